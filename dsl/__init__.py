@@ -1,0 +1,1 @@
+"""The language: text is parsed, linked and checked here, and never run."""

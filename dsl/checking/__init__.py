@@ -1,0 +1,1 @@
+"""Resolves names, checks types and purity, and builds the program."""

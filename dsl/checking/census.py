@@ -1,0 +1,243 @@
+"""Every declared thing, with each of its fields filled in from the right place."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any
+
+from attrs import frozen
+
+from chitlang.dsl import types
+from chitlang.dsl.checking.constants import Constants
+from chitlang.dsl.checking.kinds import Kinds
+from chitlang.dsl.diagnostics import Label, mistake
+from chitlang.dsl.linking import duplicate, refuse_reserved
+from chitlang.dsl.source import Span
+from chitlang.dsl.syntax import declarations as d
+from chitlang.dsl.syntax import expressions as x
+from chitlang.dsl.things import Field, Thing
+
+
+class Rank(IntEnum):
+    """Where a figure is written. The highest rank wins, and every rank beats a kind's default."""
+
+    LAYER = 1
+    OWN = 2
+    EXTENSION = 3
+
+
+@frozen
+class Offer(x.Node):
+    """A figure written for a field."""
+
+    field: x.Name
+    value: x.Node
+    rank: Rank
+
+    @classmethod
+    def of(cls, setting: x.Setting, rank: Rank) -> "Offer":
+        return cls(setting.span, setting.name, setting.value, rank)
+
+
+class Census:
+    """Things are named first and filled in afterwards, since figures may mention any of them."""
+
+    def __init__(self, kinds: Kinds) -> None:
+        self.kinds = kinds
+        self.linked = kinds.linked
+        self.by_name: dict[str, Thing] = {}
+        self.constants = Constants(self.linked, self.by_name)
+        self.mentions: dict[Thing, Span] = {}
+        self.computed: dict[Thing, dict[str, Any]] = defaultdict(dict)
+        self._names: dict[str, x.Name] = {}
+        self._offers: dict[Thing, list[Offer]] = defaultdict(list)
+        self._defaults: dict[types.ThingType, dict[Field, Any]] = {}
+        for term in self.linked.terms.values():
+            if isinstance(term, d.Thing):
+                self._describe(self.create(term.name, term.name.text), term, Rank.OWN)
+
+    def create(self, name: x.Name, thing_name: str) -> Thing:
+        thing = Thing(thing_name, thing_name.replace("_", " "), self.kinds.thing)
+        self.mentions[thing] = name.span
+        self.name(thing, name)
+        return thing
+
+    def name(self, thing: Thing, name: x.Name) -> None:
+        refuse_reserved(name)
+        term = self.linked.terms.get(name.text)
+        earlier = self._names.get(name.text, term.name if term else name)
+        if earlier is not name:
+            raise duplicate(name, earlier)
+        self._names[name.text] = name
+        self.by_name[name.text] = thing
+
+    def find(self, name: x.Name) -> Thing:
+        if name.text not in self.by_name:
+            what = "hex" if name.text.startswith("@") else "thing"
+            raise self.linked.unknown(name, what, self.by_name)
+        return self.by_name[name.text]
+
+    def add_kinds(self, thing: Thing, names: Iterable[x.Name]) -> None:
+        thing.type = self.kinds.combine(names, thing.type)
+
+    def offer(self, thing: Thing, offers: Iterable[Offer]) -> None:
+        self._offers[thing] += offers
+
+    def add_table(self, table: d.ThingTable, kind: x.Name) -> list[Thing]:
+        header, *rows = table.rows
+        columns = [_column_name(cell) for cell in header.cells]
+        seen: dict[str, x.Name] = {}
+        for column in columns:
+            if seen.setdefault(column.text, column) is not column:
+                raise duplicate(column, seen[column.text])
+        if not {"name", "at"} & seen.keys():
+            raise mistake("Nameless things", header.span, "a table needs a `name` column")
+        self.kinds.kind(kind)
+        found = []
+        for row in rows:
+            with self.linked.report.collecting():
+                refuse_ragged(row, len(columns))
+                found.append(self._add_row(list(zip(columns, row.cells, strict=True)), kind, row))
+        return found
+
+    def _add_row(self, cells: list[tuple[x.Name, d.Cell]], kind: x.Name, row: d.Row) -> Thing:
+        filled = {column.text: cell for column, cell in cells if cell.entries}
+        name = _column_name(filled.pop("name")) if "name" in filled else None
+        if place := filled.pop("at", None):
+            thing = self.find(_column_name(place))
+            if name:
+                self.name(thing, name)
+        elif name:
+            thing = self.create(name, name.text)
+        else:
+            raise mistake("Nameless thing", row.span, "this row needs a name")
+        if title := filled.pop("title", None):
+            text = self.constants.of(title, types.TEXT)
+            thing.title = f"{text} ({thing.name})" if place else text
+        self.add_kinds(thing, [kind])
+        for trait in filled.pop("is").entries if "is" in filled else ():
+            if not isinstance(trait, x.Name):
+                raise mistake("Not a trait", trait.span, "the `is` column lists traits and kinds")
+            self.add_kinds(thing, [trait])
+        offers = (Offer(cell.span, name, cell, Rank.OWN) for name, cell in cells)
+        self.offer(thing, [offer for offer in offers if offer.field.text in filled])
+        return thing
+
+    def _describe(self, thing: Thing, holder: d.Holder, rank: Rank) -> None:
+        thing.title = holder.about.summary or thing.title
+        for member in holder.members:
+            if isinstance(member, x.Setting):
+                self.offer(thing, [Offer.of(member, rank)])
+            elif not isinstance(member, d.Rule | d.Clause):
+                cause = "a single thing holds only figures and rules"
+                hint = "Give it a kind or trait of its own, and write this there."
+                self.linked.report.add(mistake("Out of place", member.span, cause, hint=hint))
+        with self.linked.report.collecting():
+            self.add_kinds(thing, holder.kinds)
+
+    def fill_in(self) -> None:
+        for extension in self.linked.extensions:
+            name = extension.name
+            if not name.text[0].isupper() and name.text not in self.linked.scenarios:
+                with self.linked.report.collecting():
+                    self._describe(self.find(name), extension, Rank.EXTENSION)
+        for field, declaration in self.kinds.declarations.items():
+            if declaration.default:
+                with self.linked.report.collecting():
+                    field.default = self.constants.of(declaration.default, field.type)
+            elif isinstance(field.type, types.ListOf):
+                field.default = ()
+        for kind in self.kinds.by_name.values():
+            with self.linked.report.collecting():
+                self._kind_defaults(kind.type)
+        for thing, span in self.mentions.items():
+            with self.linked.report.collecting():
+                self._fill(thing.settle(), span)
+
+    def _fill(self, thing: Thing, span: Span) -> None:
+        if thing.type == self.kinds.thing and self._offers[thing]:
+            return  # Its kind was misspelt, which is already reported.
+        if "Player" in thing.kinds:
+            raise mistake("Players are not declared", span, "the game makes one for each seat")
+        fields = self.kinds.fields_of(thing.type)
+        rivals: dict[Field, list[Offer]] = defaultdict(list)
+        for offer in self._offers[thing]:
+            with self.linked.report.collecting():
+                rivals[self.settable(thing.type, offer.field)].append(offer)
+        values = {fields[name]: value for name, value in self.computed[thing].items()}
+        for field, offers in rivals.items():
+            values[field] = None
+            with self.linked.report.collecting():
+                values[field] = self._best(offers, field)
+        self.stamp(thing, values, span)
+
+    def _best(self, offers: list[Offer], field: Field) -> Any:
+        top = max(offer.rank for offer in offers)
+        rivals = [offer for offer in offers if offer.rank == top]
+        winner = self.linked.prevailing(rivals, f"Two figures for `{field.name}`")
+        return self.constants.of(winner.value, field.type)
+
+    def settable(self, type_: types.ThingType, name: x.Name) -> Field:
+        fields = self.kinds.fields_of(type_)
+        if name.text not in fields:
+            cause = f"{types.a(type_)} has no field `{name.text}`"
+            raise self.linked.unknown(name, "field", fields, cause)
+        if listed := fields[name.text].listed:
+            cause = f"this list follows `{listed!r}`: set that instead"
+            raise mistake("Not set here", name.span, cause)
+        return fields[name.text]
+
+    def stamp(self, thing: Thing, given: dict[Field, Any], span: Span) -> None:
+        """Complete a thing from its kinds' defaults."""
+        values = self._kind_defaults(thing.type) | given
+        for field in self.kinds.fields_of(thing.type).values():
+            if field not in values and not self._has_default(field):
+                cause = f"{types.a(thing.type)} needs a `{field.name}`"
+                other = Label(field.span, "it has no default")
+                raise mistake("A figure is missing", span, cause, other)
+            value = values.get(field, field.default)
+            if not field.changing:
+                thing.printed[field.name] = value
+            elif value != field.default:
+                thing.start[field] = value
+
+    def _has_default(self, field: Field) -> bool:
+        return bool(
+            field.listed
+            or self.kinds.declarations[field].default
+            or types.fits(types.NOTHING, field.type)
+            or isinstance(field.type, types.ListOf)
+        )
+
+    def _kind_defaults(self, type_: types.ThingType) -> dict[Field, Any]:
+        if type_ not in self._defaults:
+            offers: dict[Field, dict[types.Kind, list[Offer]]] = defaultdict(dict)
+            for kind in sorted(type_.kinds, key=lambda kind: kind.name):
+                own = self.linked.kinds[kind.name].members
+                for member in self.kinds.members(kind):
+                    if isinstance(member, x.Setting):
+                        self.settable(kind.type, member.name)
+                        rank = Rank.OWN if any(member is each for each in own) else Rank.EXTENSION
+                        by_kind = offers[self.settable(type_, member.name)]
+                        by_kind.setdefault(kind, []).append(Offer.of(member, rank))
+            self._defaults[type_] = {
+                field: self._best(
+                    [o for kind in types.most_specific(frozenset(by_kind)) for o in by_kind[kind]],
+                    field,
+                )
+                for field, by_kind in offers.items()
+            }
+        return self._defaults[type_]
+
+
+def refuse_ragged(row: d.Row, width: int) -> None:
+    if len(row.cells) != width:
+        cause = f"this row has {len(row.cells)} cells, and the table is {width} wide"
+        raise mistake("Ragged table", row.span, cause)
+
+
+def _column_name(cell: d.Cell) -> x.Name:
+    match cell.entries:
+        case (x.Reference(name=name),):
+            return name
+    raise mistake("Not a name", cell.span, "expected one name, in small letters and without quotes")

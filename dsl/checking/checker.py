@@ -1,0 +1,92 @@
+"""Runs every check on a rulebook, and assembles the program."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from chitlang.dsl import code
+from chitlang.dsl.checking.boards import Board
+from chitlang.dsl.checking.census import Census
+from chitlang.dsl.checking.definitions import Definitions
+from chitlang.dsl.checking.kinds import Kinds
+from chitlang.dsl.checking.precedence import Precedence
+from chitlang.dsl.checking.rules import RuleChecker
+from chitlang.dsl.checking.scenarios import check_examples, check_scenarios
+from chitlang.dsl.checking.statements import StatementChecker
+from chitlang.dsl.diagnostics import Report
+from chitlang.dsl.graphs import reachable
+from chitlang.dsl.library import Rulebook
+from chitlang.dsl.linking import Linked
+from chitlang.dsl.program import Clause, Occasion, Program, Routine
+from chitlang.dsl.things import Thing
+
+_ROLLING_OR_ASKING = ("roll", "draw", "chance", "@pick", "@menu", "@agree")
+
+
+def check(rulebook: Rulebook) -> Program:
+    """Raises RulesError with every mistake that can be found."""
+    report = Report()
+    linked = Linked(rulebook, report)
+    census = _take_census(Kinds(linked))
+    checker = StatementChecker(census)
+    definitions = Definitions(checker)
+    precedence = Precedence(linked)
+    rules = RuleChecker(checker, precedence)
+    scenarios = check_scenarios(census, definitions)
+    examples = check_examples(census, definitions, scenarios)
+    player = Thing("player", "Player", census.kinds.player).settle()
+    with report.collecting():
+        seat = census.kinds.fields_of(player.type)["seat"]
+        census.stamp(player, {seat: 0}, linked.kinds["Player"].name.span)
+    report.raise_if_any()
+
+    routines = definitions.routines | {routine.name: routine for routine in rules.routines}
+    return Program(
+        rulebook=rulebook,
+        title=linked.title,
+        things={thing.name: thing for thing in sorted(census.mentions, key=lambda t: t.order)},
+        fields=census.kinds.changing,
+        player=player,
+        presence=definitions.presence,
+        routines=routines,
+        questions=definitions.questions,
+        occasions=definitions.occasions,
+        rules=precedence.rules,
+        clauses=rules.clauses,
+        overrides=precedence.overrides,
+        precedes=precedence.precedes,
+        interactive=_interactive(routines.values(), definitions.occasions.values(), rules.clauses),
+        scenarios=scenarios,
+        examples=examples,
+    )
+
+
+def _take_census(kinds: Kinds) -> Census:
+    linked = kinds.linked
+    census, boards = Census(kinds), []
+    for _, board in sorted(linked.boards.items()):
+        with linked.report.collecting():
+            boards.append(Board(board, census))
+    for table in linked.tables:
+        assert table.kind
+        with linked.report.collecting():
+            census.add_table(table, table.kind)
+    census.fill_in()
+    for each in boards:
+        each.check_borders()
+    return census
+
+
+def _interactive(
+    routines: Iterable[Routine], occasions: Iterable[Occasion], clauses: Iterable[Clause]
+) -> frozenset[str]:
+    callers: dict[str | None, set[str]] = defaultdict(set)
+    for routine in routines:
+        for name in code.called_names(*routine.body):
+            callers[name].add(routine.name)
+    for occasion in occasions:
+        for part in (occasion.effect, *occasion.steps):
+            callers[part].add(occasion.name)
+    for clause in clauses:
+        if clause.routine:
+            callers[clause.routine].add(clause.target)
+    return frozenset(reachable(_ROLLING_OR_ASKING, callers.__getitem__))

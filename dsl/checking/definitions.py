@@ -1,0 +1,169 @@
+"""Checks values, permissions, procedures, events and sequences."""
+
+from attrs import evolve
+
+from chitlang.dsl import code, types
+from chitlang.dsl.checking.scope import Mode, Scope, Typed
+from chitlang.dsl.checking.signatures import NotYetTypedError, Signature
+from chitlang.dsl.checking.statements import StatementChecker
+from chitlang.dsl.checking.tables import check_table
+from chitlang.dsl.diagnostics import mistake
+from chitlang.dsl.graphs import reachable
+from chitlang.dsl.program import SELF, Entry, Occasion, Parameter, Question, Routine
+from chitlang.dsl.syntax import declarations as d
+from chitlang.dsl.syntax import expressions as x
+from chitlang.dsl.syntax.statements import Block
+
+
+def entry(written: d.Named, name: str = "") -> Entry:
+    return Entry(name or written.name.text, written.about, written.name.span)
+
+
+class Definitions:
+    def __init__(self, checker: StatementChecker) -> None:
+        self._checker = checker
+        self.questions: dict[str, Question] = {}
+        self.routines: dict[str, Routine] = {}
+        self.occasions: dict[str, Occasion] = {}
+        self.presence: dict[types.Kind, str] = {}
+        terms = sorted(checker.linked.terms.items())
+        for name, term in terms:
+            if isinstance(term, d.Value) and checker.signatures[name].result is None:
+                self._infer(name)
+        for name, term in terms:
+            with checker.report.collecting():
+                if isinstance(term, d.Value | d.Lookup | d.Permission):
+                    self.questions[name] = self.questions.get(name) or self._question(term)
+                elif isinstance(term, d.Routine):
+                    self._routine(term, checker.signatures[name])
+                elif isinstance(term, d.Sequence):
+                    self._sequence(term, checker.signatures[name])
+        self._refuse_circular_values()
+        self._presence_tests()
+        self._secrecy_tests()
+
+    def _infer(self, name: str) -> None:
+        """Check a value with no written type, after any such values that it rests on."""
+        waiting = [name]
+        while waiting:
+            signature = self._checker.signatures[waiting[-1]]
+            term = self._checker.linked.terms[signature.name]
+            assert isinstance(term, d.Value)
+            try:
+                with self._checker.report.collecting():
+                    self.questions[signature.name] = self._question(term)
+            except NotYetTypedError as needed:
+                if needed.args[0] not in waiting:
+                    waiting.append(needed.args[0])
+                    continue
+                cause = " needs ".join([*waiting[waiting.index(needed.args[0]) :], needed.args[0]])
+                hint = f"If that is meant, write its type: `value {signature}: Whole`."
+                self._checker.report.add(mistake("Circular value", signature.span, cause, hint=hint))
+            question = self.questions.get(waiting.pop())
+            signature.result = question.result if question else types.BROKEN
+
+    def _question(self, written: d.Value | d.Lookup | d.Permission) -> Question:
+        signature = self._checker.signatures[written.name.text]
+        name, span, parameters = signature.name, signature.span, signature.parameters
+        scope = Scope(Mode.PURE).with_parameters(parameters)
+        arguments = tuple(map(code.parameter, range(len(parameters))))
+        result = signature.result
+        if isinstance(written, d.Lookup):
+            assert result
+            table = check_table(written, parameters, result, self._checker.census)
+            base = Typed(code.Call(span, "@look_up", (code.Constant(table), *arguments)), result)
+        elif isinstance(written, d.Permission):
+            default = written.default or x.Literal(span, True)
+            base = self._checker.condition(default, scope)
+        elif isinstance(written.body, x.Expression):
+            base = self._checker.expect(written.body, result or types.ANYTHING, scope)
+        elif result:
+            self.add(f"{name}/base", entry(written), parameters, written.body, Mode.PURE, result)
+            base = Typed(code.Call(span, f"{name}/base", arguments), result)
+        else:
+            cause = "a value of several lines states its type, as in `value cost(unit): Whole:`"
+            raise mistake("A type is missing", span, cause)
+        revealed = not isinstance(written, d.Lookup) and written.revealed
+        if revealed and not (
+            len(parameters) == 1 and types.fits(parameters[0].type, self._checker.kinds.thing)
+        ):
+            raise mistake("Cannot be revealed", span, "a revealed fact is about exactly one thing")
+        result = result or base.type
+        return Question(
+            name, written.about, span, parameters, result, base.code, signature.stages, revealed
+        )
+
+    def add(
+        self,
+        name: str,
+        source: Entry,
+        parameters: tuple[Parameter, ...],
+        body: Block,
+        mode: Mode = Mode.ACTING,
+        result: types.Type = types.NO_RESULT,
+    ) -> str:
+        scope = Scope(mode, ", ".join(source.about.citations), in_script=mode is Mode.SCRIPT)
+        scope = evolve(scope.with_parameters(parameters), result=result)
+        names = tuple(code.parameter(position).name for position in range(len(parameters)))
+        checked = self._checker.body(body, scope, source.span)
+        self.routines[name] = Routine(name, source, names, checked, mode is Mode.ACTING)
+        return name
+
+    def _routine(self, written: d.Routine, signature: Signature) -> None:
+        name, parameters = signature.name, signature.parameters
+        if written.word == "event":
+            effect = self.add(f"{name}/effect", entry(written), parameters, written.body)
+            self.occasions[name] = Occasion(name, written.about, signature.span, True, effect)
+        else:
+            mode = Mode.SCRIPT if written.word == "script" else Mode.ACTING
+            result = signature.result or types.NO_RESULT
+            self.add(name, entry(written), parameters, written.body, mode, result)
+
+    def _sequence(self, written: d.Sequence, signature: Signature) -> None:
+        names = tuple(f"{signature.name}.{step.name.text}" for step in written.steps)
+        for name, step in zip(names, written.steps, strict=True):
+            about = evolve(step.about, citations=step.about.citations or written.about.citations)
+            source = Entry(name, about, step.name.span)
+            effect = self.add(f"{name}/effect", source, signature.parameters, step.body)
+            self.occasions[name] = Occasion(name, about, step.name.span, False, effect)
+        self.occasions[signature.name] = Occasion(
+            signature.name, written.about, signature.span, False, None, names
+        )
+
+    def _refuse_circular_values(self) -> None:
+        """With no parameters, a value that needs itself can never be worked out."""
+        plain = {name: each for name, each in self.questions.items() if not each.parameters}
+        needs = {name: code.called_names(each.base) & plain.keys() for name, each in plain.items()}
+        for name, question in plain.items():
+            if name in reachable(needs[name], needs.__getitem__):
+                cause = f"`{name}` is worked out from itself"
+                self._checker.report.add(mistake("Circular value", question.span, cause))
+
+    def _presence_tests(self) -> None:
+        for kind in self._checker.kinds.by_name.values():
+            tests = [m.condition for m in self._checker.kinds.members(kind) if isinstance(m, d.InPlay)]
+            if tests:
+                scope = Scope(Mode.PURE).naming("self", Typed(SELF, kind.type))
+                self.presence[kind] = self._test(f"{kind.name}/in play", tests, scope, SELF)
+
+    def _secrecy_tests(self) -> None:
+        kinds = self._checker.kinds
+        for field, written in kinds.declarations.items():
+            if not (isinstance(written, d.Field) and written.secrecy):
+                continue
+            if not field.changing or field.listing:
+                cause = "only a plain `var` can be secret; hide a whole thing with `may_see`"
+                self._checker.report.add(mistake("Cannot be secret", field.span, cause))
+            scope = Scope(Mode.PURE).with_parameters((Parameter("viewer", kinds.player),))
+            if field.kind:
+                scope = scope.naming("self", Typed(SELF, field.kind.type))
+            test = written.secrecy.unless or x.Literal(field.span, False)
+            field.secrecy = self._test(f"{field!r}/seen", [test], scope, SELF, code.parameter(0))
+
+    def _test(self, name: str, tests: list[x.Expression], scope: Scope, *given: code.Local) -> str:
+        span = tests[0].span
+        passed = code.all_of([self._checker.condition(test, scope).code for test in tests])
+        parameters = tuple(local.name for local in given)
+        source = Entry(name, x.About(), span)
+        self.routines[name] = Routine(name, source, parameters, (code.Return(span, passed),), False)
+        return name

@@ -1,0 +1,229 @@
+"""Kinds, traits and their fields, and what a written type means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from chitlang.dsl import types
+from chitlang.dsl.diagnostics import Label, mistake
+from chitlang.dsl.linking import Linked, duplicate, refuse_reserved
+from chitlang.dsl.program import Parameter
+from chitlang.dsl.syntax import declarations as d
+from chitlang.dsl.syntax import expressions as x
+from chitlang.dsl.things import Field
+
+ROOT = "Thing"
+
+
+class Kinds:
+    def __init__(self, linked: Linked) -> None:
+        self.linked = linked
+        self.by_name: dict[str, types.Kind] = {}
+        self.declarations: dict[Field, d.Field | d.Option] = {}
+        self.variables: dict[str, Field] = {}
+        self._fields: dict[types.Kind, dict[str, Field]] = defaultdict(dict)
+        self._bodies = {name: [kind] for name, kind in linked.kinds.items()}
+        for extension in linked.extensions:
+            if extension.name.text[0].isupper():
+                with linked.report.collecting():
+                    linked.find(linked.kinds, extension.name, "kind")
+                    self._bodies[extension.name.text].append(extension)  # type: ignore[arg-type]
+        self._declare_kinds()
+        self._by_parameter_name = {
+            re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): kind
+            for name, kind in self.by_name.items()
+        }
+        self._declare_fields()
+        changing = [field for field in self._all_fields() if field.changing]
+        self.changing = tuple(sorted(changing, key=repr))
+        for slot, field in enumerate(self.changing):
+            field.slot = slot
+
+    def _declare_kinds(self) -> None:
+        parents: dict[str, list[str]] = {}
+        for name, bodies in self._bodies.items():
+            parents[name] = [] if name == ROOT else [ROOT]
+            for parent in (parent for body in bodies for parent in body.kinds):
+                with self.linked.report.collecting():
+                    parents[name].append(self.linked.find(self.linked.kinds, parent, "kind").name.text)
+        for name in self._ancestors_first(parents):
+            declaration = self.linked.kinds[name]
+            ancestors = frozenset().union(*(self.by_name[p].type.kinds for p in parents[name]))
+            self.by_name[name] = types.Kind(name, declaration.is_trait, ancestors)
+            with self.linked.report.collecting():
+                if name in types.SCALARS:
+                    cause = "this is the name of a built-in type"
+                    raise mistake("Reserved word", declaration.name.span, cause)
+                refuse_impossible(types.ThingType(ancestors), declaration.name)
+
+    def _ancestors_first(self, parents: dict[str, list[str]]) -> list[str]:
+        while True:
+            try:
+                return list(TopologicalSorter(parents).static_order())
+            except CycleError as error:
+                cycle = error.args[1][::-1]
+                span = self.linked.kinds[cycle[0]].name.span
+                self.linked.report.add(mistake("Circular kinds", span, " is ".join(cycle)))
+                parents[cycle[0]] = [p for p in parents[cycle[0]] if p != cycle[1]]
+
+    def _declare_fields(self) -> None:
+        for name, kind in self.by_name.items():
+            for member in self.members(kind):
+                with self.linked.report.collecting():
+                    if isinstance(member, d.Field):
+                        self._add(self._field(member, kind))
+                    elif isinstance(member, d.Players | d.MainPlay | d.Option):
+                        raise mistake("Out of place", member.span, f"`{name}` is not a scenario")
+        for name, term in self.linked.terms.items():
+            if isinstance(term, d.Field | d.Option):
+                self.variables[name] = self._field(term, None)
+        for field, declaration in list(self.declarations.items()):
+            if isinstance(declaration, d.Field) and declaration.link:
+                with self.linked.report.collecting():
+                    self._add_listing(field, declaration.link)
+        for kind in self.by_name.values():
+            with self.linked.report.collecting():
+                self.fields_of(kind.type)
+
+    def _field(self, declaration: d.Field | d.Option, kind: types.Kind | None) -> Field:
+        name, type_ = declaration.name, self.type(declaration.type)
+        is_option = isinstance(declaration, d.Option)
+        changing = not isinstance(declaration, d.Field) or declaration.changing
+        if not _is_storable(type_):
+            cause = "a field holds numbers, text, yes or no, things, and lists of these"
+            self.linked.report.add(mistake("Cannot be stored", declaration.type.span, cause))
+            type_ = types.BROKEN
+        field = Field(name.text, kind, type_, declaration.about, name.span, changing)
+        field.is_option = is_option
+        self.declarations[field] = declaration
+        return field
+
+    def _add(self, field: Field) -> None:
+        assert field.kind
+        name = x.Name(field.span, field.name)
+        refuse_reserved(name)
+        if earlier := self._fields[field.kind].get(field.name):
+            raise duplicate(name, x.Name(earlier.span, earlier.name))
+        self._fields[field.kind][field.name] = field
+
+    def _add_listing(self, field: Field, link: d.Link) -> None:
+        holder = types.present(field.type)
+        if holder == types.BROKEN:
+            return
+        if not (field.changing and field.kind and isinstance(holder, types.ThingType)):
+            raise mistake("Cannot be listed", link.name.span, "only a `var` that holds a thing can")
+        listing = Field(
+            link.name.text,
+            holder.leaves[-1],
+            types.ListOf(field.kind.type),
+            field.about,
+            link.name.span,
+            changing=True,
+            default=(),
+            listed=field,
+            stacked=link.stacked,
+        )
+        self._add(listing)
+        field.listing = listing
+
+    def _all_fields(self) -> Iterator[Field]:
+        yield from self.variables.values()
+        for fields in self._fields.values():
+            yield from fields.values()
+
+    def members(self, kind: types.Kind) -> list[x.Node]:
+        return [member for body in self._bodies[kind.name] for member in body.members]
+
+    def fields_of(self, type_: types.ThingType) -> dict[str, Field]:
+        """A kind may declare a printed field again, with a narrower type. Nothing else may."""
+        found: dict[str, Field] = {}
+        for kind in sorted(type_.kinds, key=lambda kind: (len(kind.ancestors), kind.name)):
+            for name, field in self._fields[kind].items():
+                if (earlier := found.get(name)) and not _narrows(field, earlier):
+                    other = Label(earlier.span, "and this one")
+                    raise mistake(f"Two fields are named `{name}`", field.span, "this one", other)
+                found[name] = field
+        return found
+
+    def kind(self, name: x.Name) -> types.Kind:
+        if name.text not in self.by_name:
+            raise self.linked.unknown(name, "kind", [*self.by_name, *types.SCALARS])
+        return self.by_name[name.text]
+
+    def combine(self, names: Iterable[x.Name], base: types.ThingType) -> types.ThingType:
+        for name in names:
+            base = types.ThingType(base.kinds | self.kind(name).type.kinds)
+            refuse_impossible(base, name)
+        return base
+
+    @property
+    def thing(self) -> types.ThingType:
+        return self.by_name[ROOT].type
+
+    @property
+    def player(self) -> types.ThingType:
+        return self.by_name["Player"].type
+
+    def named_like(self, name: str) -> types.Kind | None:
+        """The kind that a bare parameter stands for: `unit` is a Unit."""
+        return self._by_parameter_name.get(name)
+
+    def type(self, written: x.TypeSyntax) -> types.Type:
+        match written:
+            case x.MaybeType(inner=inner):
+                return types.maybe(self.type(inner))
+            case x.ListType(item=item):
+                return types.ListOf(self.type(item))
+            case x.TypeVariable(name=name):
+                kind = self.by_name.get(name.text)
+                loose = types.FRACTION if name.text == "Number" else types.ANYTHING
+                return types.Variable(name.text, kind.type if kind else loose)
+            case x.FunctionType(parameters=parameters, result=result):
+                return types.Function(tuple(map(self.type, parameters)), self.type(result))
+        with self.linked.report.collecting():
+            return types.SCALARS.get(written.name.text) or self.kind(written.name).type
+        return types.BROKEN
+
+    def parameters(self, written: Iterable[d.Parameter]) -> tuple[Parameter, ...]:
+        names: dict[str, x.Name] = {}
+        found = []
+        for parameter in written:
+            name = parameter.name
+            type_: types.Type = types.BROKEN
+            with self.linked.report.collecting():
+                refuse_reserved(name)
+                if names.setdefault(name.text, name) is not name:
+                    raise duplicate(name, names[name.text])
+                if parameter.type:
+                    type_ = self.type(parameter.type)
+                elif kind := self.named_like(name.text):
+                    type_ = kind.type
+                else:
+                    cause = f"no kind has this name, so write `{name.text}: ` and its type"
+                    raise self.linked.unknown(name, "kind", self._by_parameter_name, cause)
+            found.append(Parameter(name.text, type_))
+        return tuple(found)
+
+
+def refuse_impossible(type_: types.ThingType, name: x.Name) -> None:
+    if not type_.is_possible:
+        plain = types.most_specific(frozenset(kind for kind in type_.kinds if not kind.is_trait))
+        cause = f"nothing is both {types.a(plain[0].type)} and {types.a(plain[1].type)}"
+        raise mistake("Two kinds at once", name.span, cause, hint="Make one of them a trait.")
+
+
+def _narrows(field: Field, earlier: Field) -> bool:
+    return (
+        not (field.changing or earlier.changing)
+        and field.kind is not None
+        and earlier.kind in field.kind.ancestors
+        and types.fits(field.type, earlier.type)
+    )
+
+
+def _is_storable(type_: types.Type) -> bool:
+    match type_:
+        case types.Maybe(inner) | types.ListOf(inner):
+            return _is_storable(inner)
+    return not isinstance(type_, types.Function | types.Variable) and type_ != types.ANYTHING

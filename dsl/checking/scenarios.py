@@ -1,0 +1,88 @@
+"""Checks scenarios, and the examples that are set in them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from chitlang.dsl import limits
+from chitlang.dsl.checking.census import Census
+from chitlang.dsl.checking.definitions import Definitions, entry
+from chitlang.dsl.checking.scope import Mode
+from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
+from chitlang.dsl.program import Example, Scenario
+from chitlang.dsl.syntax import declarations as d
+from chitlang.dsl.syntax import expressions as x
+
+DEFAULT_SCENARIO = "basic"
+
+
+def check_scenarios(census: Census, definitions: Definitions) -> dict[str, Scenario]:
+    """The first is the default: the one named `basic`, or else the first by name."""
+    linked, found = census.linked, {}
+    if not linked.scenarios and not linked.is_unreadable("scenario"):
+        hint = 'Add one, starting: scenario basic "The basic game":'
+        linked.report.add(RulesError([Diagnostic("This game has no scenario", hint=hint)]))
+    for name in sorted(linked.scenarios, key=lambda name: (name != DEFAULT_SCENARIO, name)):
+        with linked.report.collecting():
+            found[name] = _scenario(linked.scenarios[name], census, definitions)
+    return found
+
+
+def _scenario(written: d.Scenario, census: Census, definitions: Definitions) -> Scenario:
+    linked, name = census.linked, written.name
+    bodies = [written, *(each for each in linked.extensions if each.name == name)]
+    members = [member for body in bodies for member in body.members]
+    for member in members:
+        if isinstance(member, d.Field | d.InPlay):
+            raise mistake("Out of place", member.span, "this belongs in a kind")
+    seats = [member for member in members if isinstance(member, d.Players)]
+    plays = [member for member in members if isinstance(member, d.MainPlay)]
+    if not (seats and plays):
+        cause = "a scenario has a line such as `players 2 to 4`, and a `play:` block"
+        raise mistake("Unfinished scenario", name.span, cause)
+    players = linked.prevailing(seats, "Two numbers of players")
+    if not 1 <= players.fewest <= players.most <= limits.PLAYERS:
+        raise mistake("Impossible table", players.span, f"a game seats 1 to {limits.PLAYERS}")
+    body = linked.prevailing(plays, "Two ways to play").body
+    routine = definitions.add(f"scenario {name.text}", entry(written), (), body)
+    options = _options((each for each in members if isinstance(each, x.Setting)), census)
+    seating = range(players.fewest, players.most + 1)
+    return Scenario(name.text, written.about, name.span, seating, routine, options)
+
+
+def _options(settings: Iterable[x.Setting], census: Census) -> dict[str, Any]:
+    known = {name: field for name, field in census.kinds.variables.items() if field.is_option}
+    rivals: dict[str, list[x.Setting]] = {}
+    for setting in settings:
+        if setting.name.text not in known:
+            raise census.linked.unknown(setting.name, "option", known)
+        rivals.setdefault(setting.name.text, []).append(setting)
+    return {
+        name: census.constants.of(
+            census.linked.prevailing(given, f"Two settings of `{name}`").value, known[name].type
+        )
+        for name, given in rivals.items()
+    }
+
+
+def check_examples(
+    census: Census, definitions: Definitions, scenarios: dict[str, Scenario]
+) -> tuple[Example, ...]:
+    linked, found = census.linked, []
+    in_file_order = sorted(linked.examples.values(), key=lambda e: (e.span.source.name, e.span.start))
+    for written in in_file_order:
+        name = f"example {written.name.text}"
+        routine = definitions.add(name, entry(written, name), (), written.body, Mode.SCRIPT)
+        given = written.given or d.Given(written.span, None, None, ())
+        with linked.report.collecting():
+            chosen = given.scenario and linked.find(linked.scenarios, given.scenario, "scenario")
+            scenario = scenarios.get(chosen.name.text if chosen else next(iter(scenarios), ""))
+            if not scenario:
+                continue  # Its errors are already reported.
+            players = scenario.players[0] if given.players is None else given.players
+            if players not in scenario.players:
+                cause = f"`{scenario.name}` is not for {players} players"
+                raise mistake("Impossible table", given.span, cause)
+            options = _options(given.options, census)
+            about, span = written.about, written.name.span
+            found.append(Example(about.summary, about, span, scenario, players, options, routine))
+    return tuple(found)

@@ -1,0 +1,85 @@
+"""What is known at one point of a rule: its names, what it may do, and what has been tested."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum, auto
+
+from attrs import Factory, evolve, frozen
+
+from chitlang.dsl import code, types
+from chitlang.dsl.linking import refuse_reserved
+from chitlang.dsl.program import Parameter
+from chitlang.dsl.syntax.expressions import Name
+
+Facts = Mapping[code.Expression, types.Type]
+"""Narrower types that a test has established, as `x is Clan` does for `x`."""
+
+
+class Mode(Enum):
+    PURE = auto()
+    ACTING = auto()
+    SCRIPT = auto()
+
+
+@frozen
+class Typed:
+    code: code.Expression
+    type: types.Type
+    if_true: Facts = Factory(dict)
+    if_false: Facts = Factory(dict)
+
+
+BROKEN = Typed(code.NOTHING, types.BROKEN)
+
+
+@frozen
+class Scope:
+    mode: Mode
+    citation: str = ""
+    """Shown beside what the rule logs or rolls."""
+    names: Mapping[str, Typed] = Factory(dict)
+    variables: frozenset[str] = frozenset()
+    """The names made by `let`, which alone may be given new values."""
+    facts: Facts = Factory(dict)
+    result: types.Type = types.NO_RESULT
+    in_loop: bool = False
+    may_proceed: bool = False
+    in_script: bool = False
+
+    def naming(self, name: str, meaning: Typed) -> Scope:
+        return evolve(self, names={**self.names, name: meaning}, variables=self.variables - {name})
+
+    def with_local(self, name: Name, type_: types.Type) -> tuple[Scope, str]:
+        """The offset makes the local's name unique in its routine."""
+        refuse_reserved(name)
+        local = code.Local(f"{name.text}#{name.span.start}")
+        return self.naming(name.text, Typed(local, type_)), local.name
+
+    def with_parameters(self, parameters: tuple[Parameter, ...]) -> Scope:
+        given = {p.name: Typed(code.parameter(i), p.type) for i, p in enumerate(parameters)}
+        return evolve(self, names={**self.names, **given})
+
+    def knowing(self, facts: Facts) -> Scope:
+        return evolve(self, facts={**self.facts, **facts}) if facts else self
+
+    @property
+    def pure(self) -> Scope:
+        return evolve(self, mode=Mode.PURE)
+
+    def after_change(self) -> Scope:
+        """Once the game may have changed, only facts about locals and printed fields hold."""
+        return evolve(self, facts={key: t for key, t in self.facts.items() if _is_steady(key)})
+
+    def after_assigning(self, name: str) -> Scope:
+        local = self.names[name].code
+        facts = {key: t for key, t in self.facts.items() if local not in code.walk(key)}
+        return evolve(self, facts=facts)
+
+
+def _is_steady(expression: code.Expression) -> bool:
+    return all(
+        isinstance(node, code.Local | code.Constant)
+        or (isinstance(node, code.Read) and not node.field.changing)
+        for node in code.walk(expression)
+    )

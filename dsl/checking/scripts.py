@@ -1,0 +1,68 @@
+"""Checks the statements with which an example drives play and says what it expects."""
+
+from chitlang.dsl import code, types
+from chitlang.dsl.checking.expressions import ExpressionChecker
+from chitlang.dsl.checking.scope import Scope
+from chitlang.dsl.diagnostics import mistake
+from chitlang.dsl.syntax import expressions as x
+from chitlang.dsl.syntax import statements as s
+
+
+def script_statement(
+    written: s.Statement, scope: Scope, checker: ExpressionChecker
+) -> tuple[list[code.Call], Scope]:
+    def answer(name: str, given: x.Expression | x.Name) -> code.Call:
+        if isinstance(given, x.Name):
+            return code.Call(given.span, f"@choose_{given.text}", (), acts=True)
+        value = checker.expect(given, types.ANYTHING, scope.pure.after_change())
+        return code.Call(given.span, name, (value.code,), acts=True)
+
+    match written:
+        case s.Expect(claim=claim):
+            return _expect(claim, scope, checker)
+        case s.Choose(answers=answers):
+            calls = [answer("@choose", each) for each in answers]
+        case s.Dice(results=results):
+            calls = [answer("@dice", each) for each in results]
+        case _:
+            assert isinstance(written, s.Play)
+            calls = [_play(written, scope, checker)]
+    return calls, scope.after_change()
+
+
+def _expect(
+    claim: x.Expression, scope: Scope, checker: ExpressionChecker
+) -> tuple[list[code.Call], Scope]:
+    """Each part of an `and` is expected by itself, so that a failure points at the part."""
+    calls = []
+    for part in claim.operands if isinstance(claim, x.Logic) and claim.word == "and" else [claim]:
+        test = checker.condition(part, scope.pure)
+        inner = test.code.operand if isinstance(test.code, code.Not) else test.code
+        sides: tuple[code.Expression, ...] = ()
+        if isinstance(inner, code.Compare):
+            sides = (inner.left, inner.right)
+        elif isinstance(inner, code.IsKind):
+            sides = (inner.subject,)
+        calls.append(code.Call(part.span, "@expect", (test.code, *sides), acts=True))
+        scope = scope.knowing(test.if_true)
+    return calls, scope
+
+
+def _play(written: s.Play, scope: Scope, checker: ExpressionChecker) -> code.Call:
+    name, arguments, sort = None, tuple[code.Expression, ...](), "scenario"
+    if action := written.action:
+        assert isinstance(action, x.Call | x.Reference)
+        signature = checker.signature(action.name, "procedure, event or sequence")
+        name, sort = signature.name, signature.sort
+        if signature.is_builtin or sort not in ("procedure", "event", "sequence"):
+            cause = "only a procedure, an event or a sequence can be played"
+            raise mistake("Cannot be played", action.span, cause)
+        given = action.arguments if isinstance(action, x.Call) else ()
+        arguments, _ = checker.arguments(action.span, signature, given, scope.pure)
+    bounds = []
+    for step in (written.first_step, written.until_step):
+        if step and sort != "sequence":
+            raise mistake("No steps here", step.span, "only a sequence has steps")
+        found = step and checker.signature(x.Name(step.span, f"{name}.{step.text}"), "step")
+        bounds.append(code.Constant(found and found.name))
+    return code.Call(written.span, "@play", (code.Constant(name), *bounds, *arguments), acts=True)

@@ -1,0 +1,297 @@
+"""Checks statements, following what is known from one line to the next."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attrs import evolve
+
+from chitlang.dsl import code, types
+from chitlang.dsl.checking.constants import wrong_type
+from chitlang.dsl.checking.expressions import ExpressionChecker
+from chitlang.dsl.checking.names import require_acting
+from chitlang.dsl.checking.scope import Mode, Scope, Typed
+from chitlang.dsl.checking.scripts import script_statement
+from chitlang.dsl.diagnostics import mistake
+from chitlang.dsl.program import PROCEED
+from chitlang.dsl.source import Span
+from chitlang.dsl.syntax import expressions as x
+from chitlang.dsl.syntax import statements as s
+
+
+class Flow(NamedTuple):
+    """Checked statements, and what is known after them. No scope means that play never gets there."""
+
+    statements: list[code.Statement]
+    scope: Scope | None
+
+
+class StatementChecker(ExpressionChecker):
+    def body(self, written: s.Block, scope: Scope, span: Span) -> code.Block:
+        statements, after = self._block(written, scope)
+        if after and scope.result not in (types.NO_RESULT, types.BROKEN):
+            cause = f"this can finish without returning {types.a(scope.result)}"
+            self.report.add(mistake("A result is missing", span, cause))
+        return statements
+
+    def _block(self, written: s.Block, outer: Scope) -> tuple[code.Block, Scope | None]:
+        checked: list[code.Statement] = []
+        scope: Scope | None = outer
+        for statement in written:
+            if scope is None:
+                self.report.add(mistake("Never reached", statement.span, "play cannot get here"))
+                break
+            with self.report.collecting():
+                statements, scope = self._statement(statement, scope)
+                checked += statements
+        return tuple(checked), scope and evolve(outer, facts=scope.facts)
+
+    def _statement(self, written: s.Statement, scope: Scope) -> Flow:
+        span = written.span
+        match written:
+            case s.Let():
+                return self._let(written, scope)
+            case s.Assign():
+                return self._assign(written, scope)
+            case s.Do(action=action):
+                return _then(code.Evaluate(span, self._deed(action, scope)), scope)
+            case s.Return():
+                return Flow([code.Return(span, self._result(written, scope))], None)
+            case s.Stop():
+                if not scope.in_loop:
+                    raise mistake("Nothing to stop", span, "`stop` leaves a loop; try `return`")
+                return Flow([code.Stop(span)], None)
+            case s.Proceed():
+                if not scope.may_proceed:
+                    raise mistake("Nothing to proceed to", span, "only `instead of` can do this")
+                onward = self.action(span, "@proceed", [PROCEED], scope)
+                return Flow([code.Evaluate(span, onward), code.Return(span, code.NOTHING)], None)
+            case s.Log(text=text, reader=reader):
+                who = self.expect(reader, self.kinds.player, scope).code if reader else code.NOTHING
+                line = [code.Constant(scope.citation), self.expression(text, scope).code, who]
+                return Flow([code.Evaluate(span, self.action(span, "@log", line, scope))], scope)
+            case s.End():
+                ending = self.action(span, "@end", [self._winners(written, scope)], scope)
+                return Flow([code.Evaluate(span, ending)], None)
+            case s.If():
+                return self._if(written, scope)
+            case s.ForEach():
+                return self._for_each(written, scope)
+            case s.While():
+                return self._while(written, scope)
+            case s.Pick():
+                return self._pick(written, scope)
+            case s.Menu():
+                return self._menu(written, scope)
+        if scope.mode is not Mode.SCRIPT:
+            raise mistake("Only for examples", span, "this belongs in an `example` or a `script`")
+        calls, after = script_statement(written, scope, self)
+        return Flow([code.Evaluate(call.span, call) for call in calls], after)
+
+    def _let(self, written: s.Let, scope: Scope) -> Flow:
+        name = written.name
+        if written.type:
+            type_ = self.kinds.type(written.type)
+            value = self.expect(written.value, type_, scope)
+        else:
+            value = self.expression(written.value, scope)
+            type_ = value.type
+        if name.text in scope.variables:
+            cause = f"`{name.text}` already has a value: drop `let` to change it"
+            self.report.add(mistake("Named twice", name.span, cause))
+        scope, local = scope.with_local(name, type_)
+        scope = evolve(scope, variables=scope.variables | {name.text})
+        return _then(code.SetLocal(written.span, local, value.code), scope)
+
+    def _assign(self, written: s.Assign, scope: Scope) -> Flow:
+        span, where = written.span, written.target.span
+        target = self._unnarrowed(written.target, scope)
+        if target.type == types.BROKEN:
+            return Flow([], scope)
+        if written.sign == "=":
+            value = self.expect(written.value, target.type, scope)
+        else:
+            now = self.expression(written.target, scope)
+            if code.acts(now.code):
+                raise mistake("This would happen twice", where, "give it a name first with `let`")
+            value = self.arithmetic(now, where, [(written.sign[0], written.value)], scope)
+            if not types.fits(value.type, target.type):
+                raise wrong_type(span, value.type, target.type)
+        match written.target, target.code:
+            case x.Reference(name=name), code.Local(local) if name.text in scope.variables:
+                scope = scope.after_assigning(name.text)
+                if isinstance(target.type, types.Maybe) and not isinstance(value.type, types.Maybe):
+                    scope = scope.knowing({target.code: target.type.inner})
+                return _then(code.SetLocal(span, local, value.code), scope)
+            case _, code.Read(field, subject):
+                require_acting(span, scope)
+                if field.listed and not field.stacked:
+                    cause = f"this list follows `{field.listed!r}`: change that instead"
+                elif field.is_option and not scope.in_script:
+                    cause = "an option is settled before play"
+                elif not field.changing:
+                    cause = "this figure is printed: declare it with `var` if it changes in play"
+                else:
+                    change = code.SetField(span, field, subject, value.code)
+                    return Flow([change], scope.after_change())
+            case _, code.Call():
+                cause = "this is worked out, not stored: write a `rule` to modify it"
+            case _:
+                cause = "only a `var`, or a name made by `let`, can be changed"
+        raise mistake("Cannot be changed", where, cause)
+
+    def _unnarrowed(self, target: x.Expression, scope: Scope) -> Typed:
+        if isinstance(target, x.Reference):
+            return self.reference(target.name, scope)
+        if isinstance(target, x.Attribute):
+            return self.attribute(target, scope)
+        return self.expression(target, scope)
+
+    def _deed(self, written: x.Expression, scope: Scope) -> code.Expression:
+        if isinstance(written, x.Call):
+            deed = self.call(written.span, written.name, written.arguments, scope)
+        else:
+            deed = self._unnarrowed(written, scope)
+        if deed.type != types.BROKEN and not code.acts(deed.code):
+            raise mistake("This does nothing", written.span, "its value is never used")
+        return deed.code
+
+    def _result(self, written: s.Return, scope: Scope) -> code.Expression:
+        if written.value and scope.result != types.NO_RESULT:
+            return self.expect(written.value, scope.result, scope).code
+        if written.value:
+            cause = "only a value, or a procedure declared with a type, returns something"
+            self.report.add(mistake("No result is wanted", written.value.span, cause))
+        elif scope.result != types.NO_RESULT:
+            self.report.add(wrong_type(written.span, types.NO_RESULT, scope.result))
+        return code.NOTHING
+
+    def _winners(self, written: s.End, scope: Scope) -> code.Expression:
+        if not written.winners:
+            return code.Constant(())
+        winners = self.expression(written.winners, scope)
+        if types.fits(winners.type, types.ListOf(self.kinds.player)):
+            return winners.code
+        if not types.fits(winners.type, self.kinds.player):
+            self.report.add(wrong_type(written.winners.span, winners.type, self.kinds.player))
+        return code.ListOf((winners.code,))
+
+    def _if(self, written: s.If, scope: Scope) -> Flow:
+        test = self.condition(written.condition, scope)
+        scope = scope.after_change() if code.acts(test.code) else scope
+        then, after_then = self._block(written.then, scope.knowing(test.if_true))
+        otherwise, after_else = self._block(written.otherwise, scope.knowing(test.if_false))
+        after = _merge([after_then, after_else])
+        return Flow([code.If(written.span, test.code, then, otherwise)], after)
+
+    def _looping(self, body: s.Block, scope: Scope) -> Scope:
+        """What still holds however many times the body has run."""
+        for statement in _statements_within(body):
+            match statement:
+                case s.Assign(target=x.Reference(name=name)) if name.text in scope.variables:
+                    scope = scope.after_assigning(name.text)
+        return scope if scope.mode is Mode.PURE else scope.after_change()
+
+    def _for_each(self, written: s.ForEach, scope: Scope) -> Flow:
+        source = self.items(written.generator.source, scope)
+        scope = self._looping(written.body, scope)
+        inner, local = evolve(scope, in_loop=True).with_local(written.generator.name, source.type)
+        if where := written.generator.where:
+            test = self.condition(where, inner.pure)
+            body, _ = self._block(written.body, inner.knowing(test.if_true))
+            body = (code.If(where.span, test.code, body),)
+        else:
+            body, _ = self._block(written.body, inner)
+        return Flow([code.ForEach(written.span, local, source.code, body)], scope)
+
+    def _while(self, written: s.While, scope: Scope) -> Flow:
+        scope = self._looping(written.body, scope)
+        test = self.condition(written.condition, scope)
+        body, _ = self._block(written.body, evolve(scope, in_loop=True).knowing(test.if_true))
+        loop = code.While(written.span, test.code, body)
+        if any(isinstance(statement, s.Stop) for statement in _statements_within(written.body)):
+            return Flow([loop], scope)
+        return Flow([loop], None if test.code == code.YES else scope.knowing(test.if_false))
+
+    def _pick(self, written: s.Pick, scope: Scope) -> Flow:
+        asking = self.asking(written.player, written.secretly, written.prompt, scope)
+        source = self.items(written.source, scope)
+        label = code.NOTHING
+        if written.label:
+            inner, item = scope.pure.with_local(written.name, source.type)
+            text = self.expect(written.label, types.TEXT, inner)
+            label = code.Function(written.label.span, (item,), text.code)  # type: ignore[assignment]
+        wanted = types.maybe(source.type)
+        defaults = (self.expect(written.default, wanted, scope).code,) if written.default else ()
+        passing = self.expression(written.pass_label, scope).code if written.pass_label else code.NOTHING
+        arguments = [*asking, source.code, label, code.ListOf(defaults), passing]
+        with self.report.collecting():
+            require_acting(written.span, scope)
+        scope, local = scope.with_local(written.name, wanted if written.pass_label else source.type)
+        call = self.action(written.span, "@pick", arguments, evolve(scope, mode=Mode.ACTING))
+        return _then(code.SetLocal(written.span, local, call), scope)
+
+    def _menu(self, written: s.Menu, scope: Scope) -> Flow:
+        span = written.span
+        asking = self.asking(written.player, written.secretly, written.prompt, scope)
+        answer = code.Local(f"#answer{span.start}")
+        groups, branches, afters = [], [], []
+        for option in written.options:
+            if sum(other.name == option.name for other in written.options) > 1:
+                raise mistake("Named twice", option.name.span, "each option needs its own name")
+            group, subject, inner = self._menu_group(option, scope)
+            groups.append(group)
+            body, after = self._block(option.body, inner.after_change())
+            afters.append(after and evolve(scope, facts=after.facts))
+            taken = code.Compare("is", _part(span, answer, 0), code.Constant(option.name.text))
+            bind = code.SetLocal(span, subject, _part(span, answer, 1))
+            branches.append(code.If(option.span, taken, (bind, *body)))
+        call = self.action(span, "@menu", [*asking, *groups], scope)
+        return Flow([code.SetLocal(span, answer.name, call), *branches], _merge(afters))
+
+    def _menu_group(self, option: s.MenuOption, scope: Scope) -> tuple[code.Expression, str, Scope]:
+        """An option with no `for each` stands for one choice, whose subject is nothing."""
+        if option.generator:
+            generator, scope = self.generator(option.generator, scope)
+        else:
+            generator = code.Generator(f"#only{option.span.start}", code.Constant((None,)), None)
+        if option.condition:
+            test = self.condition(option.condition, scope.pure)
+            generator = evolve(generator, where=code.all_of([generator.where or code.YES, test.code]))
+            scope = scope.knowing(test.if_true)
+        group = (
+            code.Constant(option.name.text),
+            code.Constant(option.is_default),
+            code.Loop(option.span, "collect", (generator,), code.Local(generator.name)),
+            code.Function(option.span, (generator.name,), self.expression(option.label, scope).code),
+        )
+        return code.ListOf(group), generator.name, scope
+
+
+def _then(statement: code.Statement, scope: Scope) -> Flow:
+    return Flow([statement], scope.after_change() if code.acts(statement) else scope)
+
+
+def _merge(branches: list[Scope | None]) -> Scope | None:
+    going_on = [scope for scope in branches if scope]
+    if not going_on:
+        return None
+    first, *others = going_on
+    shared = {k: t for k, t in first.facts.items() if all(o.facts.get(k) == t for o in others)}
+    return evolve(first, facts=shared)
+
+
+def _part(span: Span, pair: code.Expression, index: int) -> code.Expression:
+    return code.Call(span, "@part", (pair, code.Constant(index)))
+
+
+def _statements_within(block: s.Block) -> Iterator[s.Statement]:
+    for statement in block:
+        yield statement
+        match statement:
+            case s.If(then=then, otherwise=otherwise):
+                yield from _statements_within(then + otherwise)
+            case s.ForEach(body=body) | s.While(body=body):
+                yield from _statements_within(body)
+            case s.Menu(options=options):
+                for option in options:
+                    yield from _statements_within(option.body)

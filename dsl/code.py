@@ -1,0 +1,242 @@
+"""Checked code: the few forms that the language's many come down to, with names resolved.
+
+A call names a routine, a question, an occasion or a built-in. Names that start with `@` are
+built-ins that stand behind a piece of syntax.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import field, fields, frozen
+
+from chitlang.dsl.source import Span
+from chitlang.dsl.things import Field
+
+
+@frozen
+class Code:
+    pass
+
+
+@frozen
+class Expression(Code):
+    pass
+
+
+@frozen
+class Constant(Expression):
+    value: Any
+
+
+@frozen
+class Local(Expression):
+    name: str
+
+
+@frozen
+class Read(Expression):
+    field: Field
+    subject: Expression | None
+
+
+@frozen
+class Call(Expression):
+    span: Span = field(eq=False)
+    name: str
+    arguments: tuple[Expression, ...]
+    acts: bool = False
+    """Whether it may change the game, or pause it."""
+
+
+@frozen
+class Apply(Expression):
+    span: Span = field(eq=False)
+    function: Expression
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class Function(Expression):
+    span: Span = field(eq=False)
+    parameters: tuple[str, ...]
+    body: Expression
+
+
+@frozen
+class Operation(Code):
+    operator: str
+    operand: Expression
+
+
+@frozen
+class Arithmetic(Expression):
+    span: Span = field(eq=False)
+    first: Expression
+    rest: tuple[Operation, ...]
+
+
+@frozen
+class Compare(Expression):
+    sign: str
+    left: Expression
+    right: Expression
+
+
+@frozen
+class IsKind(Expression):
+    subject: Expression
+    kind: str
+
+
+@frozen
+class Not(Expression):
+    operand: Expression
+
+
+@frozen
+class Logic(Expression):
+    word: str
+    operands: tuple[Expression, ...]
+
+
+@frozen
+class Conditional(Expression):
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+
+@frozen
+class Otherwise(Expression):
+    value: Expression
+    fallback: Expression
+
+
+@frozen
+class ListOf(Expression):
+    items: tuple[Expression, ...]
+
+
+@frozen
+class Generator(Code):
+    name: str
+    source: Expression
+    where: Expression | None
+
+
+@frozen
+class Loop(Expression):
+    span: Span = field(eq=False)
+    purpose: str
+    """One of collect, some and every."""
+    generators: tuple[Generator, ...]
+    item: Expression
+
+
+@frozen
+class Statement(Code):
+    span: Span
+
+
+Block = tuple[Statement, ...]
+
+
+@frozen
+class SetLocal(Statement):
+    name: str
+    value: Expression
+
+
+@frozen
+class SetField(Statement):
+    field: Field
+    subject: Expression | None
+    value: Expression
+
+
+@frozen
+class Evaluate(Statement):
+    value: Expression
+
+
+@frozen
+class Return(Statement):
+    value: Expression
+
+
+@frozen
+class Stop(Statement):
+    pass
+
+
+@frozen
+class If(Statement):
+    condition: Expression
+    then: Block
+    otherwise: Block = ()
+
+
+@frozen
+class ForEach(Statement):
+    name: str
+    source: Expression
+    body: Block
+
+
+@frozen
+class While(Statement):
+    condition: Expression
+    body: Block
+
+
+YES = Constant(True)
+NOTHING = Constant(None)
+
+
+def parameter(position: int) -> Local:
+    """Parameters go by position, so that every clause about one target shares them."""
+    return Local(f"#{position}")
+
+
+def all_of(conditions: list[Expression]) -> Expression:
+    if len(conditions) < 2:
+        return conditions[0] if conditions else YES
+    return Logic("and", tuple(conditions))
+
+
+def walk(*roots: Code) -> Iterator[Code]:
+    """The roots and every node within them."""
+    waiting = list(roots)
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if not isinstance(node, Constant):
+            for attribute in fields(type(node)):
+                part = getattr(node, attribute.name)
+                parts = part if isinstance(part, tuple) else (part,)
+                waiting += [each for each in parts if isinstance(each, Code)]
+
+
+def acts(*roots: Code) -> bool:
+    return any(isinstance(node, Call) and node.acts for node in walk(*roots))
+
+
+def called_names(*roots: Code) -> set[str]:
+    return {node.name for node in walk(*roots) if isinstance(node, Call)}
+
+
+def free_locals(*roots: Code) -> set[str]:
+    """The locals that an expression takes from outside. No two locals of a routine share a name."""
+    used: set[str] = set()
+    bound: set[str] = set()
+    for node in walk(*roots):
+        match node:
+            case Local(name):
+                used.add(name)
+            case Generator(name):
+                bound.add(name)
+            case Function(parameters=parameters):
+                bound.update(parameters)
+    return used - bound

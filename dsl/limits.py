@@ -1,0 +1,19 @@
+"""The limits that make an untrusted rule file safe to load and run. The manual lists them."""
+
+FILE_BYTES = 2_000_000
+FILES = 500
+BRACKET_DEPTH = 50
+BLOCK_DEPTH = 15
+SYNTAX_DEPTH = 100
+BOARD_SIDE = 300
+PLAYERS = 100
+
+NUMBER_DIGITS = 30
+NUMBER = 10**NUMBER_DIGITS
+TEXT_LENGTH = 10_000
+COLLECTION_SIZE = 100_000
+
+STEPS = 5_000_000
+CALL_DEPTH = 200
+
+SAVE_BYTES = 50_000_000

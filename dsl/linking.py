@@ -1,0 +1,217 @@
+"""Joins the files into one table of declarations, with replacements and repeals applied."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from attrs import evolve, frozen
+
+from chitlang.dsl.diagnostics import Label, Report, RulesError, mistake, suggestion
+from chitlang.dsl.graphs import reachable
+from chitlang.dsl.library import Rulebook
+from chitlang.dsl.parsing.parser import parse
+from chitlang.dsl.syntax import declarations as d
+from chitlang.dsl.syntax.expressions import Name, Node
+
+Declared = TypeVar("Declared", bound=d.Named)
+Amendment = TypeVar("Amendment", bound=Node)
+
+# Words that mean something at the start of a value, so that nothing can be named for them.
+RESERVED_WORDS = frozenset(
+    "all during each every given if new no not nothing self some the yes".split()
+)
+
+
+@frozen
+class Owner:
+    """The kind, trait, thing or scenario inside which a rule is written."""
+
+    name: Name
+    is_scenario: bool
+
+
+class Linked:
+    """Things, variables and definitions share the table `terms`; rules and tags share `rules`."""
+
+    def __init__(self, rulebook: Rulebook, report: Report) -> None:
+        self.report = report
+        self.title = rulebook.game
+        self.terms: dict[str, d.Named] = {}
+        self.kinds: dict[str, d.Kind] = {}
+        self.rules: dict[str, d.Rule | d.Invariant | d.Tag] = {}
+        self.scenarios: dict[str, d.Scenario] = {}
+        self.examples: dict[str, d.Example] = {}
+        self.boards: dict[str, d.Board] = {}
+        self.owners: dict[str, Owner] = {}
+        self.extensions: list[d.Extend] = []
+        self.tables: list[d.ThingTable] = []
+        self.precedences: list[d.Precedence] = []
+        self.repealed: set[str] = set()
+        self._unreadable: set[str] = set()
+        self._modules = {module.source.name: module for module in rulebook.modules}
+        self._amendments: dict[str, list[d.Replace | d.Repeal]] = defaultdict(list)
+
+        holders: list[d.Holder] = []
+        for module in rulebook.modules:
+            file, diagnostics = parse(module.source)
+            report.add(RulesError(diagnostics))
+            self._unreadable |= file.unreadable_words
+            for declaration in file.declarations:
+                with report.collecting():
+                    holders += self._enter(declaration)
+        for holder in holders:
+            with report.collecting():
+                self._hoist_rules(holder)
+        for name, amendments in self._amendments.items():
+            with report.collecting():
+                self._amend(name, amendments)
+
+    def _enter(self, declaration: Node) -> Iterable[d.Holder]:
+        match declaration:
+            case d.GameTitle(title=title):
+                self.title = title
+            case d.Kind():
+                _declare(self.kinds, declaration)
+            case d.Things(things=things):
+                for thing in things:
+                    _declare(self.terms, thing)
+                return things
+            case d.Builtin() if self.role_of(declaration) != "library":
+                cause = "only the standard library declares these"
+                raise mistake("Not a built-in", declaration.name.span, cause)
+            case d.Field() | d.Option() | d.Definition():
+                _declare(self.terms, declaration)
+            case d.Rule() | d.Invariant() | d.Tag():
+                _declare(self.rules, declaration)
+            case d.Scenario():
+                _declare(self.scenarios, declaration)
+            case d.Example():
+                _declare(self.examples, declaration)
+            case d.Board():
+                _declare(self.boards, declaration)
+            case d.Extend():
+                self.extensions.append(declaration)
+            case d.ThingTable():
+                self.tables.append(declaration)
+            case d.Precedence():
+                self.precedences.append(declaration)
+            case d.Replace(replacement=replacement):
+                self._amendments[replacement.name.text].append(declaration)
+            case d.Repeal(names=names):
+                for name in names:
+                    self._amendments[name.text].append(d.Repeal(name.span, (name,)))
+        return [declaration] if isinstance(declaration, d.Holder) else []
+
+    def _hoist_rules(self, holder: d.Holder) -> None:
+        """Clauses written straight into a body make one rule, named for that body."""
+        is_scenario = isinstance(holder, d.Scenario) or (
+            isinstance(holder, d.Extend) and holder.name.text in self.scenarios
+        )
+        rules = [member for member in holder.members if isinstance(member, d.Rule)]
+        if clauses := tuple(member for member in holder.members if isinstance(member, d.Clause)):
+            if isinstance(holder, d.Extend):
+                hint = 'Put it under a line such as: rule its_name "What it does":'
+                raise mistake("This needs a name", clauses[0].span, "an added clause", hint=hint)
+            about = evolve(holder.about, summary=holder.about.summary or holder.name.text)
+            rules.append(d.Rule(holder.span, holder.name, about, clauses))
+        for rule in rules:
+            _declare(self.rules, rule)
+            self.owners[rule.name.text] = Owner(holder.name, is_scenario)
+        for member in holder.members:
+            if isinstance(member, d.Option):
+                _declare(self.terms, member)
+
+    def _amend(self, name: str, amendments: Sequence[d.Replace | d.Repeal]) -> None:
+        replacements = [each for each in amendments if isinstance(each, d.Replace)]
+        for table, sort in ((self.terms, d.Definition), (self.examples, d.Example)):
+            if mine := [each for each in replacements if isinstance(each.replacement, sort)]:
+                repeals = [each for each in amendments if isinstance(each, d.Repeal)]
+                rivals = [*mine, *repeals] if sort is d.Example else mine
+                self._apply(table, name, rivals)
+                amendments = [each for each in amendments if each not in rivals]
+        if amendments:
+            self._apply(self.examples if name.startswith('"') else self.rules, name, amendments)
+
+    def _apply(
+        self, table: dict[str, Declared], name: str, rivals: Sequence[d.Replace | d.Repeal]
+    ) -> None:
+        if all(isinstance(rival, d.Repeal) for rival in rivals):
+            winner = rivals[0]
+        else:
+            winner = self.prevailing(rivals, f"Two changes to `{name}`")
+        mention = winner.names[0] if isinstance(winner, d.Repeal) else winner.replacement.name
+        original = self.find(table, mention, "rule" if table is self.rules else "name")
+        if isinstance(winner, d.Repeal):
+            del table[name]
+            self.repealed.add(name)
+            return
+        swappable = (d.Value, d.Lookup)
+        if type(original) is not type(winner.replacement) and not (
+            isinstance(original, swappable) and isinstance(winner.replacement, swappable)
+        ):
+            other = Label(original.name.span, "this is a different sort of declaration")
+            raise mistake("Replace like with like", mention.span, "the replacement", other)
+        about = winner.replacement.about
+        about = evolve(about, citations=about.citations or original.about.citations)
+        table[name] = evolve(winner.replacement, about=about)  # type: ignore[assignment]
+
+    def prevailing(self, rivals: Sequence[Amendment], title: str) -> Amendment:
+        """Of changes to one thing, a mod's beats the game's, and those of any mod it uses."""
+        for rival in rivals:
+            if all(other is rival or self._builds_on(rival, other) for other in rivals):
+                return rival
+        first, *others = rivals
+        hint = "Remove one, or settle it in a mod that uses both files and makes its own change."
+        labels = (Label(other.span, "and this says another") for other in others)
+        raise mistake(title, first.span, "this says one thing", *labels, hint=hint)
+
+    def _builds_on(self, later: Node, earlier: Node) -> bool:
+        def used_by(node: Node) -> set[str]:
+            return reachable([node.span.source.name], self._uses)
+
+        ranks = [("library", "game", "mod").index(self.role_of(node)) for node in (later, earlier)]
+        return ranks[0] > ranks[1] or (ranks[0] == 2 and used_by(later) > used_by(earlier))
+
+    def _uses(self, name: str) -> tuple[str, ...]:
+        return self._modules[name].uses if name in self._modules else ()
+
+    def role_of(self, node: Node) -> str:
+        return self._modules[node.span.source.name].role
+
+    def find(self, table: Mapping[str, Declared], name: Name, what: str) -> Declared:
+        if name.text not in table:
+            raise self.unknown(name, what, table)
+        return table[name.text]
+
+    def is_unreadable(self, word: str) -> bool:
+        return word in self._unreadable
+
+    def unknown(self, name: Name, what: str, known: Iterable[str], cause: str = "") -> RulesError:
+        """Silent when the name may belong to a declaration whose error is already reported."""
+        if self.is_unreadable("board" if name.text[0] == "@" else name.text):
+            return RulesError([])
+        cause = cause or f"there is no {what} `{name.text}`"
+        return mistake(f"Unknown {what}", name.span, cause, hint=suggestion(name.text, known))
+
+
+def _declare(table: dict[str, Declared], declaration: Declared) -> None:
+    name = declaration.name
+    refuse_reserved(name)
+    if name.text in table:
+        raise duplicate(name, table[name.text].name)
+    table[name.text] = declaration
+
+
+def refuse_reserved(name: Name) -> None:
+    if name.text in RESERVED_WORDS:
+        raise mistake("Reserved word", name.span, f"`{name.text}` cannot be used as a name")
+
+
+def duplicate(name: Name, earlier: Name) -> RulesError:
+    return mistake(
+        f"Two things are named `{name.text}`",
+        name.span,
+        "this one",
+        Label(earlier.span, "and this one"),
+        hint="Rename one. To change a rule or a value from a mod, write `replace` before it.",
+    )

@@ -1,0 +1,99 @@
+"""Says what a syntax error means, in terms of what the writer probably intended."""
+
+import re
+
+from lark import Lark, UnexpectedInput, UnexpectedToken
+
+from chitlang.dsl.diagnostics import RulesError, mistake, suggestion
+from chitlang.dsl.source import Span
+
+_WORD = re.compile(r"\w+|[=!<>]=|&&|\|\||\S")
+_LINE_ENDS = {"_NL", "_INDENT", "_DEDENT", "$END"}
+_MOST_LISTED = 8
+_DESCRIPTIONS = {
+    "NAME": "a name",
+    "KIND": "a kind, which starts with a capital letter",
+    "SLUG": "a name",
+    "HEX": "a hex such as @0101",
+    "NUMBER": "a number",
+    "STRING": "text in quotes",
+    "CITATION": "a [citation]",
+    "_OPENING": "`:`",
+    "_NL": "the end of the line",
+    "_INDENT": "an indented line",
+}
+_HABITS = {
+    "==": "Write `is` to compare two things.",
+    "!=": "Write `is not`.",
+    "&&": "Write `and`.",
+    "||": "Write `or`.",
+    "elif": "Write `else if`.",
+    "'": 'Text goes in double quotes: "like this".',
+    "“": 'Use plain quotes: ". A word processor may have curled them.',
+    "”": 'Use plain quotes: ". A word processor may have curled them.',
+    ";": "Put each statement on a line of its own.",
+    '"': "Text must close with a quote on the same line, and hold no control characters.",
+}
+
+
+def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: Lark) -> RulesError:
+    text = chunk.text
+    offset = min(error.pos_in_stream or 0, len(text))
+    acceptable = error.interactive_parser.accepts() if error.interactive_parser else set()
+    wanted = _describe(acceptable, lark)
+    if isinstance(error, UnexpectedToken) and error.token.type in _LINE_ENDS:
+        end = chunk.start + len(text[:offset].rstrip(" \t"))
+        span = Span(chunk.source, end, end + 1)
+        if "_INDENT" in acceptable:
+            return mistake("Empty block", span, "expected an indented line below this colon")
+        if "_OPENING" in acceptable:
+            return mistake("Missing colon", span, "expected `:` here")
+        return mistake("Unfinished line", span, f"expected {wanted or 'more'} here")
+
+    if text[offset - 1 : offset + 1] == "==":
+        offset -= 1
+    found = _WORD.match(text, offset)
+    word = found.group() if found else text[offset : offset + 1]
+    span = Span(chunk.source, chunk.start + offset, chunk.start + offset + len(word))
+    earlier = re.search(r"(\w+)\s+$", text[:offset].rpartition("\n")[2])
+    keywords = _keywords(acceptable, lark)
+    hint = _HABITS.get(word) or (suggestion(word, keywords) if len(word) > 2 else "")
+    if not hint and offset in continued_at:
+        hint = (
+            "This line is indented further than its block, so it continues the line above. "
+            "End that line with a colon, or line this one up."
+        )
+    if not hint and earlier and earlier.string.strip() == earlier.group(1):
+        # A misspelt keyword reads as a name, so the parser stumbles on the word after it.
+        every_keyword = _keywords({terminal.name for terminal in lark.terminals}, lark)
+        first = earlier.group(1)
+        if first not in every_keyword and (hint := suggestion(first, every_keyword)):
+            start = span.start - len(earlier.group())
+            span = Span(chunk.source, start, start + len(first))
+            return mistake("Unknown word", span, "no line starts with this word", hint=hint)
+    cause = f"expected {wanted} here" if wanted else "this does not fit here"
+    return mistake(f"Unexpected `{word[:40]}`", span, cause, hint=hint)
+
+
+def _keywords(terminals: set[str], lark: Lark) -> set[str]:
+    spellings = (_spelling(name, lark) for name in terminals - _LINE_ENDS - set(_DESCRIPTIONS))
+    return {spelling for spelling in spellings if spelling[0].isalpha()}
+
+
+def _spelling(terminal: str, lark: Lark) -> str:
+    pattern = lark.get_terminal(terminal).pattern
+    return str(pattern.value if pattern.type == "str" else pattern.raw)
+
+
+def _describe(terminals: set[str], lark: Lark) -> str:
+    if {"NUMBER", "NAME", "LPAR"} <= terminals:
+        return "a value"
+    words = sorted(
+        {
+            _DESCRIPTIONS.get(name) or f"`{_spelling(name, lark)}`"
+            for name in terminals - {"_DEDENT", "$END"}
+        }
+    )
+    if not words or len(words) > _MOST_LISTED:
+        return ""
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -1,0 +1,182 @@
+"""A checked game: all that the interpreter needs, and nothing left to look up."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import frozen
+
+from chitlang.dsl import code, types
+from chitlang.dsl.library import Rulebook
+from chitlang.dsl.source import Span
+from chitlang.dsl.syntax.expressions import About
+from chitlang.dsl.things import Field, Thing
+
+# Locals that the checker and the interpreter both know by name.
+SELF = code.Local("#self")
+EXEMPTING_SELF = code.Local("#exempting")
+PROCEED = code.Local("#proceed")
+
+
+@frozen(eq=False)
+class Entry:
+    """Anything that can be pointed at."""
+
+    name: str
+    about: About
+    span: Span
+
+    def __str__(self) -> str:
+        cited = f" [{', '.join(self.about.citations)}]" if self.about.citations else ""
+        return f"{self.name}{cited}"
+
+
+@frozen(eq=False)
+class Rule(Entry):
+    tags: frozenset[str] = frozenset()
+    is_invariant: bool = False
+
+
+@frozen
+class Parameter:
+    name: str
+    type: types.Type
+
+
+@frozen(eq=False)
+class Routine:
+    """Statements to run: a procedure, or the body of something else."""
+
+    name: str
+    entry: Entry
+    parameters: tuple[str, ...]
+    body: code.Block
+    can_pause: bool
+
+
+@frozen
+class Stage:
+    name: str
+    manner: str
+
+
+@frozen(eq=False)
+class Question(Entry):
+    """A value, a table or a permission. A permission has no stages."""
+
+    parameters: tuple[Parameter, ...]
+    result: types.Type
+    base: code.Expression
+    stages: tuple[Stage, ...]
+    revealed: bool
+
+
+@frozen(eq=False)
+class Occasion(Entry):
+    """An event, a sequence or a step: something that rules can act before, after or instead of."""
+
+    is_event: bool
+    effect: str | None
+    steps: tuple[str, ...] = ()
+
+
+@frozen(eq=False)
+class Guard:
+    """When a clause applies. With `selves`, it applies once for each thing of that kind."""
+
+    rule: Rule
+    span: Span
+    selves: str | None
+    condition: code.Expression
+
+
+@frozen(eq=False)
+class Clause:
+    """One line of a rule, aimed at one target."""
+
+    key: str
+    target: str
+    parameters: tuple[Parameter, ...]
+    guard: Guard
+    action: str
+    """A modifier's sign, or the clause's opening words."""
+    subject: code.Expression = code.NOTHING
+    """The thing whose rule this is."""
+    amount: code.Expression = code.NOTHING
+    stage: str = ""
+    routine: str = ""
+    steps: tuple[str, ...] = ()
+    """The step that a move carries and the step it goes beside, or a whenever's checkpoints."""
+    exemptions: tuple[Guard, ...] = ()
+
+    @property
+    def rule(self) -> Rule:
+        return self.guard.rule
+
+
+@frozen(eq=False)
+class Scenario(Entry):
+    players: range
+    routine: str
+    options: Mapping[str, Any]
+
+
+@frozen(eq=False)
+class Example(Entry):
+    scenario: Scenario
+    players: int
+    options: Mapping[str, Any]
+    routine: str
+
+
+@frozen(eq=False)
+class Blueprint:
+    """What `new` makes: a thing with its defaults, and the fields that the caller fills in."""
+
+    pattern: Thing
+    given: tuple[Field, ...]
+
+
+@frozen
+class Interval:
+    """Whole numbers, as the key of a table row. An absent end is open."""
+
+    low: int | None
+    high: int | None
+
+    def __contains__(self, number: int) -> bool:
+        return (self.low is None or self.low <= number) and (
+            self.high is None or number <= self.high
+        )
+
+
+@frozen(eq=False)
+class Table:
+    name: str
+    cells: tuple[tuple[tuple[Interval | frozenset[Any], ...], Any], ...]
+
+
+@frozen(eq=False)
+class Program:
+    rulebook: Rulebook
+    title: str
+    things: Mapping[str, Thing]
+    fields: tuple[Field, ...]
+    """The changing fields, by slot."""
+    player: Thing
+    """The pattern from which each seat's player is made."""
+    presence: Mapping[types.Kind, str]
+    """For each kind that says when it is in play, the routine that tests it."""
+    routines: Mapping[str, Routine]
+    questions: Mapping[str, Question]
+    occasions: Mapping[str, Occasion]
+    rules: Mapping[str, Rule]
+    """In the order in which rules that fire together run."""
+    clauses: tuple[Clause, ...]
+    overrides: Mapping[str, frozenset[str]]
+    precedes: Mapping[str, frozenset[str]]
+    interactive: frozenset[str]
+    """The routines that may roll or ask."""
+    scenarios: Mapping[str, Scenario]
+    examples: tuple[Example, ...]

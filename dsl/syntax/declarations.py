@@ -1,0 +1,384 @@
+"""Top-level declarations, and the clauses that rules are made of."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from chitlang.dsl.source import Source
+from chitlang.dsl.syntax.expressions import (
+    About,
+    Expression,
+    Name,
+    Node,
+    Setting,
+    TypeSyntax,
+)
+from chitlang.dsl.syntax.statements import Block
+
+
+@frozen
+class Parameter(Node):
+    name: Name
+    type: TypeSyntax | None
+
+
+@frozen
+class Pattern(Node):
+    value: Expression
+    kind: Name | None
+
+
+@frozen
+class Clause(Node):
+    pass
+
+
+@frozen
+class Aimed(Clause):
+    """A clause about one value, permission, event or step."""
+
+    target: Name
+    patterns: tuple[Pattern, ...]
+    condition: Expression | None
+
+
+@frozen
+class Modifier(Aimed):
+    sign: str
+    amount: Expression
+    stage: Name | None
+
+
+@frozen
+class Verdict(Aimed):
+    word: str
+
+
+@frozen
+class Reaction(Aimed):
+    timing: str
+    body: Block
+
+
+@frozen
+class Skip(Aimed):
+    pass
+
+
+@frozen
+class Move(Aimed):
+    side: str
+    anchor: Name
+
+
+@frozen
+class Exempt(Clause):
+    subject: Name | None
+    rules: tuple[Name, ...]
+    condition: Expression | None
+
+
+@frozen
+class Whenever(Clause):
+    condition: Expression
+    subjects: tuple[Parameter, ...]
+    checkpoints: tuple[Name, ...]
+    body: Block
+
+
+@frozen
+class Ordering(Clause):
+    relation: str
+    rules: tuple[Name, ...]
+
+
+@frozen
+class Tagged(Clause):
+    tags: tuple[Name, ...]
+
+
+@frozen
+class Named(Node):
+    name: Name
+    about: About
+
+
+@frozen
+class Rule(Named):
+    clauses: tuple[Clause, ...]
+
+
+@frozen
+class Invariant(Named):
+    parameters: tuple[Parameter, ...]
+    claim: Expression
+
+
+@frozen
+class Tag(Named):
+    pass
+
+
+@frozen
+class Link:
+    stacked: bool
+    name: Name
+
+
+@frozen
+class Secrecy:
+    unless: Expression | None
+
+
+@frozen
+class Field(Named):
+    """A field of a kind, or at the top level a variable of the game."""
+
+    changing: bool
+    type: TypeSyntax
+    default: Expression | None
+    link: Link | None
+    secrecy: Secrecy | None
+
+
+@frozen
+class Option(Named):
+    type: TypeSyntax
+    default: Expression
+
+
+@frozen
+class InPlay(Node):
+    condition: Expression
+
+
+@frozen
+class Players(Node):
+    fewest: int
+    most: int
+
+
+@frozen
+class MainPlay(Node):
+    body: Block
+
+
+@frozen
+class Holder(Named):
+    """A declaration with an indented body of fields, settings and rules."""
+
+    kinds: tuple[Name, ...]
+    members: tuple[Node, ...]
+
+
+@frozen
+class Kind(Holder):
+    is_trait: bool
+
+
+@frozen
+class Thing(Holder):
+    pass
+
+
+@frozen
+class Things(Node):
+    things: tuple[Thing, ...]
+
+
+@frozen
+class Scenario(Holder):
+    pass
+
+
+@frozen
+class Extend(Holder):
+    pass
+
+
+@frozen
+class OpenRange(Node):
+    bound: Expression
+    upward: bool
+
+
+@frozen
+class Cell(Node):
+    entries: tuple[Expression | Name | OpenRange, ...]
+
+
+@frozen
+class Row(Node):
+    cells: tuple[Cell, ...]
+
+
+@frozen
+class ThingTable(Node):
+    """The kind is absent inside a board, which supplies it."""
+
+    kind: Name | None
+    about: About
+    rows: tuple[Row, ...]
+
+
+@frozen
+class Grid(Node):
+    columns: int
+    rows: int
+    shape: str
+
+
+@frozen
+class Key(Node):
+    symbol: str
+    settings: tuple[Setting, ...]
+    kinds: tuple[Name, ...]
+
+
+@frozen
+class PictureRow(Node):
+    number: int
+    symbols: str
+
+
+@frozen
+class Layer(Node):
+    about: About
+    keys: tuple[Key, ...]
+    rows: tuple[PictureRow, ...]
+
+
+@frozen
+class Line(Node):
+    field: Name
+    about: About
+    kinds: tuple[Name, ...]
+    cells: tuple[Name, ...]
+
+
+@frozen
+class Arrows(Node):
+    field: Name
+    about: About
+    arrows: tuple[tuple[Name, tuple[Name, ...]], ...]
+
+
+@frozen
+class Board(Named):
+    kind: Name
+    parts: tuple[Grid | Layer | Line | Arrows | ThingTable, ...]
+
+
+@frozen
+class Stage:
+    name: Name
+    manner: Name
+
+
+@frozen
+class Definition(Named):
+    """Anything that can be called."""
+
+    parameters: tuple[Parameter, ...]
+    result: TypeSyntax | None
+
+
+@frozen
+class Value(Definition):
+    revealed: bool
+    body: Expression | Block
+    stages: tuple[Stage, ...]
+
+
+@frozen
+class Lookup(Definition):
+    rows: tuple[Row, ...]
+
+
+@frozen
+class Permission(Definition):
+    revealed: bool
+    default: Expression | None
+
+
+@frozen
+class Routine(Definition):
+    word: str
+    body: Block
+
+
+@frozen
+class Step(Named):
+    body: Block
+
+
+@frozen
+class Sequence(Definition):
+    steps: tuple[Step, ...]
+
+
+@frozen
+class Builtin(Definition):
+    word: str
+
+
+@frozen
+class Given(Node):
+    scenario: Name | None
+    players: int | None
+    options: tuple[Setting, ...]
+
+
+@frozen
+class Example(Named):
+    """An example's name is its title in quotes, so that it clashes with no other name."""
+
+    given: Given | None
+    body: Block
+
+
+@frozen
+class GameTitle(Node):
+    title: str
+
+
+@frozen
+class ModTitle(Node):
+    title: str
+    game: Name
+
+
+@frozen
+class Use(Node):
+    target: str
+    is_path: bool
+
+
+@frozen
+class Replace(Node):
+    replacement: Named
+
+
+@frozen
+class Repeal(Node):
+    names: tuple[Name, ...]
+
+
+@frozen
+class Precedence(Node):
+    rule: Name
+    ordering: Ordering
+
+
+@frozen
+class Comment(Node):
+    text: str
+
+
+@frozen
+class File:
+    source: Source
+    declarations: tuple[Node, ...]
+    comments: tuple[Comment, ...]
+    unreadable_words: frozenset[str]
+    """The words of declarations that failed to parse: any of them may have been a name."""

@@ -1,0 +1,92 @@
+"""The things of a game, and the fields that describe them."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from typing import Any
+
+from attrs import define, field
+
+from chitlang.dsl import types
+from chitlang.dsl.source import Span
+from chitlang.dsl.syntax.expressions import About
+
+
+@define(eq=False, repr=False)
+class Thing:
+    """A piece, place or player. What changes about it lives in the game's state, not here."""
+
+    name: str
+    title: str
+    type: types.ThingType
+    printed: dict[str, Any] = field(factory=dict)
+    start: dict[Field, Any] = field(factory=dict)
+    """Its changing fields at the start, where they differ from the field's default."""
+    serial: int = 0
+    """Counts up for things made in play, and is 0 for those that a rule file declares."""
+    kinds: frozenset[str] = frozenset()
+    order: tuple[Any, ...] = ()
+
+    def settle(self) -> Thing:
+        """Derive the lookups, once the type is final."""
+        self.kinds = frozenset(kind.name for kind in self.type.kinds)
+        self.order = (self.serial,) if self.serial else (0, natural_order(self.name), self.name)
+        return self
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+@define(eq=False, repr=False)
+class Field:
+    """A field of a kind. One with no kind is a variable or an option of the whole game."""
+
+    name: str
+    kind: types.Kind | None
+    type: types.Type
+    about: About
+    span: Span
+    changing: bool
+    default: Any = None
+    slot: int = -1
+    """Where a changing field's values are kept in the state."""
+    is_option: bool = False
+    listing: Field | None = None
+    """The list, kept in step, that holds the things whose field points at its owner."""
+    listed: Field | None = None
+    """For such a list, the field that it follows."""
+    stacked: bool = False
+    secrecy: str | None = None
+    """For a secret field, the routine that says whether a viewer sees it."""
+
+    def __repr__(self) -> str:
+        return f"{self.kind.name}.{self.name}" if self.kind else self.name
+
+
+def natural_order(name: str) -> tuple[str, ...]:
+    """Sorts clan_2 before clan_10."""
+    return tuple(
+        part.zfill(12) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)
+    )
+
+
+def type_of(value: object) -> types.Type:
+    match value:
+        case None:
+            return types.NOTHING
+        case bool():
+            return types.YES_NO
+        case int():
+            return types.WHOLE
+        case Fraction():
+            return types.FRACTION
+        case str():
+            return types.TEXT
+        case Thing():
+            return value.type
+    assert isinstance(value, tuple)
+    item: types.Type = types.NEVER
+    for each in value:
+        item = types.join(item, type_of(each)) or types.ANYTHING
+    return types.ListOf(item)

@@ -1,0 +1,168 @@
+"""A game in progress."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from attrs import evolve
+
+from chitlang.dsl.diagnostics import ChitError, Label
+from chitlang.dsl.library import Location
+from chitlang.interpreter import history, imagination, saves
+from chitlang.interpreter.blame import Blaming
+from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome, chance_at
+from chitlang.interpreter.engine import Engine
+from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.runtime import position
+from chitlang.interpreter.runtime.occasions import holding
+from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.text import LogLine, phrase, read_log
+from chitlang.interpreter.runtime.things import seat
+from chitlang.interpreter.setup import Setup, option_texts
+from chitlang.interpreter.sight import Sight
+
+
+class Game:
+    """Players are seats, counted from 0. Start a game with `Rules.start`."""
+
+    def __init__(
+        self, engine: Engine, setup: Setup, moment: history.Moment, imagined: bool = False
+    ) -> None:
+        self._engine, self._setup, self._imagined = engine, setup, imagined
+        self._dice = dice_for(setup)
+        self._stand_at(moment)
+
+    def _stand_at(self, moment: history.Moment) -> None:
+        self._moment, self._state = moment, moment.state
+        self._decision: Decision | None = None
+
+    @property
+    def title(self) -> str:
+        return self._engine.program.title
+
+    @property
+    def players(self) -> int:
+        return self._setup.players
+
+    @property
+    def over(self) -> bool:
+        return self._state.winners is not None
+
+    @property
+    def winners(self) -> list[int]:
+        """Empty during play, and after a draw."""
+        return [seat(player) for player in self._state.winners or ()]
+
+    @property
+    def decisions(self) -> int:
+        """How many have been answered, forced ones included."""
+        return self._moment.decisions
+
+    @property
+    def decision(self) -> Decision | None:
+        if self._decision is None and isinstance(self._state.pending, Asking):
+            self._decision = Decision(self._state)
+        return self._decision
+
+    @property
+    def chance(self) -> Chance | None:
+        """With manual dice, the roll or draw that play is waiting for."""
+        return chance_at(self._state) if isinstance(self._state.pending, Rolling) else None
+
+    def choose(self, answer: Option | Outcome | str | int) -> None:
+        """Answer the decision or the chance. If this raises, the game has not changed."""
+        answer_id = answer.id if isinstance(answer, Option | Outcome) else str(answer)
+        self._stand_at(history.advance(self._moment, answer_id, self._dice, self.decision))
+
+    @property
+    def can_undo(self) -> bool:
+        moves = self._moment.moves
+        return bool(moves) and (self._setup.manual_dice or moves[0].seat is not None)
+
+    def undo(self) -> None:
+        """Take back the last `choose`."""
+        if not (self.can_undo and self._moment.previous):
+            raise ChitError("There is nothing to undo.")
+        self._stand_at(self._moment.previous)
+
+    def clone(self) -> "Game":
+        """An independent copy. It knows the secrets and the coming dice: see `imagine`."""
+        twin = object.__new__(Game)
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    def imagine(self, player: int, seed: int) -> "Game":
+        """A game that the player cannot tell from this one, with fresh secrets and dice."""
+        random = Random(seed)
+        state = imagination.imagine(self._moment, self._seat(player), random)
+        setup = evolve(self._setup, seed=random.getrandbits(128))
+        return Game(self._engine, setup, history.Moment(None, (), state), imagined=True)
+
+    def _seat(self, player: int) -> int:
+        if player not in range(self.players):
+            raise ChitError(f"There is no seat {player}: they are 0 to {self.players - 1}.")
+        return player
+
+    def sight(self, player: int | None) -> Sight:
+        """What a front end draws from. None is an onlooker, here and in `view` and `log`."""
+        return Sight(self._state, None if player is None else self._seat(player))
+
+    def view(self, player: int | None) -> dict[str, Any]:
+        sight, decision = self.sight(player), self.decision
+        asked: dict[str, Any] | None = None
+        if decision and decision.player == player:
+            options = [{"id": option.id, "label": option.label} for option in decision.options]
+            asked = {"player": player, "prompt": decision.prompt, "options": options}
+        elif decision and not decision.secret:
+            asked = {"player": decision.player}
+        return {
+            "player": player,
+            "over": self.over,
+            "winners": self.winners,
+            "decision": asked,
+            "variables": sight.variables(),
+            "things": sight.things(),
+        }
+
+    def log(self, player: int | None = None) -> list[LogLine]:
+        return read_log(self._state.log, None if player is None else self._seat(player))
+
+    def digest(self) -> str:
+        return position.digest(self._state)
+
+    def check_invariants(self) -> None:
+        """Raises FaultError if the position breaks an invariant."""
+        with Blaming(self._state.copy()) as state:
+            require_invariants(self._engine, state)
+
+    def save(self, path: Location, seats: Sequence[str] = ()) -> None:
+        if self._imagined:
+            raise saves.SaveError("An imagined game has no history, so it cannot be saved.")
+        setup, rulebook = self._setup, self._engine.program.rulebook
+        heading = saves.SavedSetup(
+            rulebook.game,
+            setup.scenario.name,
+            setup.players,
+            option_texts(setup),
+            str(setup.seed),
+            "manual" if setup.manual_dice else "seeded",
+        )
+        moves = ((mover(move.seat), move.id) for move in self._moment.all_moves())
+        saves.write(saves.compose(rulebook, heading, seats, moves), path)
+
+
+def mover(seat: int | None) -> str:
+    return "chance" if seat is None else str(seat + 1)
+
+
+def dice_for(setup: Setup) -> history.Dice:
+    return history.by_hand if setup.manual_dice else history.seeded(setup.seed)
+
+
+def require_invariants(engine: Engine, state: State) -> None:
+    for clause in engine.invariants:
+        for broken in holding(state, 0, clause):
+            cause = f"not true of {phrase(state, 0, broken.arguments)}" * bool(broken.arguments)
+            title = f"The invariant `{clause.rule.name}` is broken"
+            raise TroubleError(title, "", Label(clause.guard.span, cause))

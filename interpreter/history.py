@@ -1,0 +1,131 @@
+"""The record of a game: a chain of moments, shared between clones and never rewritten."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from chitlang.interpreter.blame import Blaming
+from chitlang.interpreter.decisions import Decision, IllegalChoiceError, outcome_named
+from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.position import sweep
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.text import plain_id
+from chitlang.interpreter.runtime.things import seat
+
+Dice = Callable[[Rolling, int], str | None]
+"""Gives the id of a chance's outcome, given how many came before; or None to stop there."""
+
+_CHECKPOINT_EVERY = 64
+_MOST_LITTER = 100
+
+
+class Move(NamedTuple):
+    """A choice by a seat, or with no seat the outcome of a chance."""
+
+    id: str
+    seat: int | None
+    is_secret: bool
+
+
+class Moment:
+    """The position after one answer and the dice that followed it.
+
+    Only recent moments and checkpoints keep their state. The rest replay it when asked.
+    """
+
+    __slots__ = ("_state", "decisions", "moves", "number", "previous", "rolls")
+
+    def __init__(self, previous: Moment | None, moves: tuple[Move, ...], state: State) -> None:
+        self.previous, self.moves = previous, moves
+        self._state: State | None = state
+        rolled = sum(move.seat is None for move in moves)
+        self.number: int = previous.number + 1 if previous else 0
+        self.rolls: int = rolled + (previous.rolls if previous else 0)
+        self.decisions: int = len(moves) - rolled + (previous.decisions if previous else 0)
+        if self.number % _CHECKPOINT_EVERY == 0:
+            for old in self.recent(2 * _CHECKPOINT_EVERY)[: -_CHECKPOINT_EVERY - 1]:
+                if old.number % _CHECKPOINT_EVERY:
+                    old._state = None
+
+    def recent(self, most: int) -> list[Moment]:
+        """Oldest first, ending with this one."""
+        moments: list[Moment] = [self]
+        while len(moments) < most and moments[-1].previous:
+            moments.append(moments[-1].previous)
+        return moments[::-1]
+
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            assert self.previous
+            answer, *rolls = self.moves
+            self._state = advance(self.previous, answer.id, recorded(rolls)).state
+        return self._state
+
+    def all_moves(self) -> list[Move]:
+        return [move for moment in self.recent(self.number + 1) for move in moment.moves]
+
+
+def seeded(seed: int) -> Dice:
+    """The nth result depends on the seed and n alone, so undoing a move rerolls nothing."""
+
+    def dice(rolling: Rolling, number: int) -> str:
+        noise = int.from_bytes(blake2b(f"{seed}/{number}".encode()).digest())
+        bounds = list(accumulate(rolling.weights))
+        return plain_id(rolling.outcomes[bisect_right(bounds, noise % bounds[-1])])
+
+    return dice
+
+
+def by_hand(rolling: Rolling, number: int) -> None:
+    return None
+
+
+def recorded(moves: Iterable[Move]) -> Dice:
+    results = (move.id for move in moves)
+    return lambda rolling, number: next(results, None)
+
+
+def begin(state: State, routine: str, dice: Dice) -> Moment:
+    """The first moment comes before any die, so that every move has a moment before it."""
+    with Blaming(state):
+        machine.start(state, lambda: state.code.function(routine)(state, 0))
+        opening = Moment(None, _roll_on(state, by_hand, 0), state)
+    first_roll = dice(state.pending, 0) if isinstance(state.pending, Rolling) else None
+    return opening if first_roll is None else advance(opening, first_roll, dice)
+
+
+def advance(moment: Moment, answer_id: str, dice: Dice, decision: Decision | None = None) -> Moment:
+    """Works on a copy, so that a step that fails changes nothing."""
+    before = moment.state
+    pending: Any = before.pending
+    if isinstance(pending, Asking):
+        answer = (decision or Decision(before)).answer(answer_id)
+        move = Move(answer_id, seat(pending.player), pending.is_secret)
+    elif isinstance(pending, Rolling):
+        answer, move = outcome_named(pending, answer_id), Move(answer_id, None, not pending.reason)
+    else:
+        raise IllegalChoiceError(answer_id, [])
+    with Blaming(before.copy()) as state:
+        machine.resume(state, answer)
+        rolls = _roll_on(state, dice, moment.rolls + (move.seat is None))
+    return Moment(moment, (move, *rolls), state)
+
+
+def _roll_on(state: State, dice: Dice, rolled_before: int) -> tuple[Move, ...]:
+    moves: list[Move] = []
+    while isinstance(rolling := state.pending, Rolling):
+        if (outcome := dice(rolling, rolled_before + len(moves))) is None:
+            break
+        moves.append(Move(outcome, None, not rolling.reason))
+        machine.resume(state, outcome_named(rolling, outcome))
+    if state.pending is None and state.winners is None:
+        state.winners = ()
+    if state.litter > _MOST_LITTER:
+        sweep(state)
+    return tuple(moves)

@@ -1,0 +1,149 @@
+"""Lowers expressions."""
+
+import ast
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from chitlang.dsl import code, limits
+from chitlang.dsl.source import Span
+from chitlang.interpreter.lowering import nodes as py
+
+Node = TypeVar("Node", ast.expr, ast.stmt)
+_COMPARISONS: dict[str, type[ast.cmpop]] = {
+    "is": ast.Eq,
+    "<": ast.Lt,
+    "<=": ast.LtE,
+    ">": ast.Gt,
+    ">=": ast.GtE,
+    "in": ast.In,
+    "not in": ast.NotIn,
+}
+_LONGEST_NESTED_CHAIN = 4
+
+
+class Namespace(Protocol):
+    """Where compiled code finds what lies outside it."""
+
+    def callee(self, name: str) -> str: ...
+    def constant(self, value: Any) -> str: ...
+    def line(self, span: Span) -> int: ...
+    def note_pause(self, routine: str, point: int, span: Span) -> None: ...
+
+
+class _NoThing:
+    kinds = frozenset[str]()
+
+
+class ExpressionLowering:
+    def __init__(self, routine: str, namespace: Namespace) -> None:
+        self.routine = routine
+        self.namespace = namespace
+        self.definitions: list[ast.stmt] = []
+
+    def located(self, node: Node, span: Span) -> Node:
+        node.lineno = self.namespace.line(span)
+        return node
+
+    def constant(self, value: Any) -> ast.expr:
+        if value is None or type(value) in (bool, int, str):
+            return ast.Constant(value)
+        return py.load(self.namespace.constant(value))
+
+    def expression(self, node: code.Expression) -> ast.expr:
+        lower = self.expression
+        match node:
+            case code.Constant(value):
+                return self.constant(value)
+            case code.Local(name):
+                return py.load(name)
+            case code.Read(field, subject):
+                owner = lower(subject or code.NOTHING)
+                if not field.changing:
+                    return py.item(py.attribute(owner, "printed"), field.name)
+                column = py.item(py.attribute(py.load(py.STATE), "columns"), field.slot)
+                return py.call(py.attribute(column, "get"), owner, self.constant(field.default))
+            case code.Call(span, name, arguments):
+                return self._call(span, name, *map(lower, arguments))
+            case code.Apply(span, function, arguments):
+                return self._apply(span, lower(function), *map(lower, arguments))
+            case code.Function():
+                return self._function(node)
+            case code.Arithmetic():
+                return self._arithmetic(node)
+            case code.Compare(sign, left, right):
+                searched = sign.endswith("in")
+                other = py.state_method("search", lower(right)) if searched else lower(right)
+                return py.compare(lower(left), _COMPARISONS[sign](), other)
+            case code.IsKind(subject, kind):
+                thing = ast.BoolOp(ast.Or(), [lower(subject), self.constant(_NoThing)])
+                return py.compare(ast.Constant(kind), ast.In(), py.attribute(thing, "kinds"))
+            case code.Not(operand):
+                return ast.UnaryOp(ast.Not(), lower(operand))
+            case code.Logic(word, operands):
+                return ast.BoolOp(ast.And() if word == "and" else ast.Or(), [*map(lower, operands)])
+            case code.Conditional(condition, then, otherwise):
+                return ast.IfExp(lower(condition), lower(then), lower(otherwise))
+            case code.Otherwise(value, fallback):
+                missing = py.compare(py.load("given"), ast.Is(), ast.Constant(None))
+                either = ast.IfExp(missing, lower(fallback), py.load("given"))
+                return py.call(ast.Lambda(py.parameters(["given"]), either), lower(value))
+            case code.ListOf(items):
+                return py.tuple_of([*map(lower, items)])
+            case code.Loop():
+                return self._loop(node)
+        raise AssertionError(node)
+
+    def _call(self, span: Span, name: str, *arguments: ast.expr) -> ast.expr:
+        return self._apply(span, py.load(self.namespace.callee(name)), *arguments)
+
+    def _apply(self, span: Span, function: ast.expr, *arguments: ast.expr) -> ast.expr:
+        return self.located(py.call(function, py.load(py.STATE), py.load(py.DEPTH), *arguments), span)
+
+    def _arithmetic(self, node: code.Arithmetic) -> ast.expr:
+        result = self.expression(node.first)
+        operators = tuple(f"@{operation.operator}" for operation in node.rest)
+        operands = [self.expression(operation.operand) for operation in node.rest]
+        if len(operators) > _LONGEST_NESTED_CHAIN:
+            return self._call(node.span, "@chain", self.constant(operators), result, *operands)
+        for operator, operand in zip(operators, operands, strict=True):
+            result = self._call(node.span, operator, result, operand)
+        return result
+
+    def _loop(self, node: code.Loop) -> ast.expr:
+        generators = [
+            ast.comprehension(
+                py.store(each.name),
+                py.state_method("charge", self.expression(each.source)),
+                [self.expression(each.where)] if each.where else [],
+                is_async=0,
+            )
+            for each in node.generators
+        ]
+        item = self.expression(node.item)
+        if node.purpose == "collect":
+            return self._call(node.span, "@collected", ast.ListComp(item, generators))
+        test = self.constant(any if node.purpose == "some" else all)
+        return self.located(py.call(test, ast.GeneratorExp(item, generators)), node.span)
+
+    def _function(self, node: code.Function) -> ast.expr:
+        """A top-level function with its captured values bound, so that a frame can hold it."""
+        captured = sorted(code.free_locals(node))
+        body = [*self.entering(), ast.Return(self.expression(node.body))]
+        name = f"{self.routine}/given{len(self.definitions)}"
+        signature = py.parameters([*captured, py.STATE, py.DEPTH, *node.parameters])
+        self.definitions.append(self.located(py.function(name, signature, body), node.span))
+        return py.call(self.constant(partial), py.load(name), *map(py.load, captured))
+
+    def entering(self) -> list[ast.stmt]:
+        deeper = ast.AugAssign(ast.Name(py.DEPTH, ast.Store()), ast.Add(), ast.Constant(1))
+        return [deeper, *self.spending()]
+
+    def spending(self) -> list[ast.stmt]:
+        steps = ast.Attribute(py.load(py.STATE), "steps", ast.Store())
+        spent = py.compare(py.attribute(py.load(py.STATE), "steps"), ast.Lt(), ast.Constant(0))
+        deep = py.compare(py.load(py.DEPTH), ast.Gt(), ast.Constant(limits.CALL_DEPTH))
+        overrun = ast.Expr(py.state_method("overrun", py.load(py.DEPTH)))
+        return [
+            ast.AugAssign(steps, ast.Sub(), ast.Constant(1)),
+            ast.If(ast.BoolOp(ast.Or(), [spent, deep]), [overrun], []),
+        ]

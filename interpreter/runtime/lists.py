@@ -1,0 +1,92 @@
+"""Built-ins for lists and lookups."""
+
+from collections.abc import Callable
+from typing import Any
+
+from chitlang.dsl.program import Table
+from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.runtime.arithmetic import Items, Number
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.text import phrase
+
+Score = Callable[[State, int, Any], Number]
+
+
+@builtin("count")
+def count(state: State, depth: int, items: Items) -> int:
+    return len(items)
+
+
+@builtin("first")
+def first(state: State, depth: int, items: Items) -> Any:
+    return items[0] if items else None
+
+
+@builtin("last")
+def last(state: State, depth: int, items: Items) -> Any:
+    return items[-1] if items else None
+
+
+@builtin("nth")
+def nth(state: State, depth: int, items: Items, position: int) -> Any:
+    return items[position - 1] if 0 < position <= len(items) else None
+
+
+@builtin("@part")
+def part(state: State, depth: int, items: Items, index: int) -> Any:
+    return items[index]
+
+
+@builtin("position")
+def position(state: State, depth: int, items: Items, item: Any) -> int | None:
+    return items.index(item) + 1 if item in state.charge(items) else None
+
+
+@builtin("take")
+def take(state: State, depth: int, items: Items, number: int) -> Items:
+    return state.charge(items[: max(number, 0)])
+
+
+@builtin("drop")
+def drop(state: State, depth: int, items: Items, number: int) -> Items:
+    return state.charge(items[max(number, 0) :])
+
+
+@builtin("reversed")
+def back_to_front(state: State, depth: int, items: Items) -> Items:
+    return state.charge(items[::-1])
+
+
+@builtin("distinct")
+def distinct(state: State, depth: int, items: Items) -> Items:
+    return tuple(dict.fromkeys(state.charge(items)))
+
+
+@builtin("sorted")
+def by_score(state: State, depth: int, items: Items, score: Score) -> Items:
+    return tuple(sorted(state.charge(items), key=lambda item: score(state, depth + 1, item)))
+
+
+@builtin("highest")
+def highest(state: State, depth: int, items: Items, score: Score) -> Items:
+    scores = [score(state, depth + 1, item) for item in items]
+    best = max(scores, default=0)
+    return tuple(item for item, points in zip(items, scores, strict=True) if points == best)
+
+
+@builtin("@the")
+def the(state: State, depth: int, value: Any) -> Any:
+    if value is None:
+        raise TroubleError("Something is missing", "`the` promises a value, but this is nothing")
+    return value
+
+
+@builtin("@look_up")
+def look_up(state: State, depth: int, table: Table, *wanted: Any) -> Any:
+    for keys, value in state.charge(table.cells):
+        if wanted[0] in keys[0] and wanted[-1] in keys[-1]:
+            return value
+    cause = f"`{table.name}` has no entry for {phrase(state, depth, wanted)}"
+    hint = "An end row can be open, as in `1 or less` and `6 or more`."
+    raise TroubleError("Off the edge of a table", cause, hint=hint)

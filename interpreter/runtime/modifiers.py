@@ -1,0 +1,41 @@
+"""Chooses among the modifiers offered at one stage of a value."""
+
+from typing import Any
+
+from chitlang.dsl.program import Clause, Guard
+from chitlang.interpreter.faults import conflict
+from chitlang.interpreter.runtime.arithmetic import Items, Number
+from chitlang.interpreter.runtime.occasions import unbeaten
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import State
+
+Offers = tuple[tuple[Clause, Any], ...]
+
+
+@builtin("@set")
+def setting(state: State, depth: int, offers: Offers) -> Any:
+    (clause, value), *rivals = unbeaten(state, offers) if len(offers) > 1 else offers
+    for rival, other_value in rivals:
+        if other_value != value:
+            raise conflict(f"set `{clause.target}` differently", clause, rival)
+    return value
+
+
+@builtin("@best")
+def best(state: State, depth: int, offers: Offers) -> Number:
+    return max(_signed(offers))
+
+
+@builtin("@worst")
+def worst(state: State, depth: int, offers: Offers) -> Number:
+    return min(_signed(offers))
+
+
+def _signed(offers: Offers) -> list[Number]:
+    return [-amount if clause.action == "-=" else amount for clause, amount in offers]
+
+
+@builtin("@fired")
+def fired(state: State, depth: int, clause: Clause, exemption: Guard | None, given: Items) -> bool:
+    state.code.note_firing(clause, given, exemption)
+    return True

@@ -1,0 +1,229 @@
+"""Events, sequences and standing conditions, with the rules that react to them.
+
+An occasion is run as an agenda: a tuple of tasks, each a function and its arguments. A task may
+return more tasks, which go to the front. What is left of an agenda is plain immutable data, so it
+serves as the frame when play pauses.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from chitlang.dsl import limits, types
+from chitlang.dsl.program import Clause
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.faults import conflict
+from chitlang.interpreter.runtime.arithmetic import Items
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import PAUSED, Cause, State
+
+Agenda = tuple[tuple[Any, ...], ...]
+_NO_TAGS = frozenset[str]()
+
+
+class Firing(NamedTuple):
+    clause: Clause
+    subject: Thing | None
+    arguments: Items
+
+
+@builtin("@agenda")
+def work(state: State, depth: int, *, saved: Agenda, **resumed: Any) -> Any:
+    agenda = saved
+    while agenda:
+        state.steps -= 3
+        if state.steps < 0 or depth > limits.CALL_DEPTH:
+            state.overrun(depth)
+        (task, *arguments), agenda = agenda[0], agenda[1:]
+        more = task(state, depth + 1, *arguments)
+        if more is PAUSED:
+            return state.suspend("@agenda", 0, agenda, depth)
+        if more:
+            agenda = more + agenda
+    return None
+
+
+def happen(name: str, state: State, depth: int, *arguments: Any) -> Any:
+    return work(state, depth, saved=((_begin, name, arguments),))
+
+
+def play_part(
+    state: State, name: str, arguments: Items, first: str | None, until: str | None
+) -> Any:
+    """Run a sequence from one of its steps, or stop short of one."""
+    _enter(state, Cause(name, _NO_TAGS, None, is_event=False))
+    steps = _ordered_steps(state, 0, name, arguments)
+    steps = steps[steps.index(first) if first else 0 : steps.index(until) if until else None]
+    agenda: Agenda = (
+        *(() if first else ((_react_to, name, "before", arguments),)),
+        *((_begin, step, arguments) for step in steps),
+        *(() if until else ((_react_to, name, "after", arguments),)),
+        (_leave,),
+    )
+    return work(state, 0, saved=agenda)
+
+
+def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
+    _enter(state, Cause(name, _NO_TAGS, None, state.code.program.occasions[name].is_event))
+    return (
+        (_react_to, name, "before", arguments),
+        (_carry_out, name, arguments),
+        (_react_to, name, "after", arguments),
+        (_finish, name),
+    )
+
+
+def _enter(state: State, cause: Cause) -> None:
+    state.causes += (cause,)
+    state.memo.clear()
+
+
+def _leave(state: State, depth: int) -> None:
+    state.causes = state.causes[:-1]
+    state.memo.clear()
+
+
+def _firing(state: State, depth: int, clauses: Sequence[Clause], arguments: Items) -> list[Firing]:
+    return [
+        Firing(clause, subject, arguments)
+        for clause in clauses
+        for subject in state.code.function(f"{clause.key}/when")(state, depth, *arguments)
+    ]
+
+
+def _react_to(state: State, depth: int, name: str, timing: str, arguments: Items) -> Agenda:
+    firings = _firing(state, depth, state.code.clauses(name, timing), arguments)
+    is_step = not state.code.program.occasions[name].is_event
+    _require_order(state, firings, f"both act {timing} `{name}`", always=is_step)
+    return tuple((_react_if_still_due, firing) for firing in firings)
+
+
+def _require_order(state: State, firings: list[Firing], about: str, always: bool) -> None:
+    program = state.code.program
+    clauses = dict.fromkeys(firing.clause for firing in firings)
+    unsafe = [clause for clause in clauses if always or clause.routine in program.interactive]
+    for one, other in combinations(unsafe, 2):
+        later = program.precedes.get(one.rule.name, ())
+        if one.rule is not other.rule and other.rule.name not in later:
+            raise conflict(f"{about}, in no stated order", one, other, "precedes")
+
+
+def _react_if_still_due(state: State, depth: int, firing: Firing) -> Agenda:
+    """A reaction that ran just before may have changed things."""
+    if firing not in _firing(state, depth, [firing.clause], firing.arguments):
+        return ()
+    return _react(state, firing, None)
+
+
+def _react(state: State, firing: Firing, onward: Any) -> Agenda:
+    clause, subject, arguments = firing
+    state.code.note_firing(clause, arguments)
+    state.lately_run[clause.rule.name] = state.steps
+    # A whenever counts as an event, so that it finishes before any condition is tested again.
+    _enter(state, Cause(clause.rule.name, clause.rule.tags, subject, clause.action == "whenever"))
+    return ((_run, clause.routine, subject, onward, *arguments), (_leave,))
+
+
+def _run(state: State, depth: int, routine: str, *arguments: Any) -> Any:
+    return state.code.function(routine)(state, depth, *arguments)
+
+
+def _carry_out(state: State, depth: int, name: str, arguments: Items) -> Agenda:
+    firings = _firing(state, depth, state.code.clauses(name, "instead of"), arguments)
+    return _hand_on(state, depth, name, arguments, tuple(firings))
+
+
+def _hand_on(
+    state: State, depth: int, name: str, arguments: Items, firings: tuple[Firing, ...]
+) -> Agenda:
+    """To the `instead` that overrides the rest, and when none is left to the normal effect."""
+    program = state.code.program
+    if firings:
+        first, *rivals = unbeaten(state, firings)
+        for rival in rivals:
+            both_skip = not any(program.routines[f.clause.routine].body for f in (first, rival))
+            if rival.clause is not first.clause and not both_skip:
+                raise conflict(f"both act instead of `{name}`", first.clause, rival.clause)
+        rest = tuple(firing for firing in firings if firing is not first)
+        return _react(state, first, (name, arguments, rest))
+    if effect := program.occasions[name].effect:
+        return ((_run, effect, *arguments),)
+    return tuple((_begin, step, arguments) for step in _ordered_steps(state, depth, name, arguments))
+
+
+@builtin("@proceed")
+def proceed(state: State, depth: int, onward: tuple[Any, ...]) -> Any:
+    """The normal effect is not the doing of the rule that stood aside."""
+    stood_aside = state.causes[-1]
+    return work(state, depth, saved=((_leave,), (_hand_on, *onward), (_reenter, stood_aside)))
+
+
+def _reenter(state: State, depth: int, cause: Cause) -> None:
+    _enter(state, cause)
+
+
+def unbeaten(state: State, rivals: Sequence[Any]) -> list[Any]:
+    """Of tuples that start with a clause, those whose rule none of the others overrides."""
+    overrides = state.code.program.overrides
+    beaten = set[str]().union(*(overrides.get(rival[0].rule.name, ()) for rival in rivals))
+    return [rival for rival in rivals if rival[0].rule.name not in beaten]
+
+
+def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> list[str]:
+    steps = list(state.code.program.occasions[name].steps)
+    firings = _firing(state, depth, state.code.clauses(name, "move before", "move after"), arguments)
+    moves = list(dict.fromkeys(firing.clause for firing in firings))
+    for one, other in combinations(moves.copy(), 2):
+        if set(one.steps) & set(other.steps) and (one.action, one.steps) != (other.action, other.steps):
+            winners = unbeaten(state, [(one,), (other,)])
+            if len(winners) > 1:
+                raise conflict(f"both reorder `{name}`", one, other)
+            moves = [move for move in moves if move not in (one, other) or (move,) in winners]
+    for move in moves:
+        state.code.note_firing(move, arguments)
+        moved, anchor = move.steps
+        steps.remove(moved)
+        steps.insert(steps.index(anchor) + (move.action == "move after"), moved)
+    return steps
+
+
+def _finish(state: State, depth: int, name: str) -> Agenda:
+    _leave(state, depth)
+    watchers = state.code.watchers(name)
+    if state.code.watchers(None) and not any(cause.is_event for cause in state.causes):
+        watchers += state.code.watchers(None)
+    return ((_watch, watchers),) if watchers else ()
+
+
+def holding(state: State, depth: int, clause: Clause) -> Iterator[Firing]:
+    """Each subject for which a whenever's condition holds, or an invariant is broken."""
+    candidates = []
+    for parameter in clause.parameters:
+        assert isinstance(wanted := parameter.type, types.ThingType)
+        candidates.append(state.members(wanted.leaves[0].name))
+    for arguments in product(*candidates):
+        yield from _firing(state, depth, [clause], arguments)
+
+
+def _watch(state: State, depth: int, watchers: tuple[Clause, ...]) -> Agenda:
+    """Fire the conditions that have newly come true, and look again until none has."""
+    true_now = [firing for clause in watchers for firing in holding(state, depth, clause)]
+    fresh = [firing for firing in true_now if firing not in state.triggered]
+    others = (firing for firing in state.charge(state.triggered) if firing[0] not in watchers)
+    state.triggered = frozenset((*others, *true_now))
+    if not fresh:
+        return ()
+    running_order = list(state.code.program.rules)
+    fresh.sort(key=lambda firing: running_order.index(firing.clause.rule.name))
+    _require_order(state, fresh, "are set off together", always=False)
+    return (*((_react_if_still_due, firing) for firing in fresh), (_watch, watchers))
+
+
+@builtin("@during")
+def during(state: State, depth: int, name: str) -> bool:
+    return any(cause.name == name or name in cause.tags for cause in state.causes)
+
+
+@builtin("acting_thing")
+def acting_thing(state: State, depth: int) -> Thing | None:
+    return next((cause.subject for cause in reversed(state.causes) if cause.subject), None)

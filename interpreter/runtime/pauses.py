@@ -1,0 +1,136 @@
+"""The ways in which play stops: for a player, for chance, and for good."""
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.runtime.arithmetic import Items, Number, refuse_long
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import PAUSED, State
+from chitlang.interpreter.runtime.text import log, phrase
+
+Labeller = Callable[[State, int, Any], str] | str | None
+PASS = "pass"
+
+
+class Group(NamedTuple):
+    """Options that differ only in their subject."""
+
+    name: str
+    subjects: Items
+    label: Labeller
+    defaults: Items
+
+
+class Asking(NamedTuple):
+    player: Thing
+    is_secret: bool
+    prompt: str
+    groups: tuple[Group, ...]
+    is_menu: bool = False
+
+    @property
+    def is_forced(self) -> bool:
+        return sum(len(group.subjects) for group in self.groups) == 1
+
+    def answer(self, group: Group, subject: Any) -> Any:
+        return (group.name, subject) if self.is_menu else subject
+
+
+class Rolling(NamedTuple):
+    citation: str
+    reason: str
+    """With no reason, the result is not logged."""
+    outcomes: Items
+    weights: tuple[int, ...]
+    verb: str = ""
+
+
+class GameEndedError(Exception):
+    """Unwinds every running routine."""
+
+
+def _ask(state: State, asking: Asking) -> Any:
+    if not any(group.subjects for group in asking.groups):
+        hint = "Test for this first, or let the player pass."
+        raise TroubleError("A decision with no option", f"“{asking.prompt}”", hint=hint)
+    state.pending = asking
+    return PAUSED
+
+
+@builtin("@pick")
+def pick(
+    state: State,
+    depth: int,
+    player: Thing,
+    secretly: bool,
+    prompt: str,
+    items: Items,
+    label: Labeller,
+    defaults: Items,
+    passing: str | None,
+) -> Any:
+    groups = [Group("", tuple(dict.fromkeys(state.charge(items))), label, defaults)]
+    if passing is not None:
+        groups.append(Group(PASS, (None,), passing, defaults))
+    return _ask(state, Asking(player, secretly, prompt, tuple(groups)))
+
+
+@builtin("@agree")
+def agree(state: State, depth: int, player: Thing, secretly: bool, prompt: str) -> Any:
+    return pick(state, depth, player, secretly, prompt, (True, False), None, (), None)
+
+
+@builtin("@menu")
+def menu(state: State, depth: int, player: Thing, secretly: bool, prompt: str, *lines: Any) -> Any:
+    groups = tuple(
+        Group(name, tuple(dict.fromkeys(subjects)), label, subjects[:1] if is_default else ())
+        for name, is_default, subjects, label in lines
+    )
+    return _ask(state, Asking(player, secretly, prompt, groups, is_menu=True))
+
+
+def _leave_to_chance(state: State, rolling: Rolling) -> Any:
+    if len(rolling.outcomes) == 1:
+        log_outcome(state, rolling, rolling.outcomes[0])
+        return rolling.outcomes[0]
+    state.pending = rolling
+    return PAUSED
+
+
+def log_outcome(state: State, rolling: Rolling, outcome: Any) -> None:
+    if rolling.reason:
+        log(state, 0, rolling.citation, phrase(state, 0, rolling.reason, ": ", rolling.verb, outcome))
+
+
+@builtin("roll")
+def roll(state: State, depth: int, citation: str, sides: int, reason: str) -> Any:
+    refuse_long(sides)
+    if sides < 1:
+        raise TroubleError("An impossible die", f"a die cannot have {sides} sides")
+    faces = state.charge(tuple(range(1, sides + 1)))
+    return _leave_to_chance(state, Rolling(citation, reason, faces, (1,) * sides, "rolled "))
+
+
+@builtin("draw")
+def draw(state: State, depth: int, citation: str, items: Items, reason: str) -> Any:
+    if not items:
+        raise TroubleError("Nothing to draw", "the list is empty")
+    counts = Counter(state.charge(items))
+    return _leave_to_chance(state, Rolling(citation, reason, tuple(counts), tuple(counts.values())))
+
+
+@builtin("chance")
+def chance(state: State, depth: int, citation: str, odds: Number, reason: str) -> Any:
+    top, bottom = Fraction(min(max(odds, 0), 1)).as_integer_ratio()
+    weights = {outcome: n for outcome, n in ((True, top), (False, bottom - top)) if n}
+    return _leave_to_chance(state, Rolling(citation, reason, tuple(weights), (*weights.values(),)))
+
+
+@builtin("@end")
+def end(state: State, depth: int, winners: tuple[Thing, ...]) -> None:
+    state.winners = tuple(player for player in state.members("Player") if player in winners)
+    raise GameEndedError

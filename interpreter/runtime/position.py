@@ -1,0 +1,102 @@
+"""What makes two positions the same: the state and the paused routines, and no history."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from hashlib import sha256
+from typing import Any
+
+from chitlang.dsl.graphs import reachable
+from chitlang.dsl.program import Clause
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.runtime.state import Frame, State, by_order
+from chitlang.interpreter.runtime.text import Phrase, Piece
+
+
+def digest(state: State) -> str:
+    """Things made in play go by their rank in age, since their serial numbers are history."""
+    unused = forgotten(state)
+    made = sorted({*state.made, *(t for t in state.gone - unused if t.serial)}, key=by_order)
+    ranks = {thing: rank for rank, thing in enumerate(made)}
+
+    def plain(value: Any) -> Any:
+        return _plain(value, lambda thing: ["thing", ranks.get(thing, thing.name)])
+
+    columns = {
+        repr(field): sorted(plain(item) for item in column.items() if item[0] not in unused)
+        for field, column in zip(state.code.program.fields, state.columns, strict=True)
+        if column.keys() - unused
+    }
+    makings = tuple((thing.kinds, tuple(sorted(thing.printed.items()))) for thing in made)
+    whole = [state.scenario, columns, plain((makings, state.gone - unused, *under_way(state)))]
+    return sha256(json.dumps(whole).encode()).hexdigest()
+
+
+def under_way(state: State) -> tuple[Any, ...]:
+    return state.frames, state.causes, state.pending, state.triggered, state.winners
+
+
+def _plain(value: Any, name: Callable[[Thing], Any]) -> str:
+    if isinstance(value, Thing):
+        return str(name(value))
+    if isinstance(value, Frame):
+        value = value[:3]
+    elif isinstance(value, partial):
+        value = (value.func, *value.args)
+    if isinstance(value, tuple):
+        return f"({','.join(_plain(item, name) for item in value)})"
+    if isinstance(value, frozenset):
+        return f"({','.join(sorted(_plain(item, name) for item in value))})"
+    if isinstance(value, Phrase):
+        return "".join(_plain(piece.thing or piece.words, name) for piece in value.pieces)
+    if isinstance(value, Clause):
+        return value.key
+    return json.dumps(value) if isinstance(value, str) else getattr(value, "__name__", str(value))
+
+
+def things_in(value: Any) -> list[Thing]:
+    found: list[Thing] = []
+    _plain(value, found.append)
+    return found
+
+
+def renamed(value: Any, new_for_old: dict[Thing, Thing]) -> Any:
+    def again(inner: Any) -> Any:
+        return renamed(inner, new_for_old)
+
+    if isinstance(value, Thing):
+        return new_for_old.get(value, value)
+    if isinstance(value, partial):
+        return partial(value.func, *map(again, value.args))
+    if isinstance(value, Phrase):
+        text = Phrase(value)
+        text.pieces = tuple(Piece(words, again(thing)) for words, thing in value.pieces)
+        return text
+    if isinstance(value, tuple | frozenset):
+        return getattr(value, "_make", type(value))(map(again, value))
+    return value
+
+
+def forgotten(state: State) -> frozenset[Thing]:
+    """Things made and then removed, which nothing mentions any more."""
+    removed = frozenset(thing for thing in state.gone if thing.serial)
+    if not removed:
+        return removed
+
+    def mentioned_by(thing: Thing) -> list[Thing]:
+        values = (column.get(thing) for column in state.columns)
+        return things_in((*values, *thing.printed.values())) if thing in removed else []
+
+    kept = (value for column in state.columns for key, value in column.items() if key not in removed)
+    printed = (value for thing in state.made for value in thing.printed.values())
+    return removed - reachable(things_in((*under_way(state), *kept, *printed)), mentioned_by)
+
+
+def sweep(state: State) -> None:
+    """Drop forgotten things, so that a long game does not grow."""
+    unused = forgotten(state)
+    for field in state.code.program.fields:
+        for thing in state.columns[field.slot].keys() & unused:
+            state.store(field, thing, field.default)
+    state.gone -= unused
+    state.litter = 0

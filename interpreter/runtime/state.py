@@ -1,0 +1,208 @@
+"""One position of a game.
+
+Changing fields are kept as one mapping per field, holding only what differs from the default.
+A copy shares those mappings until it writes to them, so copying costs next to nothing.
+"""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections.abc import Callable, Mapping, Sized
+from operator import attrgetter
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from chitlang.dsl import limits
+from chitlang.dsl.program import Clause, Guard, Program
+from chitlang.dsl.things import Field, Thing
+from chitlang.interpreter.faults import RunawayError, TroubleError
+
+Items = TypeVar("Items", bound=Sized)
+by_order = attrgetter("order")
+
+PAUSED: Any = object()
+"""What a routine returns in place of its result when play has stopped inside it."""
+
+
+class Code(Protocol):
+    """The compiled rules, as running code sees them."""
+
+    program: Program
+    declared: Mapping[str, tuple[Thing, ...]]
+    has_secrets: bool
+
+    def function(self, name: str) -> Callable[..., Any]: ...
+    def clauses(self, target: str, *actions: str) -> tuple[Clause, ...]: ...
+    def watchers(self, checkpoint: str | None) -> tuple[Clause, ...]: ...
+    def presence_tests(self, thing: Thing) -> tuple[str, ...]: ...
+    def note_firing(
+        self, clause: Clause, arguments: tuple[Any, ...], exemption: Guard | None = None
+    ) -> None: ...
+
+
+class Frame(NamedTuple):
+    """A paused routine: where to go on, and the variables that it will still need."""
+
+    routine: str
+    point: int
+    variables: tuple[Any, ...]
+    depth: int
+
+
+class Cause(NamedTuple):
+    """An event, step or rule that is under way."""
+
+    name: str
+    tags: frozenset[str]
+    subject: Thing | None
+    is_event: bool
+
+
+class LogEntry(NamedTuple):
+    citation: str
+    text: str | None
+    """What an onlooker reads. None if the line is private."""
+    by_seat: Mapping[int, str]
+    earlier: LogEntry | None
+
+
+class State:
+    __slots__ = (
+        "_unshared",
+        "causes",
+        "code",
+        "columns",
+        "frames",
+        "gone",
+        "lately_run",
+        "litter",
+        "log",
+        "made",
+        "memo",
+        "pending",
+        "rosters",
+        "scenario",
+        "serial",
+        "steps",
+        "triggered",
+        "unwinding",
+        "winners",
+    )
+
+    def __init__(self, code: Code, scenario: str, columns: list[dict[Any, Any]]) -> None:
+        self.code = code
+        self.scenario = scenario
+        self.columns = list(columns)
+        self.made: tuple[Thing, ...] = ()
+        self.gone: frozenset[Thing] = frozenset()
+        self.triggered: frozenset[tuple[Any, ...]] = frozenset()
+        self.causes: tuple[Cause, ...] = ()
+        self.frames: tuple[Frame, ...] = ()
+        self.pending: Any = None
+        self.winners: tuple[Thing, ...] | None = None
+        # The rest is no part of the position.
+        self.log: LogEntry | None = None
+        self.serial = self.litter = 0
+        self.steps = limits.STEPS
+        self.rosters: dict[str, tuple[Thing, ...]] = {}
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._unshared: set[int] = set()
+        self.memo: dict[Any, Any] = {}
+        self.unwinding: list[Frame] = []
+        self.lately_run: dict[str, int] = {}
+
+    def copy(self) -> State:
+        twin = State.__new__(State)
+        twin.code, twin.scenario, twin.columns = self.code, self.scenario, self.columns.copy()
+        twin.made, twin.gone, twin.triggered = self.made, self.gone, self.triggered
+        twin.causes, twin.frames, twin.pending = self.causes, self.frames, self.pending
+        twin.winners, twin.log, twin.serial = self.winners, self.log, self.serial
+        twin.litter, twin.steps, twin.rosters = self.litter, self.steps, self.rosters
+        twin._start_afresh()
+        self._unshared.clear()
+        return twin
+
+    def read(self, field: Field, thing: Thing | None) -> Any:
+        return self.columns[field.slot].get(thing, field.default)
+
+    def write(self, field: Field, thing: Any, value: Any) -> None:
+        if field.listing and thing not in self.gone and value is not self.read(field, thing):
+            self.unlist(field, thing)
+            self.enlist(field.listing, thing, value)
+        elif field.listed:
+            present = self.read(field, thing)
+            if len(value) != len(present) or set(value) != set(present):
+                cause = f"`{field.name}` can be rearranged, but this adds or drops something"
+                hint = f"To move something, set its `{field.listed.name}`."
+                raise TroubleError("Not a rearrangement", cause, hint=hint)
+        self.store(field, thing, value)
+
+    def store(self, field: Field, thing: Thing | None, value: Any) -> None:
+        """The one place where a field changes."""
+        slot = field.slot
+        if slot not in self._unshared:
+            self.columns[slot] = self.columns[slot].copy()
+            self.steps -= len(self.columns[slot]) >> 6
+            self._unshared.add(slot)
+        if value == field.default:
+            self.columns[slot].pop(thing, None)
+        else:
+            self.columns[slot][thing] = value
+        self.memo.clear()
+
+    def enlist(self, listing: Field, thing: Thing, holder: Thing | None) -> None:
+        if holder is not None:
+            members = list(self.charge(self.read(listing, holder)))
+            if listing.stacked:
+                members.append(thing)
+            else:
+                insort(members, thing, key=by_order)
+            self.store(listing, holder, tuple(members))
+
+    def unlist(self, field: Field, thing: Thing) -> None:
+        if field.listing and (holder := self.read(field, thing)) is not None:
+            members = self.charge(self.read(field.listing, holder))
+            self.store(field.listing, holder, tuple(m for m in members if m is not thing))
+
+    def members(self, kind: str) -> tuple[Thing, ...]:
+        """Declared things by name, then those made in play, oldest first."""
+        if kind not in self.rosters:
+            declared = self.code.declared.get(kind, ())
+            if self.gone:
+                declared = tuple(t for t in self.charge(declared) if t not in self.gone)
+            made = tuple(thing for thing in self.charge(self.made) if kind in thing.kinds)
+            self.rosters[kind] = declared + made
+        return self.rosters[kind]
+
+    def census_changed(self) -> None:
+        self.rosters = {}
+        self.memo.clear()
+
+    def charge(self, items: Items) -> Items:
+        """Spend a step for each item."""
+        self.steps -= len(items)
+        if self.steps < 0:
+            self.overrun(0)
+        return items
+
+    def search(self, items: Items) -> Items:
+        """Looking through a list costs far less an item than running a rule on it."""
+        self.steps -= len(items) >> 3
+        return items
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            self.overrun(0)
+
+    def overrun(self, depth: int) -> None:
+        if depth > limits.CALL_DEPTH:
+            cause = f"calls and events may nest {limits.CALL_DEPTH} deep"
+            raise RunawayError("These rules call each other without end", cause)
+        cause = f"the limit is {limits.STEPS:,} steps between one real decision and the next"
+        raise RunawayError("These rules run on without end", cause)
+
+    def suspend(self, routine: str, point: int, variables: tuple[Any, ...], depth: int) -> Any:
+        self.unwinding.append(Frame(routine, point, variables, depth))
+        return PAUSED

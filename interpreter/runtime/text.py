@@ -1,0 +1,112 @@
+"""Text and the log. Text remembers the things it mentions, so that secret ones can be masked."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from chitlang.dsl import limits
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import LogEntry, State
+from chitlang.interpreter.runtime.things import seat
+
+
+class Piece(NamedTuple):
+    words: str
+    thing: Thing | None = None
+
+
+class Phrase(str):
+    pieces: tuple[Piece, ...]
+
+
+@builtin("@text")
+def phrase(state: State, depth: int, *values: Any) -> Phrase:
+    pieces, length = [], 0
+    for value in values:
+        for piece in _pieces(state, depth, value):
+            length += len(piece.words)
+            if length > limits.TEXT_LENGTH:
+                raise TroubleError("Text too long", f"the limit is {limits.TEXT_LENGTH:,} characters")
+            pieces.append(piece)
+    state.spend(5 * len(pieces))
+    text = Phrase("".join(piece.words for piece in pieces))
+    text.pieces = tuple(piece for piece in pieces if piece.words)
+    return text
+
+
+def _pieces(state: State, depth: int, value: Any) -> Iterator[Piece]:
+    if isinstance(value, Phrase):
+        yield from value.pieces
+    elif isinstance(value, Thing):
+        yield Piece(state.code.function("title")(state, depth + 1, value), value)
+    elif isinstance(value, tuple) and value:
+        for index, item in enumerate(value):
+            if index:
+                yield Piece(" and " if index == len(value) - 1 else ", ")
+            yield from _pieces(state, depth, item)
+    else:
+        yield Piece(_words(value))
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, Fraction) and abs(value) > 1 and value.denominator > 1:
+        return f"{int(value)} {abs(value - int(value))}"
+    return "none" if value == () else plain_id(value)
+
+
+def plain_id(value: Any) -> str:
+    """A name for a value that is the same in every process."""
+    if isinstance(value, Thing):
+        return value.name
+    if isinstance(value, tuple):
+        return "+".join(map(plain_id, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "nothing" if value is None else str(value)
+
+
+def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) -> bool:
+    """An onlooker, who has no seat, sees only what every player sees."""
+    if not state.code.has_secrets:
+        return True
+    may_see = state.code.function("may_see")
+    viewers = (viewer,) if viewer else state.members("Player")
+    return all(may_see(state, depth + 1, each, thing) for each in viewers)
+
+
+def as_seen(state: State, viewer: Thing | None, text: str, depth: int = 0) -> str:
+    if not (state.code.has_secrets and isinstance(text, Phrase)):
+        return str(text)
+    return "".join(
+        state.code.function("disguise")(state, depth + 1, thing)
+        if thing and not can_see(state, viewer, thing, depth)
+        else as_seen(state, viewer, words, depth + 1)
+        for words, thing in text.pieces
+    )
+
+
+@builtin("@log")
+def log(state: State, depth: int, citation: str, text: str, reader: Thing | None = None) -> None:
+    """Each player's version is fixed now, by what they can see now."""
+    state.spend(20 + (len(text) >> 3))
+    public = None if reader else as_seen(state, None, text, depth)
+    readers = () if public == text else (reader,) if reader else state.members("Player")
+    by_seat = {seat(each): as_seen(state, each, text, depth) for each in readers}
+    state.log = LogEntry(citation, public, by_seat, state.log)
+
+
+class LogLine(NamedTuple):
+    text: str
+    citation: str
+
+
+def read_log(entry: LogEntry | None, seat: int | None) -> list[LogLine]:
+    lines = []
+    while entry:
+        text = entry.text if seat is None else entry.by_seat.get(seat, entry.text)
+        if text is not None:
+            lines.append(LogLine(text, entry.citation))
+        entry = entry.earlier
+    return lines[::-1]

@@ -1,0 +1,89 @@
+"""Built-ins that make, remove and ask about things."""
+
+from typing import Any
+
+from chitlang.dsl.program import Blueprint
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.runtime.arithmetic import refuse_long
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import State
+
+
+@builtin("@all")
+def all_of(state: State, depth: int, kind: str) -> tuple[Thing, ...]:
+    return state.members(kind)
+
+
+@builtin("@new")
+def new(state: State, depth: int, blueprint: Blueprint, *values: Any) -> Thing:
+    pattern, serial = blueprint.pattern, state.serial + 1
+    name, title = f"{pattern.name}#{serial}", f"{pattern.title} {serial}"
+    thing = Thing(name, title, pattern.type, dict(pattern.printed), dict(pattern.start), serial)
+    for field, value in zip(blueprint.given, values, strict=True):
+        if field.changing:
+            thing.start[field] = value
+        else:
+            thing.printed[field.name] = value
+    return admit(state, thing.settle())
+
+
+def admit(state: State, thing: Thing) -> Thing:
+    """Bring a newly made thing into the game."""
+    refuse_long(len(state.made) + 1)
+    state.spend(50 + (len(state.made) >> 5))
+    state.serial = thing.serial
+    state.made += (thing,)
+    state.census_changed()
+    for field, value in thing.start.items():
+        state.store(field, thing, value)
+    for field in state.code.program.fields:
+        if field.listing and field.kind in thing.type.kinds:
+            state.enlist(field.listing, thing, state.read(field, thing))
+    return thing
+
+
+@builtin("remove")
+def remove(state: State, depth: int, citation: str, thing: Thing) -> None:
+    if "Player" in thing.kinds:
+        raise TroubleError("A player cannot be removed", "give Player a field that says who is out")
+    if not exists(state, depth, thing):
+        return
+    state.spend(20 + (len(state.gone) >> 3))
+    for field in state.code.program.fields:
+        if field.kind in thing.type.kinds:
+            state.unlist(field, thing)
+    state.gone |= {thing}
+    if thing.serial:
+        state.made = tuple(each for each in state.charge(state.made) if each is not thing)
+        state.litter += 1
+    state.census_changed()
+
+
+@builtin("exists")
+def exists(state: State, depth: int, thing: Thing) -> bool:
+    return thing not in state.gone
+
+
+@builtin("in_play")
+@builtin("@in_play")
+def in_play(state: State, depth: int, thing: Thing) -> bool:
+    code = state.code
+    return thing not in state.gone and all(
+        code.function(test)(state, depth + 1, thing) for test in code.presence_tests(thing)
+    )
+
+
+@builtin("printed_title")
+def printed_title(state: State, depth: int, thing: Thing) -> str:
+    return thing.title
+
+
+@builtin("@scenario_is")
+def scenario_is(state: State, depth: int, name: str) -> bool:
+    return state.scenario == name
+
+
+def seat(player: Thing) -> int:
+    """Python counts seats from 0."""
+    return player.serial - 1

@@ -1,0 +1,105 @@
+"""What is settled before play: the scenario, the players, the options and the dice."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from re import fullmatch
+from typing import Any
+
+from attrs import evolve, frozen
+
+from chitlang.dsl import limits, types
+from chitlang.dsl.diagnostics import ChitError, suggestion
+from chitlang.dsl.program import Program, Scenario
+from chitlang.dsl.things import Field, Thing, type_of
+from chitlang.interpreter.engine import Engine
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.text import plain_id
+from chitlang.interpreter.runtime.things import admit
+
+_YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
+
+
+class SetupError(ChitError):
+    """The game cannot be started as asked."""
+
+
+@frozen
+class Setup:
+    scenario: Scenario
+    players: int
+    options: Mapping[str, Any]
+    seed: int = 0
+    manual_dice: bool = False
+
+
+def settle(
+    program: Program, scenario: str | None, players: int | None, options: Mapping[str, Any]
+) -> Setup:
+    """An option may be given as its value, or as the text that a person would type."""
+    name = next(iter(program.scenarios)) if scenario is None else scenario
+    if name not in program.scenarios:
+        raise _unknown("scenario", name, list(program.scenarios))
+    chosen = program.scenarios[name]
+    seats = chosen.players
+    if players is not None and players not in seats:
+        allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else seats[0]
+        raise SetupError(f"The scenario `{name}` is for {allowed} players, not {players}.")
+    known = {field.name: field for field in program.fields if field.is_option}
+    values = {name: field.default for name, field in known.items()} | dict(chosen.options)
+    for option, given in options.items():
+        if option not in known:
+            raise _unknown("option", option, list(known))
+        values[option] = _option_value(program, known[option], given)
+    return Setup(chosen, players or seats[0], values)
+
+
+def _unknown(what: str, name: str, known: list[str]) -> SetupError:
+    others = f"This game has: {', '.join(known)}." if known else "This game has none."
+    return SetupError(f"There is no {what} `{name}`. {suggestion(name, known) or others}")
+
+
+def _option_value(program: Program, option: Field, given: Any) -> Any:
+    for reading in _readings(program, given, option.type):
+        if types.fits(type_of(reading), option.type):
+            return reading
+    things = [t.name for t in program.things.values() if types.fits(t.type, option.type)]
+    wanted = f"one of: {', '.join(things)}" if 0 < len(things) < 20 else types.a(option.type)
+    raise SetupError(f"The option `{option.name}` cannot be `{given}`. It is {wanted}.")
+
+
+def _readings(program: Program, given: Any, wanted: types.Type) -> list[Any]:
+    if isinstance(wanted, types.ListOf) and isinstance(given, str | list | tuple):
+        parts = given if not isinstance(given, str) else [] if given == "none" else given.split("+")
+        items = [_readings(program, part, wanted.item) for part in parts]
+        fitting = [[r for r in each if types.fits(type_of(r), wanted.item)] for each in items]
+        return [tuple(each[0] for each in fitting)] if all(fitting) else []
+    if not isinstance(given, str):
+        return [given] if given is None or isinstance(given, int | Fraction | Thing) else []
+    word = given.strip().lower()
+    readings: list[Any] = [None] if word == "nothing" else []
+    readings += [table[word] for table in (_YES_OR_NO, program.things) if word in table]
+    if fullmatch(rf"-?{_DIGITS}([./]{_DIGITS})?", word):
+        with suppress(ZeroDivisionError):
+            number = Fraction(word)
+            readings.append(number.numerator if number.denominator == 1 else number)
+    return [*readings, given]
+
+
+def option_texts(setup: Setup) -> dict[str, str]:
+    return {name: plain_id(value) for name, value in sorted(setup.options.items())}
+
+
+def opening_state(engine: Engine, setup: Setup) -> State:
+    program = engine.program
+    state = State(engine, setup.scenario.name, engine.opening_columns)
+    for field in program.fields:
+        if field.is_option:
+            state.store(field, None, setup.options[field.name])
+    for seat in range(1, setup.players + 1):
+        printed = program.player.printed | {"seat": seat}
+        name, title = f"player_{seat}", f"Player {seat}"
+        player = evolve(program.player, name=name, title=title, printed=printed, serial=seat)
+        admit(state, player.settle())
+    return state

@@ -1,0 +1,101 @@
+"""The game as one player, or an onlooker, sees it."""
+
+from fractions import Fraction
+from typing import Any
+
+from chitlang.dsl import limits, types
+from chitlang.dsl.things import Field, Thing
+from chitlang.interpreter.blame import Blaming
+from chitlang.interpreter.runtime.state import State, by_order
+from chitlang.interpreter.runtime.text import as_seen, can_see
+
+
+class Sight:
+    def __init__(self, state: State, seat: int | None) -> None:
+        self._state = state.copy()
+        self._fields = state.code.program.fields
+        self.viewer = None if seat is None else state.members("Player")[seat]
+
+    def _running(self) -> Blaming:
+        self._state.steps = limits.STEPS
+        return Blaming(self._state)
+
+    def _ask(self, name: str, *arguments: Any) -> Any:
+        with self._running() as state:
+            return state.code.function(name)(state, 0, *arguments)
+
+    def sees(self, thing: Thing) -> bool:
+        with self._running() as state:
+            return can_see(state, self.viewer, thing)
+
+    def all_of(self, kind: str) -> list[Thing]:
+        return [thing for thing in self._state.members(kind) if self.sees(thing)]
+
+    def text(self, question: str, thing: Thing) -> str:
+        """A thing's title, caption, symbol or colour. A hidden thing has only its disguise."""
+        if not self.sees(thing):
+            return str(self._ask("disguise", thing)) if question == "title" else ""
+        with self._running() as state:
+            return as_seen(state, self.viewer, self._ask(question, thing))
+
+    def contents(self, holder: Thing) -> list[Thing]:
+        """What is stacked or listed in a place. Show each only through `text`."""
+        listings = (field for field in self._fields if field.listed)
+        return [thing for field in listings for thing in self._listed(field, holder)]
+
+    def _listed(self, field: Field, holder: Thing) -> list[Thing]:
+        members = list(self._state.read(field, holder))
+        if not field.stacked:
+            # The order of names would hint at which the hidden ones are.
+            members.sort(key=lambda t: (0, "") if self.sees(t) else (1, self.text("title", t)))
+        return members
+
+    def _sees_field(self, field: Field, thing: Thing | None) -> bool:
+        viewers = [self.viewer] if self.viewer else self._state.members("Player")
+        return not field.secrecy or all(self._ask(field.secrecy, thing, each) for each in viewers)
+
+    def _plain(self, value: Any) -> Any:
+        if isinstance(value, Thing):
+            return value.name if self.sees(value) else {"hidden": self.text("title", value)}
+        if isinstance(value, tuple | list):
+            return [self._plain(item) for item in value]
+        if isinstance(value, Fraction):
+            return value.numerator if value.denominator == 1 else str(value)
+        if isinstance(value, str):
+            with self._running() as state:
+                return as_seen(state, self.viewer, value)
+        return value
+
+    def variables(self) -> dict[str, Any]:
+        return self._fields_of(None)
+
+    def _fields_of(self, thing: Thing | None) -> dict[str, Any]:
+        kinds = thing.type.kinds if thing else {None}
+        return {
+            field.name: self._plain(
+                self._listed(field, thing) if field.listed and thing else self._state.read(field, thing)
+            )
+            for field in self._fields
+            if field.kind in kinds and self._sees_field(field, thing)
+        }
+
+    def things(self) -> dict[str, Any]:
+        """Each visible thing that was made in play, or has a visible field off its default."""
+        notable = set(self._state.made)
+        for field, column in zip(self._fields, self._state.columns, strict=True):
+            notable.update(thing for thing in column if thing and self._sees_field(field, thing))
+        shown = (thing for thing in sorted(notable - self._state.gone, key=by_order) if self.sees(thing))
+        return {thing.name: self._describe(thing) for thing in shown}
+
+    def _describe(self, thing: Thing) -> dict[str, Any]:
+        revealed = {
+            name: self._plain(self._ask(name, thing))
+            for name, question in sorted(self._state.code.program.questions.items())
+            if question.revealed and types.fits(thing.type, question.parameters[0].type)
+        }
+        made_with = {k: self._plain(v) for k, v in thing.printed.items()} if thing.serial else {}
+        return {
+            "title": self.text("title", thing),
+            "kinds": [kind.name for kind in thing.type.leaves],
+            "fields": made_with | self._fields_of(thing) | revealed,
+        }

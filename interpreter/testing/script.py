@@ -1,0 +1,150 @@
+"""The built-ins with which an example drives play. Forced choices answer themselves."""
+
+from typing import Any
+
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.decisions import Decision, Option
+from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.occasions import play_part
+from chitlang.interpreter.runtime.pauses import PASS, Asking, Rolling
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import PAUSED, State
+from chitlang.interpreter.runtime.text import phrase, read_log
+from chitlang.interpreter.runtime.things import seat
+
+_MOST_LISTED = 15
+
+
+@builtin("@play")
+def play(
+    state: State, depth: int, name: str | None, first: str | None, until: str | None, *given: Any
+) -> None:
+    routine = name or state.code.program.scenarios[state.scenario].routine
+    if first or until:
+        machine.start(state, lambda: play_part(state, routine, given, first, until))
+    else:
+        machine.start(state, lambda: state.code.function(routine)(state, 0, *given))
+    _answer_forced(state)
+
+
+def _resume(state: State, answer: Any) -> None:
+    machine.resume(state, answer)
+    _answer_forced(state)
+
+
+def _answer_forced(state: State) -> None:
+    while isinstance(state.pending, Asking) and state.pending.is_forced:
+        decision = Decision(state)
+        machine.resume(state, decision.answer(decision.options[0].id))
+
+
+@builtin("@unpaused")
+def unpaused(state: State, depth: int, result: Any) -> Any:
+    if result is PAUSED:
+        hint = "Write `play` before it, then answer with `choose` and `dice`."
+        raise TroubleError("This stops for a choice or a die", _situation(state), hint=hint)
+    return result
+
+
+def _situation(state: State) -> str:
+    if isinstance(state.pending, Rolling):
+        return f"play is waiting on chance: “{state.pending.reason}”"
+    if not state.pending:
+        return "play has finished"
+    decision = Decision(state)
+    labels = "; ".join(option.label for option in decision.options[:_MOST_LISTED])
+    more = "; ..." * (len(decision.options) > _MOST_LISTED)
+    return f"{phrase(state, 0, state.pending.player)} is asked “{decision.prompt}”: {labels}{more}"
+
+
+def _matching(state: State, wanted: Any) -> list[Option]:
+    """Options go by their value or their label, and passing goes by nothing."""
+    if not isinstance(state.pending, Asking):
+        return []
+    decision = Decision(state)
+    if wanted is None:
+        return [option for option in decision.options if option.id == PASS]
+    return [
+        option
+        for option in decision.options
+        if _same(decision.subject_of(option), wanted)
+        or (isinstance(wanted, str) and wanted in (option.label, option.id))
+    ]
+
+
+def _same(one: Any, other: Any) -> bool:
+    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
+
+
+@builtin("@choose")
+@builtin("@choose_pass")
+def choose(state: State, depth: int, wanted: Any = None) -> None:
+    options = _matching(state, wanted)
+    if len(options) > 1:
+        raise TroubleError("This fits several options", _situation(state), hint="Give its label.")
+    if not options:
+        raise TroubleError("This is not on offer", _situation(state))
+    _resume(state, Decision(state).answer(options[0].id))
+
+
+@builtin("@choose_default")
+def choose_default(state: State, depth: int) -> None:
+    default = Decision(state).default if isinstance(state.pending, Asking) else None
+    if not default:
+        raise TroubleError("There is no default to choose", _situation(state))
+    _resume(state, Decision(state).answer(default.id))
+
+
+@builtin("@dice")
+def dice(state: State, depth: int, result: Any) -> None:
+    if not isinstance(state.pending, Rolling):
+        raise TroubleError("No die is being rolled", _situation(state))
+    if not any(_same(outcome, result) for outcome in state.pending.outcomes):
+        raise TroubleError("This cannot come up", _situation(state))
+    _resume(state, result)
+
+
+@builtin("@expect")
+def expect(state: State, depth: int, holds: bool, *sides: Any) -> None:
+    if not holds:
+        values = [str(phrase(state, depth, side)) for side in sides]
+        cause = ", and the right is ".join(values)
+        hint = f"At this point {_situation(state)}." if state.pending else ""
+        raise TroubleError("This is not so", cause and f"the left is {cause}", hint=hint)
+
+
+@builtin("chooser")
+def chooser(state: State, depth: int) -> Thing | None:
+    return state.pending.player if isinstance(state.pending, Asking) else None
+
+
+@builtin("on_offer")
+def on_offer(state: State, depth: int) -> tuple[Any, ...]:
+    groups = state.pending.groups if isinstance(state.pending, Asking) else ()
+    return tuple(subject for group in groups for subject in group.subjects if subject is not None)
+
+
+@builtin("offered")
+def offered(state: State, depth: int, wanted: Any) -> bool:
+    return bool(_matching(state, wanted))
+
+
+@builtin("waiting")
+def waiting(state: State, depth: int) -> bool:
+    return state.pending is not None
+
+
+@builtin("game_over")
+def game_over(state: State, depth: int) -> bool:
+    return state.winners is not None
+
+
+@builtin("winners")
+def winners(state: State, depth: int) -> tuple[Thing, ...]:
+    return state.winners or ()
+
+
+@builtin("logged")
+def logged(state: State, depth: int, player: Thing, words: str) -> bool:
+    return any(words in line.text for line in state.charge(read_log(state.log, seat(player))))
