@@ -74,7 +74,7 @@ class Linked:
                 _declare(self.kinds, declaration)
             case d.Things(things=things):
                 for thing in things:
-                    _declare(self.terms, thing)
+                    _declare(self.terms, self._with_own_trait(thing))
                 return things
             case d.Builtin() if self.role_of(declaration) != "library":
                 cause = "only the standard library declares these"
@@ -101,6 +101,16 @@ class Linked:
                 for name in names:
                     self._amendments[name.text].append(d.Repeal(name.span, (name,)))
         return [declaration] if isinstance(declaration, d.Holder) else []
+
+    def _with_own_trait(self, thing: d.Thing) -> d.Thing:
+        """Fields declared on a single thing make a trait that it alone has."""
+        own = tuple(member for member in thing.members if isinstance(member, d.Field | d.InPlay))
+        if not own:
+            return thing
+        name = Name(thing.name.span, f"{thing.kinds[-1].text} {thing.name.text}")
+        self.kinds[name.text] = d.Kind(thing.span, name, thing.about, thing.kinds, own, True)
+        rest = tuple(member for member in thing.members if member not in own)
+        return evolve(thing, kinds=(name,), members=rest)
 
     def _hoist_rules(self, holder: d.Holder) -> None:
         """Clauses written straight into a body make one rule, named for that body."""

@@ -178,5 +178,7 @@ class Program:
     precedes: Mapping[str, frozenset[str]]
     interactive: frozenset[str]
     """The routines that may roll or ask."""
+    has_private_parts: bool
+    """Whether there is a secret field, a secret decision or a private line of the log."""
     scenarios: Mapping[str, Scenario]
     examples: tuple[Example, ...]

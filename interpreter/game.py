@@ -42,6 +42,16 @@ class Game:
         return self._engine.program.title
 
     @property
+    def seed(self) -> int:
+        """Not to be shown to a player: it foretells the dice."""
+        return self._setup.seed
+
+    @property
+    def keeps_secrets(self) -> bool:
+        """Whether the rules let any player know something that another does not."""
+        return self._engine.has_secrets or self._engine.program.has_private_parts
+
+    @property
     def players(self) -> int:
         return self._setup.players
 

@@ -6,6 +6,7 @@ from typing import Any
 from chitlang.dsl import limits, types
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.blame import Blaming
+from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.text import as_seen, can_see
 
@@ -37,6 +38,19 @@ class Sight:
             return str(self._ask("disguise", thing)) if question == "title" else ""
         with self._running() as state:
             return as_seen(state, self.viewer, self._ask(question, thing))
+
+    def words(self, question: str) -> str:
+        """The headline or the legend."""
+        with self._running() as state:
+            return as_seen(state, self.viewer, self._ask(question))
+
+    def places_of(self, value: Any) -> list[Thing]:
+        """The places that a value is, or that the visible things in it lie in."""
+        links = [field for field in self._fields if field.listing]
+        things = [thing for thing in things_in(value) if self.sees(thing)]
+        holders = (self._state.read(f, t) for t in things for f in links if f.kind in t.type.kinds)
+        places = [thing for thing in things if "Place" in thing.kinds]
+        return places or [holder for holder in holders if holder and "Place" in holder.kinds]
 
     def contents(self, holder: Thing) -> list[Thing]:
         """What is stacked or listed in a place. Show each only through `text`."""

@@ -129,8 +129,8 @@ class Census:
             if isinstance(member, x.Setting):
                 self.offer(thing, [Offer.of(member, rank)])
             elif not isinstance(member, d.Rule | d.Clause):
-                cause = "a single thing holds only figures and rules"
-                hint = "Give it a kind or trait of its own, and write this there."
+                cause = "only figures and rules can go here"
+                hint = "To add a field, declare it in a trait, and give the thing that trait."
                 self.linked.report.add(mistake("Out of place", member.span, cause, hint=hint))
         with self.linked.report.collecting():
             self.add_kinds(thing, holder.kinds)

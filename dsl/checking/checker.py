@@ -19,7 +19,8 @@ from chitlang.dsl.linking import Linked
 from chitlang.dsl.program import Clause, Occasion, Program, Routine
 from chitlang.dsl.things import Thing
 
-_ROLLING_OR_ASKING = ("roll", "draw", "chance", "@pick", "@menu", "@agree")
+_ASKING = ("@pick", "@menu", "@agree")
+_ROLLING_OR_ASKING = ("roll", "draw", "chance", *_ASKING)
 
 
 def check(rulebook: Rulebook) -> Program:
@@ -55,6 +56,8 @@ def check(rulebook: Rulebook) -> Program:
         overrides=precedence.overrides,
         precedes=precedence.precedes,
         interactive=_interactive(routines.values(), definitions.occasions.values(), rules.clauses),
+        has_private_parts=any(field.secrecy for field in census.kinds.changing)
+        or any(_is_private(node) for each in routines.values() for node in code.walk(*each.body)),
         scenarios=scenarios,
         examples=examples,
     )
@@ -74,6 +77,15 @@ def _take_census(kinds: Kinds) -> Census:
     for each in boards:
         each.check_borders()
     return census
+
+
+def _is_private(node: code.Code) -> bool:
+    match node:
+        case code.Call(name="@log", arguments=(*_, reader)):
+            return reader != code.NOTHING
+        case code.Call(name=name, arguments=(_, secretly, *_)) if name in _ASKING:
+            return secretly == code.YES
+    return False
 
 
 def _interactive(

@@ -137,6 +137,9 @@ class ExpressionChecker(NameChecker):
         type_, operations = first.type, []
         if type_ == types.BROKEN:
             return BROKEN
+        if type_ == types.TEXT and all(sign == "+" for sign, _ in rest):
+            more = (self.expect(written, types.TEXT, scope).code for _, written in rest)
+            return Typed(code.Call(span, "@text", (first.code, *more)), types.TEXT)
         on_lists = isinstance(type_, types.ListOf)
         if not on_lists and not types.fits(type_, types.FRACTION):
             wanted = types.FRACTION if isinstance(type_, types.Maybe) else "a number or a list"

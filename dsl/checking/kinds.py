@@ -11,7 +11,7 @@ from chitlang.dsl.linking import Linked, duplicate, refuse_reserved
 from chitlang.dsl.program import Parameter
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
-from chitlang.dsl.things import Field
+from chitlang.dsl.things import Field, type_of
 
 ROOT = "Thing"
 
@@ -87,17 +87,29 @@ class Kinds:
                 self.fields_of(kind.type)
 
     def _field(self, declaration: d.Field | d.Option, kind: types.Kind | None) -> Field:
-        name, type_ = declaration.name, self.type(declaration.type)
+        name, type_ = declaration.name, self._field_type(declaration)
         is_option = isinstance(declaration, d.Option)
         changing = not isinstance(declaration, d.Field) or declaration.changing
         if not _is_storable(type_):
             cause = "a field holds numbers, text, yes or no, things, and lists of these"
-            self.linked.report.add(mistake("Cannot be stored", declaration.type.span, cause))
+            self.linked.report.add(mistake("Cannot be stored", name.span, cause))
             type_ = types.BROKEN
         field = Field(name.text, kind, type_, declaration.about, name.span, changing)
         field.is_option = is_option
         self.declarations[field] = declaration
         return field
+
+    def _field_type(self, declaration: d.Field | d.Option) -> types.Type:
+        if declaration.type:
+            return self.type(declaration.type)
+        if isinstance(declaration.default, x.Text):
+            return types.TEXT
+        if isinstance(declaration.default, x.Literal) and declaration.default.value is not None:
+            return type_of(declaration.default.value)
+        name = declaration.name
+        cause = f"write what it can hold, as in `{name.text}: maybe Unit`"
+        self.linked.report.add(mistake("A type is missing", name.span, cause))
+        return types.BROKEN
 
     def _add(self, field: Field) -> None:
         assert field.kind

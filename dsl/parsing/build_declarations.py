@@ -69,6 +69,9 @@ class DeclarationBuilder(StatementBuilder):
         var, name, type_, about, default, secrecy = parts
         return self._field(span, var, name, type_, about, default, None, secrecy)
 
+    def _untyped_field(self, span: Span, var: Token, name: x.Name, *rest: Any) -> d.Field:
+        return self._variable(span, var, name, None, *rest)
+
     def _link(self, span: Span, word: str, name: x.Name) -> d.Link:
         return d.Link(word == "stacked in", name)
 

@@ -135,7 +135,7 @@ class Field(Named):
     """A field of a kind, or at the top level a variable of the game."""
 
     changing: bool
-    type: TypeSyntax
+    type: TypeSyntax | None
     default: Expression | None
     link: Link | None
     secrecy: Secrecy | None
@@ -143,7 +143,7 @@ class Field(Named):
 
 @frozen
 class Option(Named):
-    type: TypeSyntax
+    type: TypeSyntax | None
     default: Expression
 
 

@@ -64,11 +64,13 @@ def play_part(
 
 
 def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
-    _enter(state, Cause(name, _NO_TAGS, None, state.code.program.occasions[name].is_event))
+    """What comes after a step stays put if the step is replaced; an event has to have happened."""
+    is_event = state.code.program.occasions[name].is_event
+    _enter(state, Cause(name, _NO_TAGS, None, is_event))
     return (
         (_react_to, name, "before", arguments),
         (_carry_out, name, arguments),
-        (_react_to, name, "after", arguments),
+        *(() if is_event else ((_react_to, name, "after", arguments),)),
         (_finish, name),
     )
 
@@ -146,8 +148,11 @@ def _hand_on(
                 raise conflict(f"both act instead of `{name}`", first.clause, rival.clause)
         rest = tuple(firing for firing in firings if firing is not first)
         return _react(state, first, (name, arguments, rest))
-    if effect := program.occasions[name].effect:
-        return ((_run, effect, *arguments),)
+    occasion = program.occasions[name]
+    if occasion.is_event:
+        return ((_run, occasion.effect, *arguments), (_react_to, name, "after", arguments))
+    if occasion.effect:
+        return ((_run, occasion.effect, *arguments),)
     return tuple((_begin, step, arguments) for step in _ordered_steps(state, depth, name, arguments))
 
 

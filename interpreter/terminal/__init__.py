@@ -1,0 +1,1 @@
+"""The `chit` command, and play in a terminal."""

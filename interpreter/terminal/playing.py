@@ -1,0 +1,240 @@
+"""The commands that play: play, resume and replay."""
+
+import sys
+from collections import deque
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from shlex import quote
+
+import click
+from platformdirs import user_data_path
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.library import shipped_games
+from chitlang.interpreter import saves
+from chitlang.interpreter.bots import BOTS, DEFAULT_BOT
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.rules import Rules, load, rules_in
+from chitlang.interpreter.setup import settle
+from chitlang.interpreter.terminal import common
+from chitlang.interpreter.terminal.screen import Screen
+from chitlang.interpreter.terminal.table import HUMAN, Table
+
+_SEAT_KINDS = (HUMAN, *BOTS)
+_FILE = click.Path(path_type=Path)
+
+
+def _read_seats(context: click.Context, option: click.Parameter, given: str | None) -> list[str]:
+    seats = [seat.strip().lower() for seat in given.split(",")] if given else []
+    for seat in seats:
+        if seat not in _SEAT_KINDS:
+            raise click.BadParameter(f"`{seat}` is not one of: {', '.join(_SEAT_KINDS)}")
+    return seats
+
+
+def _read_settings(
+    context: click.Context, option: click.Parameter, given: Sequence[str]
+) -> dict[str, str]:
+    if any("=" not in setting for setting in given):
+        raise click.BadParameter("write it as OPTION=VALUE")
+    return {name.strip(): value for name, _, value in (each.partition("=") for each in given)}
+
+
+_seats_option = click.option(
+    "--seats",
+    callback=_read_seats,
+    metavar="WHO,WHO",
+    help=f"Who plays each seat: {' or '.join(_SEAT_KINDS)}. The computer takes any that are left.",
+)
+
+
+@click.command()
+@common.game_argument
+@common.mod_option
+@click.option("--scenario", help="Which scenario; `chit list` shows them.")
+@click.option("--players", type=int, help="How many play.")
+@_seats_option
+@click.option("--seed", type=int, help="Fixes the dice, so that a game can be repeated.")
+@click.option(
+    "--set",
+    "options",
+    multiple=True,
+    callback=_read_settings,
+    metavar="OPTION=VALUE",
+    help="Set an optional rule.",
+)
+@click.option(
+    "--dice",
+    type=click.Choice(["seeded", "manual"]),
+    default="seeded",
+    help="With manual, you roll real dice and type them in.",
+)
+@click.option("--save", type=_FILE, help="A new file to keep the game in.")
+@common.reporting
+def play(
+    game: str,
+    mods: Sequence[str],
+    scenario: str | None,
+    players: int | None,
+    seats: list[str],
+    seed: int | None,
+    options: dict[str, str],
+    dice: str,
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    """Play a game: you against the computer, or with no terminal the computer alone."""
+    rules = load(game, mods)
+    if players is None:
+        players = max(len(seats), settle(rules.program, scenario, None, {}).players)
+    started = rules.start(scenario, players, seed, options, "manual" if dice == "manual" else "seeded")
+    seats = _fill(seats or [HUMAN if _has_terminal() else DEFAULT_BOT], players)
+    name = rules.program.rulebook.game
+    if save or HUMAN in seats or dice == "manual":
+        save = _claim(save, name)
+    _sit_down(started, seats, save, name, as_json)
+
+
+@click.command()
+@click.argument("file", type=_FILE, required=False)
+@_seats_option
+@click.option(
+    "--rules",
+    "other_rules",
+    metavar="current|GAME",
+    help="Replay under today's rules, as far as they agree, and go on in a new file.",
+)
+@common.mod_option
+@click.option("--save", type=_FILE, help="Go on in this new file, and leave the old one as it is.")
+@common.reporting
+def resume(
+    file: Path | None,
+    seats: list[str],
+    other_rules: str | None,
+    mods: Sequence[str],
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    """Go on with a saved game, or with no FILE the one that you played last."""
+    if mods and not other_rules:
+        raise click.UsageError("A save holds its own mods. To change them, add --rules current.")
+    file = file or _latest_save()
+    saved = saves.read(file)
+    screen = Screen(common.console(errors=as_json))
+    if other_rules:
+        game = _replay_under(_current_rules(saved, other_rules, mods, screen), saved, file, screen)
+    else:
+        game = deque(rules_in(saved, file).replay(saved, file), maxlen=1)[0]
+    remembered = [seat if seat in _SEAT_KINDS else DEFAULT_BOT for seat in saved.seats]
+    seats = seats or remembered[: game.players] or [HUMAN if _has_terminal() else DEFAULT_BOT]
+    seats = _fill(seats, game.players)
+    target = _claim(save, saved.setup.game) if save or other_rules else file
+    _sit_down(game, seats, target, saved.setup.game, as_json)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@common.reporting
+def replay(file: Path, as_json: bool) -> None:
+    """Tell a saved game from the start, as an onlooker saw it. The file is not changed."""
+    saved = saves.read(file)
+    game = deque(rules_in(saved, file).replay(saved, file), maxlen=1)[0]
+    if as_json:
+        _print_outcome(game)
+        return
+    screen = Screen(common.console())
+    screen.log(game.log())
+    if game.over:
+        screen.result(game)
+    else:
+        screen.say(f"The game is not over. Go on with: chit resume {quote(str(file))}")
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _fill(seats: list[str], players: int) -> list[str]:
+    if len(seats) > players:
+        raise click.UsageError(f"--seats names {len(seats)} seats, for a game of {players}.")
+    return seats + [DEFAULT_BOT] * (players - len(seats))
+
+
+def _sit_down(game: Game, seats: list[str], save: Path | None, name: str, as_json: bool) -> None:
+    screen = Screen(common.console(errors=as_json))
+    screen.console.quiet = as_json and HUMAN not in seats and not game.chance
+    table = Table(game, seats, screen, save)
+    if HUMAN in seats:
+        screen.say(f"{game.title}. Type `help` at any prompt.", "bold")
+    try:
+        table.play()
+    except KeyboardInterrupt:
+        screen.say("")
+    finally:
+        if not table.game.over:
+            table.save = table.save or _claim(None, name)
+            table.keep()
+            farewell = f"The game is saved. Go on with: chit resume {quote(str(table.save))}"
+            Screen(common.console(errors=True)).say(farewell)
+    if as_json:
+        _print_outcome(table.game)
+
+
+def _print_outcome(game: Game) -> None:
+    outcome = {"over": game.over, "winners": game.winners, "decisions": game.decisions}
+    common.print_json({**outcome, "digest": game.digest()})
+
+
+def _saves_folder() -> Path:
+    return user_data_path("chitlang") / "saves"
+
+
+def _latest_save() -> Path:
+    files = list(_saves_folder().glob("*.json"))
+    if not files:
+        raise ChitError(f"There is no saved game in {_saves_folder()}. Name the file to resume.")
+    return max(files, key=lambda file: file.stat().st_mtime)
+
+
+def _claim(wanted: Path | None, game: str) -> Path:
+    """Create an empty file that no other game has, so that none is ever overwritten."""
+    stem = f"{Path(game).name}-{datetime.now():%Y-%m-%d}"
+    for number in count(1):
+        path = wanted or _saves_folder() / f"{stem}-{number}.json"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(exist_ok=False)
+            break
+        except OSError as error:
+            if not path.exists():
+                raise ChitError(f"Cannot write `{path}`: {error.strerror}.") from None
+            if wanted:
+                hint = f"Go on with it by `chit resume {quote(str(path))}`, or name a new file."
+                raise ChitError(f"`{path}` already exists. {hint}") from None
+    return path
+
+
+def _current_rules(saved: saves.Save, game: str, mods: Sequence[str], screen: Screen) -> Rules:
+    if game == "current":
+        game = saved.setup.game
+        if not all(f.name.startswith("rulesets/") for f in saved.rules if f.role == "game") or (
+            game not in shipped_games()
+        ):
+            raise ChitError(f"`{game}` is not a shipped game. Give its folder: --rules FOLDER")
+    if (old_mods := [file.name for file in saved.rules if file.role == "mod"]) and not mods:
+        screen.say(f"Playing without {', '.join(old_mods)}. To keep a mod, give it with --mod.")
+    return load(game, mods)
+
+
+def _replay_under(rules: Rules, saved: saves.Save, file: Path, screen: Screen) -> Game:
+    reached: deque[Game] = deque(maxlen=1)
+    try:
+        reached.extend(rules.replay(saved, file))
+    except ChitError as error:
+        if not reached:
+            raise
+        common.show_error(error, screen.console)
+        screen.say("Play goes on from just before that.")
+    return reached[0]

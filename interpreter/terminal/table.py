@@ -1,0 +1,99 @@
+"""Plays one game in a terminal: whose answer is wanted, what they have seen, and saving."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from chitlang.interpreter.bots import BOTS
+from chitlang.interpreter.decisions import Option, Outcome
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.terminal.person import Person, Wish
+from chitlang.interpreter.terminal.screen import Screen
+
+HUMAN = "human"
+
+
+class Table:
+    def __init__(self, game: Game, seats: Sequence[str], screen: Screen, save: Path | None) -> None:
+        self.game, self.seats, self.save = game, seats, save
+        self._screen, self._person = screen, Person(screen)
+        self._people = [seat for seat, who in enumerate(seats) if who == HUMAN]
+        self._takes_turns_looking = len(self._people) > 1 and game.keeps_secrets
+        self._viewer = self._people[0] if len(self._people) == 1 else None
+        self._lines_read: dict[int | None, int] = {}
+
+    def play(self) -> None:
+        """Until the game ends or a person quits."""
+        self.keep()
+        while not self.game.over:
+            answer = self._answer()
+            if answer is Wish.QUIT:
+                return
+            if isinstance(answer, Wish):
+                self._undo()
+            else:
+                self.game.choose(answer)
+            self.keep()
+        self._tell()
+        if self._people:
+            self._screen.map(self.game, self._viewer, [], key=False)
+        self._screen.result(self.game)
+
+    def keep(self) -> None:
+        if self.save:
+            self.game.save(self.save, self.seats)
+
+    def _answer(self) -> Option | Outcome | Wish:
+        game, decision = self.game, self.game.decision
+        if chance := game.chance:
+            self._tell()
+            return self._person.roll(chance, Random())
+        assert decision
+        if len(decision.options) == 1:
+            return decision.options[0]
+        if self.seats[decision.player] != HUMAN:
+            # Seeded by the game and the moment, so that a resumed game goes on just the same.
+            random = Random(f"{game.seed}/bots/{game.decisions}")
+            return BOTS[self.seats[decision.player]](decision, random)
+        if not self._hand_to(decision.player):
+            return Wish.QUIT
+        self._tell()
+        return self._person.decide(game, decision)
+
+    def _tell(self) -> None:
+        lines = self.game.log(self._viewer)
+        self._screen.log(lines[self._lines_read.get(self._viewer, 0) :])
+        self._lines_read[self._viewer] = len(lines)
+
+    def _hand_to(self, seat: int) -> bool:
+        """Where people share a screen and have secrets, each waits for the last to look away."""
+        if not self._takes_turns_looking or seat == self._viewer:
+            return True
+        if self._viewer is not None:
+            self._tell()
+        sight = self.game.sight(None)
+        name = sight.text("title", sight.all_of("Player")[seat])
+        if self._person.read(f"\nPress Enter to clear the screen for {name}. ") in ("q", "quit"):
+            return False
+        self._screen.console.clear()
+        self._screen.forget_map()
+        self._viewer = seat
+        return True
+
+    def _asks_a_person(self, game: Game) -> bool:
+        decision = game.decision
+        return not decision or (len(decision.options) > 1 and decision.player in self._people)
+
+    def _undo(self) -> None:
+        earlier = self.game.clone()
+        while earlier.can_undo:
+            earlier.undo()
+            if self._asks_a_person(earlier):
+                self.game = earlier
+                self._lines_read = {
+                    viewer: min(read, len(earlier.log(viewer)))
+                    for viewer, read in self._lines_read.items()
+                }
+                self._screen.say("Taken back.")
+                return
+        self._screen.say("There is nothing to undo.")
