@@ -159,7 +159,7 @@ class Game:
             "manual" if setup.manual_dice else "seeded",
         )
         moves = ((mover(move.seat), move.id) for move in self._moment.all_moves())
-        saves.write(saves.compose(rulebook, heading, seats, moves), path)
+        saves.write(saves.as_text(rulebook, heading, seats, moves), path)
 
 
 def mover(seat: int | None) -> str:

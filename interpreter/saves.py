@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, Literal
@@ -86,48 +87,52 @@ _converter.register_structure_hook(int, _exactly)
 _converter.register_structure_hook(str, _exactly)
 
 
-class _Checksum:
-    def __init__(self) -> None:
-        self._running = 0
-
-    def after(self, *parts: object) -> str:
-        text = "\n".join(map(str, parts))
-        self._running = crc32(text.encode(errors="replace"), self._running)
-        return f"{self._running:08x}"
-
-    def after_setup(self, setup: SavedSetup) -> str:
-        return self.after(json.dumps(_converter.unstructure(setup), sort_keys=True))
+def _checksum(earlier: int, *parts: str) -> int:
+    return crc32("\n".join(parts).encode(errors="replace"), earlier)
 
 
-def compose(
+def _setup_checksum(setup: SavedSetup) -> int:
+    return _checksum(0, json.dumps(_converter.unstructure(setup), sort_keys=True))
+
+
+@lru_cache(maxsize=4)
+def _rule_lines(rulebook: Rulebook, check: int) -> tuple[str, int]:
+    lines = []
+    for source, role, uses in ((m.source, m.role, m.uses) for m in rulebook.modules):
+        check = _checksum(check, source.name, role, *uses, source.text)
+        file = SavedFile(source.name, role, list(uses), source.text, f"{check:08x}")
+        lines.append(json.dumps(_converter.unstructure(file)))
+    return ",\n".join(lines), check
+
+
+@lru_cache(maxsize=100_000)
+def _move_line(by: str, id_: str, check: int) -> tuple[str, int]:
+    check = _checksum(check, by, id_)
+    return json.dumps(_converter.unstructure(SavedMove(by, id_, f"{check:08x}"))), check
+
+
+def as_text(
     rulebook: Rulebook, setup: SavedSetup, seats: Iterable[str], moves: Iterable[tuple[str, str]]
-) -> Save:
-    checksum = _Checksum()
-    setup_check = checksum.after_setup(setup)
-    files = [
-        SavedFile(
-            m.source.name,
-            m.role,
-            list(m.uses),
-            m.source.text,
-            checksum.after(m.source.name, m.role, *m.uses, m.source.text),
-        )
-        for m in rulebook.modules
-    ]
-    entries = [SavedMove(by, id_, checksum.after(by, id_)) for by, id_ in moves]
-    return Save(FORMAT, LANGUAGE, setup, setup_check, list(seats), files, entries)
+) -> str:
+    """One entry a line. The lines are cached, since play saves after every decision."""
+    check = _setup_checksum(setup)
+    empty = Save(FORMAT, LANGUAGE, setup, f"{check:08x}", list(seats), [], [])
+    heading = json.dumps(_converter.unstructure(empty)).removesuffix(', "rules": [], "moves": []}')
+    rules, check = _rule_lines(rulebook, check)
+    lines = []
+    for by, id_ in moves:
+        line, check = _move_line(by, id_, check)
+        lines.append(line)
+    return "\n".join([f'{heading}, "rules": [', rules, '], "moves": [', ",\n".join(lines), "]}\n"])
 
 
-def write(save: Save, path: Location) -> None:
+def write(text: str, path: Location) -> None:
     """The new text takes the old one's place in one step, so a kill leaves one or the other."""
     target = Path(path).resolve()
-    # One move a line, so that an error can point at it.
-    text = json.dumps(_converter.unstructure(save))
-    text = re.sub(r'(?<=[\[ ])(\{"(?:by|name)": ")', r"\n\1", text)
     try:
         with NamedTemporaryFile("wb", dir=target.parent, prefix=".saving-", delete=False) as draft:
             try:
-                draft.write(f"{text}\n".encode())
+                draft.write(text.encode())
                 draft.flush()
                 os.fsync(draft.fileno())
                 draft.close()
@@ -187,14 +192,16 @@ def _entry_near(readable: str) -> str:
 
 
 def _altered(save: Save) -> Iterator[str]:
-    fresh = compose(save.rulebook, save.setup, (), ((move.by, move.id) for move in save.moves))
-    if fresh.setup_check != save.setup_check:
+    check = _setup_checksum(save.setup)
+    if save.setup_check != f"{check:08x}":
         yield "setup"
-    for index, (file, expected) in enumerate(zip(save.rules, fresh.rules, strict=True)):
-        if file != expected:
+    for index, file in enumerate(save.rules):
+        check = _checksum(check, file.name, file.role, *file.uses, file.text)
+        if file.check != f"{check:08x}":
             yield f"rules[{index}] (`{file.name}`)"
-    for index, (move, expected_move) in enumerate(zip(save.moves, fresh.moves, strict=True)):
-        if move != expected_move:
+    for index, move in enumerate(save.moves):
+        check = _checksum(check, move.by, move.id)
+        if move.check != f"{check:08x}":
             yield f"moves[{index}] (`{move.id}`)"
 
 

@@ -77,14 +77,25 @@ def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) ->
 
 
 def as_seen(state: State, viewer: Thing | None, text: str, depth: int = 0) -> str:
+    """Hidden things become their disguises, and a run of the same disguise is counted."""
     if not (state.code.has_secrets and isinstance(text, Phrase)):
         return str(text)
-    return "".join(
-        state.code.function("disguise")(state, depth + 1, thing)
-        if thing and not can_see(state, viewer, thing, depth)
-        else as_seen(state, viewer, words, depth + 1)
-        for words, thing in text.pieces
-    )
+    runs: list[tuple[str, int]] = []
+    for words, thing in text.pieces:
+        if not thing or can_see(state, viewer, thing, depth):
+            runs.append((as_seen(state, viewer, words, depth + 1), 0))
+            continue
+        disguise = str(state.code.function("disguise")(state, depth + 1, thing))
+        match runs[-2:]:
+            case [(earlier, count), (", " | " and ", 0)] if count and earlier == disguise:
+                runs[-2:] = [(disguise, count + 1)]
+            case _:
+                runs.append((disguise, 1))
+    return "".join(counted(words, count) for words, count in runs)
+
+
+def counted(words: str, count: int) -> str:
+    return f"{words} (x{count})" if count > 1 else words
 
 
 @builtin("@log")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby, product
 
 from rich.color import Color, ColorParseError
 from rich.style import Style
@@ -9,11 +10,15 @@ from rich.text import Text
 
 from chitlang.dsl import geometry
 from chitlang.dsl.things import Thing
+from chitlang.interpreter.runtime.text import counted
 from chitlang.interpreter.sight import Sight
 
-_CELL_WIDTH = 5
+# Each line of text holds every other column of hexes, so a hex can be nearly two columns wide.
+_COLUMN_PITCH = 4
+_NEAREST = 24
 _MARGIN = 3
-_FEWEST_ROWS, _MOST_ROWS = 7, 13
+_FEWEST_ROWS, _MOST_ROWS = 9, 15
+_FEWEST_COLUMNS = 17
 _BORDER = 2
 
 
@@ -30,7 +35,11 @@ def draw(sight: Sight, focus: Sequence[Thing], width: int, whole: bool = False) 
     own = sight.contents(sight.viewer) if sight.viewer else []
     home = [place for thing in own for place in sight.places_of(thing)]
     if cells := sight.all_of("Cell"):
-        return list(_Grid(sight, cells, focus, home, width).lines(own))
+        wanted = [place for place in focus or home if "Cell" in place.kinds]
+        middle = [cells[len(cells) // 2]] if whole or len(cells) <= _MOST_ROWS**2 else []
+        if not (wanted or middle):
+            return []
+        return list(_Grid(sight, cells, set(focus), wanted or middle, width).lines(own))
     areas = [place for place in sight.all_of("Place") if place.printed["neighbours"]]
     near = {each for place in home for each in (place, *place.printed["neighbours"])}
     return [describe(sight, area) for area in areas if whole or area in near]
@@ -39,7 +48,9 @@ def draw(sight: Sight, focus: Sequence[Thing], width: int, whole: bool = False) 
 def describe(sight: Sight, place: Thing) -> Text:
     line = tinted(sight, place)
     caption = sight.text("caption", place)
-    contents = Text(", ").join(tinted(sight, thing) for thing in sight.contents(place))
+    alike = groupby(sight.contents(place), lambda thing: sight.text("title", thing))
+    runs = ((title, list(things)) for title, things in alike)
+    contents = Text(", ").join(tinted(sight, run[0], counted(title, len(run))) for title, run in runs)
     if "Cell" in place.kinds:
         return Text("  ").join(part for part in (line, Text(caption), contents) if part)
     neighbours = " ".join(each.name for each in place.printed["neighbours"] if sight.sees(each))
@@ -48,32 +59,22 @@ def describe(sight: Sight, place: Thing) -> Text:
 
 class _Grid:
     def __init__(
-        self,
-        sight: Sight,
-        cells: list[Thing],
-        focus: Sequence[Thing],
-        home: Sequence[Thing],
-        width: int,
+        self, sight: Sight, cells: list[Thing], focus: set[Thing], wanted: list[Thing], width: int
     ) -> None:
-        self._sight = sight
+        self._sight, self._focus = sight, focus
         self._cells = {(cell.printed["column"], cell.printed["row"]): cell for cell in cells}
-        self._focus = set(focus)
         self._hexagonal = len(cells[0].printed["around"]) == geometry.HEX_SIDES
-        wanted = next(
-            found
-            for places in (focus, home, [cells[len(cells) // 2]])
-            if (found := [place for place in places if "Cell" in place.kinds])
-        )
-        columns = max(3, (width - _MARGIN) // _CELL_WIDTH)
-        self._columns = self._window("column", wanted, columns, columns)
+        columns = max(3, (width - _MARGIN) // _COLUMN_PITCH - 1)
+        self._columns = self._window("column", wanted, min(columns, _FEWEST_COLUMNS), columns)
         self._rows = self._window("row", wanted, _FEWEST_ROWS, _MOST_ROWS)
 
     def _window(self, axis: str, wanted: list[Thing], fewest: int, most: int) -> range:
-        """Take in the wanted cells in order, for as long as they fit."""
-        low = high = wanted[0].printed[axis]
-        for cell in wanted:
-            if max(high, cell.printed[axis]) - min(low, cell.printed[axis]) < most:
-                low, high = min(low, cell.printed[axis]), max(high, cell.printed[axis])
+        """All the wanted cells if they fit, or else the first few, or else the first."""
+        for count in (len(wanted), _NEAREST, 1):
+            places = [cell.printed[axis] for cell in wanted[:count]]
+            low, high = min(places), max(places)
+            if high - low < most:
+                break
         last = max(cell.printed[axis] for cell in self._cells.values())
         size = min(max(high - low + 1 + 2 * _BORDER, fewest), most, last)
         start = max(1, min((low + high - size) // 2 + 1, last - size + 1))
@@ -81,50 +82,50 @@ class _Grid:
 
     def lines(self, own: list[Thing]) -> Iterator[Text]:
         yield from self._hexes() if self._hexagonal else self._squares()
-        for column in self._columns:
-            for row in self._rows:
-                cell = self._cells.get((column, row))
-                if cell and set(self._sight.contents(cell)) - set(own):
-                    yield describe(self._sight, cell)
+        for cell in map(self._cells.get, product(self._columns, self._rows)):
+            if cell and set(self._sight.contents(cell)) - set(own):
+                yield describe(self._sight, cell)
 
     def _squares(self) -> Iterator[Text]:
         letters = (geometry.cell_name((column, 1), False, 0)[0] for column in self._columns)
-        yield Text(" " * _MARGIN + "".join(f" {letter} " for letter in letters), "dim")
+        yield Text(" " * _MARGIN + "".join(letter.center(_COLUMN_PITCH) for letter in letters), "dim")
         for row in self._rows:
-            faces = (self._face(self._cells.get((column, row)), 3) for column in self._columns)
+            cells = (self._cells.get((column, row)) for column in self._columns)
+            faces = (_centred(self._face(cell), _COLUMN_PITCH) for cell in cells if cell)
             yield Text.assemble((f"{row:<{_MARGIN}}", "dim"), *faces)
 
     def _hexes(self) -> Iterator[Text]:
-        """A hex is two lines tall: what is there, and below that its number if it matters."""
-        ruler = "".join(f"{column:02}".center(_CELL_WIDTH) for column in self._columns)
-        yield Text(" " * _MARGIN + ruler, "dim")
-        for half in range(2 * len(self._rows) + 1):
-            row = self._rows.start + half // 2
-            line = Text.assemble((f"{row:02} " if half % 2 == 0 and row in self._rows else "   ", "dim"))
-            for column in self._columns:
-                index, is_number = divmod(half - (column % 2 == 0), 2)
-                cell = self._cells.get((column, self._rows.start + index))
-                cell = cell if 0 <= index < len(self._rows) else None
-                line += self._number(cell) if is_number else self._face(cell, _CELL_WIDTH)
+        ruler = "".join(f"{column:02}".center(_COLUMN_PITCH) for column in self._columns)
+        yield Text(" " * (_MARGIN + _COLUMN_PITCH // 2) + ruler, "dim")
+        for row, is_odd in product(self._rows, (True, False)):
+            columns = [column for column in self._columns if column % 2 == is_odd]
+            indent = " " * _COLUMN_PITCH * (self._columns.start % 2 != is_odd)
+            cells = (self._cells.get((column, row)) for column in columns)
+            faces = (_centred(self._labelled(cell), 2 * _COLUMN_PITCH) for cell in cells if cell)
+            line = Text.assemble((f"{row:02} " if is_odd else "   ", "dim"), indent, *faces)
             line.rstrip()
             yield line
 
-    def _face(self, cell: Thing | None, width: int) -> Text:
-        sight = self._sight
-        if cell is None:
-            return Text(" " * width)
-        if not (contents := sight.contents(cell)):
-            return tinted(sight, cell, (sight.text("symbol", cell) or ".")[:2].center(width))
-        top = contents[0]
-        letter = sight.text("symbol", top) or (sight.text("title", top)[:1] if sight.sees(top) else "?")
-        counter = tinted(sight, top, f"[{letter[:1]}{len(contents)}]" if width > 3 else letter[:2])
-        counter.stylize("bold reverse")
-        face = Text.assemble(counter)
-        face.align("center", width)
-        return face
+    def _labelled(self, cell: Thing) -> Text:
+        """A hex shows its number if it is on offer or occupied, or else any name that it has."""
+        if cell in self._focus or self._sight.contents(cell):
+            label = Text(cell.name, "bold" if cell in self._focus else "")
+        else:
+            label = Text(cell.title.removeprefix("The ")[:4] * (cell.title != cell.name), "italic")
+        return Text(" ").join(part for part in (label, self._face(cell)) if part)
 
-    def _number(self, cell: Thing | None) -> Text:
-        if cell is None or not (cell in self._focus or cell.title != cell.name):
-            return Text(" " * _CELL_WIDTH)
-        words = cell.name if cell in self._focus else cell.title.removeprefix("The ")[:4]
-        return Text(words.center(_CELL_WIDTH)[:_CELL_WIDTH], "bold" if cell in self._focus else "dim")
+    def _face(self, cell: Thing) -> Text:
+        sight = self._sight
+        if not (contents := sight.contents(cell)):
+            return tinted(sight, cell, (sight.text("symbol", cell) or ".")[:2])
+        top = contents[0]
+        letter = (sight.text("symbol", top) or sight.text("title", top)) if sight.sees(top) else "?"
+        counter = tinted(sight, top, f"{letter[:1]}{len(contents)}")
+        counter.stylize("bold reverse")
+        return counter
+
+
+def _centred(face: Text, width: int) -> Text:
+    padded = Text.assemble(face)
+    padded.align("center", width)
+    return padded

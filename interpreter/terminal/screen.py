@@ -47,7 +47,7 @@ class Screen:
         focus = self.focus(game, decision)
         lines = maps.draw(sight, focus, self.console.width)
         is_news = bool(focus) or not (self._last_map and sight.all_of("Cell"))
-        if is_news and lines != self._last_map:
+        if lines and is_news and lines != self._last_map:
             self._board(game, decision.player, lines)
         self.console.print()
         who = maps.tinted(sight, sight.viewer)

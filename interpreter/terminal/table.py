@@ -26,6 +26,11 @@ class Table:
         """Until the game ends or a person quits."""
         self.keep()
         while not self.game.over:
+            decision = self.game.decision
+            if decision and len(decision.options) == 1:
+                # Not worth saving: it would answer itself again.
+                self.game.choose(decision.options[0])
+                continue
             answer = self._answer()
             if answer is Wish.QUIT:
                 return
@@ -34,6 +39,7 @@ class Table:
             else:
                 self.game.choose(answer)
             self.keep()
+        self.keep()
         self._tell()
         if self._people:
             self._screen.map(self.game, self._viewer, [], key=False)
@@ -49,8 +55,6 @@ class Table:
             self._tell()
             return self._person.roll(chance, Random())
         assert decision
-        if len(decision.options) == 1:
-            return decision.options[0]
         if self.seats[decision.player] != HUMAN:
             # Seeded by the game and the moment, so that a resumed game goes on just the same.
             random = Random(f"{game.seed}/bots/{game.decisions}")
