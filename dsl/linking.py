@@ -18,7 +18,7 @@ Amendment = TypeVar("Amendment", bound=Node)
 
 # Words that mean something at the start of a value, so that nothing can be named for them.
 RESERVED_WORDS = frozenset(
-    "all during each every given if new no not nothing self some the yes".split()
+    ["all", "during", "each", "every", "given", "if", "new", "no", "not", "nothing", "self", "some", "the", "yes"]
 )
 
 

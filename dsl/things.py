@@ -66,9 +66,7 @@ class Field:
 
 def natural_order(name: str) -> tuple[str, ...]:
     """Sorts clan_2 before clan_10."""
-    return tuple(
-        part.zfill(12) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)
-    )
+    return tuple(part.zfill(12) if part.isdigit() else part for part in re.split(r"([0-9]+)", name))
 
 
 def type_of(value: object) -> types.Type:

@@ -72,6 +72,9 @@ def _enclosing(program: Program, span: Span) -> Entry | None:
         for guard in (clause.guard, *clause.exemptions):
             if guard.span.source == span.source and guard.span.start <= span.start < guard.span.end:
                 return guard.rule
-    entries = [*program.questions.values(), *(routine.entry for routine in program.routines.values())]
+    entries = [
+        *program.questions.values(),
+        *(routine.entry for routine in program.routines.values()),
+    ]
     above = [e for e in entries if e.span.source == span.source and e.span.start <= span.start]
     return max(above, key=lambda entry: entry.span.start, default=None)

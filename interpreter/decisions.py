@@ -17,7 +17,6 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import as_seen, can_see, phrase, plain_id
 from chitlang.interpreter.runtime.things import seat
 
-
 _MOST_LISTED = 12
 
 
@@ -147,7 +146,9 @@ def chance_at(state: State) -> Chance:
     rolling: Rolling = state.pending
     with Blaming(state.copy()) as scratch:
         outcomes = (
-            Outcome(plain_id(each), str(phrase(scratch, 0, each)), Fraction(n, sum(rolling.weights)))
+            Outcome(
+                plain_id(each), str(phrase(scratch, 0, each)), Fraction(n, sum(rolling.weights))
+            )
             for each, n in zip(rolling.outcomes, rolling.weights, strict=True)
         )
         return Chance(as_seen(scratch, None, rolling.reason), tuple(outcomes))

@@ -172,7 +172,9 @@ def _global(name: str) -> str:
 
 def _worth_remembering(routine: Routine, parameters: Iterable[types.Type]) -> bool:
     """Only whole queries repay the cost of a lookup."""
-    return not any(isinstance(each, types.Function | types.Variable) for each in parameters) and any(
+    return not any(
+        isinstance(each, types.Function | types.Variable) for each in parameters
+    ) and any(
         isinstance(node, code.Loop) or (isinstance(node, code.Call) and node.name in _SEARCHES)
         for node in code.walk(*routine.body)
     )

@@ -115,7 +115,9 @@ def _lookalikes(state: State, seat: int) -> list[list[Thing]]:
     mentioned = set(things_in((*under_way(state), *(v for values in unlisted for v in values))))
     found = []
     for (_, links), group in sorted(groups.items()):
-        group.sort(key=lambda thing, links=links: [_whereabouts(state, fields[n], thing) for n in links])
+        group.sort(
+            key=lambda thing, links=links: [_whereabouts(state, fields[n], thing) for n in links]
+        )
         if mentioned.isdisjoint(group):
             found.append(group)
         else:
@@ -129,7 +131,9 @@ def _whereabouts(state: State, link: Field, thing: Thing) -> tuple[Any, ...]:
     assert link.listing
     if (holder := state.read(link, thing)) is None:
         return ()
-    return holder.order, state.read(link.listing, holder).index(thing) if link.listing.stacked else 0
+    return holder.order, state.read(link.listing, holder).index(
+        thing
+    ) if link.listing.stacked else 0
 
 
 def _swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:

@@ -154,7 +154,9 @@ def read(path: Location) -> Save:
         save = _converter.structure(document, Save)
     except BaseValidationError as error:
         problem, _, where = transform_error(error, format_exception=_problem)[0].rpartition(" @ ")
-        raise damaged(path, where.removeprefix("$").lstrip(".") or "the top level", problem) from None
+        raise damaged(
+            path, where.removeprefix("$").lstrip(".") or "the top level", problem
+        ) from None
     for where in _altered(save):
         raise damaged(path, where, "it has been changed since it was saved")
     return save
@@ -206,4 +208,6 @@ def _altered(save: Save) -> Iterator[str]:
 
 
 def damaged(path: Location, entry: str, problem: str) -> SaveError:
-    return SaveError(f"`{path}` is damaged at {entry}: {problem.rstrip('.')}. It was left as it is.")
+    return SaveError(
+        f"`{path}` is damaged at {entry}: {problem.rstrip('.')}. It was left as it is."
+    )

@@ -87,7 +87,9 @@ class Sight:
         kinds = thing.type.kinds if thing else {None}
         return {
             field.name: self._plain(
-                self._listed(field, thing) if field.listed and thing else self._state.read(field, thing)
+                self._listed(field, thing)
+                if field.listed and thing
+                else self._state.read(field, thing)
             )
             for field in self._fields
             if field.kind in kinds and self._sees_field(field, thing)
@@ -98,7 +100,9 @@ class Sight:
         notable = set(self._state.made)
         for field, column in zip(self._fields, self._state.columns, strict=True):
             notable.update(thing for thing in column if thing and self._sees_field(field, thing))
-        shown = (thing for thing in sorted(notable - self._state.gone, key=by_order) if self.sees(thing))
+        shown = (
+            thing for thing in sorted(notable - self._state.gone, key=by_order) if self.sees(thing)
+        )
         return {thing.name: self._describe(thing) for thing in shown}
 
     def _describe(self, thing: Thing) -> dict[str, Any]:

@@ -47,7 +47,9 @@ class Board:
             cause = f"the limit is {widest} by {limits.BOARD_SIDE} {grid.shape}"
             raise mistake("Impossible board", grid.span, cause)
         for position in product(range(1, grid.columns + 1), range(1, grid.rows + 1)):
-            name = geometry.cell_name((position[0], position[1]), hexagonal, max(grid.columns, grid.rows))
+            name = geometry.cell_name(
+                (position[0], position[1]), hexagonal, max(grid.columns, grid.rows)
+            )
             cell = self._census.create(x.Name(grid.span, "@" * hexagonal + name), name)
             cell.type = self._type
             self._cells[position[0], position[1]] = cell
@@ -74,7 +76,9 @@ class Board:
                 raise mistake("Ragged picture", row.span, cause)
             for column, symbol in enumerate(row.symbols, start=1):
                 if symbol not in keys:
-                    span = Span(row.span.source, row.span.start + column, row.span.start + column + 1)
+                    span = Span(
+                        row.span.source, row.span.start + column, row.span.start + column + 1
+                    )
                     raise mistake("Unknown mark", span, f"this layer's key has no `{symbol}`")
                 self._census.add_kinds(self._cells[column, number], keys[symbol].kinds)
                 self._census.offer(self._cells[column, number], offers[symbol])
@@ -94,7 +98,10 @@ class Board:
         else:
             pairs = [(start, end) for start, ends in drawing.arrows for end in ends]
         for start, end in pairs:
-            figures, target = self._census.computed[self._census.find(start)], self._census.find(end)
+            figures, target = (
+                self._census.computed[self._census.find(start)],
+                self._census.find(end),
+            )
             if target not in figures.get("neighbours", ()):
                 raise mistake("A gap", end.span, f"this does not touch {start.text}")
             figures[field.name] = tuple(dict.fromkeys([*figures.get(field.name, ()), target]))

@@ -58,7 +58,9 @@ class Definitions:
                     continue
                 cause = " needs ".join([*waiting[waiting.index(needed.args[0]) :], needed.args[0]])
                 hint = f"If that is meant, write its type: `value {signature}: Whole`."
-                self._checker.report.add(mistake("Circular value", signature.span, cause, hint=hint))
+                self._checker.report.add(
+                    mistake("Circular value", signature.span, cause, hint=hint)
+                )
             question = self.questions.get(waiting.pop())
             signature.result = question.result if question else types.BROKEN
 
@@ -141,7 +143,9 @@ class Definitions:
 
     def _presence_tests(self) -> None:
         for kind in self._checker.kinds.by_name.values():
-            tests = [m.condition for m in self._checker.kinds.members(kind) if isinstance(m, d.InPlay)]
+            tests = [
+                m.condition for m in self._checker.kinds.members(kind) if isinstance(m, d.InPlay)
+            ]
             if tests:
                 scope = Scope(Mode.PURE).naming("self", Typed(SELF, kind.type))
                 self.presence[kind] = self._test(f"{kind.name}/in play", tests, scope, SELF)

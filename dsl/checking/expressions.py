@@ -149,7 +149,9 @@ class ExpressionChecker(NameChecker):
                 operand = self.expression(written, scope)
                 if sign not in _LIST_OPERATORS:
                     raise mistake("Not for lists", span, "lists can only be added and subtracted")
-                if not types.can_be_equal(type_, operand.type) or isinstance(operand.type, types.Maybe):
+                if not types.can_be_equal(type_, operand.type) or isinstance(
+                    operand.type, types.Maybe
+                ):
                     raise wrong_type(written.span, operand.type, type_)
                 type_ = _common(type_, operand.type, written.span) if sign == "+" else type_
             else:
@@ -206,7 +208,9 @@ class ExpressionChecker(NameChecker):
                 scope = scope.knowing(facts).after_change()
                 facts = dict(scope.facts)
         test = Typed(code.Logic(written.word, tuple(operands)), types.YES_NO)
-        return evolve(test, if_true=facts) if written.word == "and" else evolve(test, if_false=facts)
+        return (
+            evolve(test, if_true=facts) if written.word == "and" else evolve(test, if_false=facts)
+        )
 
     def _conditional(self, written: x.Conditional, scope: Scope) -> Typed:
         test = self.condition(written.condition, scope)

@@ -46,7 +46,9 @@ class Kinds:
             parents[name] = [] if name == ROOT else [ROOT]
             for parent in (parent for body in bodies for parent in body.kinds):
                 with self.linked.report.collecting():
-                    parents[name].append(self.linked.find(self.linked.kinds, parent, "kind").name.text)
+                    parents[name].append(
+                        self.linked.find(self.linked.kinds, parent, "kind").name.text
+                    )
         for name in self._ancestors_first(parents):
             declaration = self.linked.kinds[name]
             ancestors = frozenset().union(*(self.by_name[p].type.kinds for p in parents[name]))

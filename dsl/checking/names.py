@@ -71,7 +71,9 @@ class NameChecker(ABC):
         if field := fields.get(name.text):
             if isinstance(subject.type, types.Maybe):
                 cause = f"and nothing has no `{name.text}`"
-                raise mistake("This may be nothing", written.subject.span, cause, hint=MAY_BE_NOTHING)
+                raise mistake(
+                    "This may be nothing", written.subject.span, cause, hint=MAY_BE_NOTHING
+                )
             return Typed(code.Read(field, subject.code), field.type)
         derived = [key for key, s in self.signatures.items() if len(s.parameters) == 1]
         if name.text in derived and self.signatures[name.text].is_question:
@@ -150,7 +152,9 @@ class NameChecker(ABC):
         return tuple(checked[index][0].code for index in sorted(checked)), found
 
     def _function(self, written: x.Function, shape: types.Type, scope: Scope) -> Typed:
-        if not isinstance(shape, types.Function) or len(shape.parameters) != len(written.parameters):
+        if not isinstance(shape, types.Function) or len(shape.parameters) != len(
+            written.parameters
+        ):
             raise mistake("Wrong sort of value", written.span, f"{types.a(shape)} is needed here")
         scope, names = scope.pure.after_change(), []
         for name, type_ in zip(written.parameters, shape.parameters, strict=True):

@@ -66,7 +66,9 @@ class Matcher:
             self._pass(test)
             given = Typed(given.code, test.if_true[given.code])
         elif not name or self._has_meaning(name.text, parameter):
-            self._pass(checker.equals(given, span, checker.expression(pattern.value, self.scope), span))
+            self._pass(
+                checker.equals(given, span, checker.expression(pattern.value, self.scope), span)
+            )
             return
         elif name.text not in ("_", parameter.name):
             self._refuse_unused(name)

@@ -47,7 +47,9 @@ class Precedence:
                     tags.add(self._linked.find(known, tag, "tag").name.text)
         if not written.about.summary:
             hint = f'Say in a line what it does: {name.text} "Fighting uphill halves a unit"'
-            self._linked.report.add(mistake("No summary", name.span, "every rule has one", hint=hint))
+            self._linked.report.add(
+                mistake("No summary", name.span, "every rule has one", hint=hint)
+            )
         is_invariant = isinstance(written, d.Invariant)
         return Rule(name.text, written.about, name.span, frozenset(tags), is_invariant)
 
@@ -84,7 +86,7 @@ class Precedence:
 
     def _running_order(self) -> Iterator[str]:
         """By name, except that a rule waits for those that precede it."""
-        sorter = TopologicalSorter[str]({name: () for name in self.rules})
+        sorter = TopologicalSorter[str](dict.fromkeys(self.rules, ()))
         for name, later in self.precedes.items():
             for other in later:
                 sorter.add(other, name)

@@ -82,7 +82,9 @@ class RuleChecker:
         signature = self._target(written.target, sorts)
         matcher.match(written.patterns, signature, written.target.span)
         matcher.require(written.condition)
-        clause = Clause(key, signature.name, signature.parameters, matcher.guard(), "", matcher.subject)
+        clause = Clause(
+            key, signature.name, signature.parameters, matcher.guard(), "", matcher.subject
+        )
         match written:
             case d.Modifier(sign=sign):
                 amount = self._amount(written, signature, matcher)
@@ -101,7 +103,9 @@ class RuleChecker:
                 return evolve(clause, action=f"move {side}", target=sequence, steps=steps)
         return self._with_body(evolve(clause, action="instead of"), (), matcher)
 
-    def _subjects(self, written: tuple[d.Parameter, ...], matcher: Matcher) -> tuple[Parameter, ...]:
+    def _subjects(
+        self, written: tuple[d.Parameter, ...], matcher: Matcher
+    ) -> tuple[Parameter, ...]:
         parameters = self._checker.kinds.parameters(written)
         for parameter, where in zip(parameters, written, strict=True):
             if not isinstance(parameter.type, types.ThingType) and parameter.type != types.BROKEN:
@@ -133,7 +137,9 @@ class RuleChecker:
         self.routines.append(Routine(clause.key, clause.rule, parameters, body, can_pause=True))
         return evolve(clause, routine=clause.key)
 
-    def _amount(self, written: d.Modifier, signature: Signature, matcher: Matcher) -> code.Expression:
+    def _amount(
+        self, written: d.Modifier, signature: Signature, matcher: Matcher
+    ) -> code.Expression:
         wanted = signature.result or types.BROKEN
         for_lists = written.sign in ("+=", "-=") and isinstance(wanted, types.ListOf)
         if written.sign != "=" and not for_lists and not types.fits(wanted, types.FRACTION):
@@ -183,7 +189,10 @@ class RuleChecker:
     def _exemption(self, written: d.Exempt, rule: Rule, clause: Clause) -> Guard:
         matcher = Matcher(self._checker, rule, written.span, EXEMPTING_SELF)
         subject = written.subject
-        others = (evolve(p, name="_") if subject and p.name == subject.text else p for p in clause.parameters)
+        others = (
+            evolve(p, name="_") if subject and p.name == subject.text else p
+            for p in clause.parameters
+        )
         matcher.name_parameters(tuple(others))
         if subject:
             position = self._position(subject, clause, matcher)

@@ -68,7 +68,9 @@ def check_examples(
     census: Census, definitions: Definitions, scenarios: dict[str, Scenario]
 ) -> tuple[Example, ...]:
     linked, found = census.linked, []
-    in_file_order = sorted(linked.examples.values(), key=lambda e: (e.span.source.name, e.span.start))
+    in_file_order = sorted(
+        linked.examples.values(), key=lambda e: (e.span.source.name, e.span.start)
+    )
     for written in in_file_order:
         name = f"example {written.name.text}"
         routine = definitions.add(name, entry(written, name), (), written.body, Mode.SCRIPT)

@@ -222,7 +222,9 @@ class StatementChecker(ExpressionChecker):
             label = code.Function(written.label.span, (item,), text.code)  # type: ignore[assignment]
         wanted = types.maybe(source.type)
         defaults = (self.expect(written.default, wanted, scope).code,) if written.default else ()
-        passing = self.expression(written.pass_label, scope).code if written.pass_label else code.NOTHING
+        passing = (
+            self.expression(written.pass_label, scope).code if written.pass_label else code.NOTHING
+        )
         arguments = [*asking, source.code, label, code.ListOf(defaults), passing]
         with self.report.collecting():
             require_acting(written.span, scope)
@@ -256,13 +258,17 @@ class StatementChecker(ExpressionChecker):
             generator = code.Generator(f"#only{option.span.start}", code.Constant((None,)), None)
         if option.condition:
             test = self.condition(option.condition, scope.pure)
-            generator = evolve(generator, where=code.all_of([generator.where or code.YES, test.code]))
+            generator = evolve(
+                generator, where=code.all_of([generator.where or code.YES, test.code])
+            )
             scope = scope.knowing(test.if_true)
         group = (
             code.Constant(option.name.text),
             code.Constant(option.is_default),
             code.Loop(option.span, "collect", (generator,), code.Local(generator.name)),
-            code.Function(option.span, (generator.name,), self.expression(option.label, scope).code),
+            code.Function(
+                option.span, (generator.name,), self.expression(option.label, scope).code
+            ),
         )
         return code.ListOf(group), generator.name, scope
 

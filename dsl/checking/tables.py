@@ -51,7 +51,9 @@ def _keys(
                 raise _overlap(cell.span, first_seen[value])
             first_seen[value] = cell.span
     if parameter.type == types.YES_NO:
-        missing = [word for word, value in (("yes", True), ("no", False)) if value not in first_seen]
+        missing = [
+            word for word, value in (("yes", True), ("no", False)) if value not in first_seen
+        ]
     else:
         things = (thing for thing in census.mentions if types.fits(thing.type, parameter.type))
         missing = [thing.name for thing in things if thing not in first_seen]

@@ -19,7 +19,11 @@ class Assembler:
         self._tracing = tracing
 
     def question(self, question: Question, clauses: Sequence[Clause]) -> Routine:
-        steps = self._value(question, clauses) if question.stages else self._permission(question, clauses)
+        steps = (
+            self._value(question, clauses)
+            if question.stages
+            else self._permission(question, clauses)
+        )
         body = (*steps, code.Return(question.span, _RESULT))
         return _routine(question.name, question, len(question.parameters), body)
 
@@ -65,7 +69,9 @@ class Assembler:
                 steps += [self._applying(each, _modified(each, question)) for each in here]
         return steps
 
-    def _applying(self, clause: Clause, effect: code.Statement, report: bool = True) -> code.Statement:
+    def _applying(
+        self, clause: Clause, effect: code.Statement, report: bool = True
+    ) -> code.Statement:
         guard, span = clause.guard, clause.guard.span
         tests = [guard.condition]
         tests += [code.Not(self._exempt(clause, exemption)) for exemption in clause.exemptions]

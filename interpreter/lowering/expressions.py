@@ -97,7 +97,9 @@ class ExpressionLowering:
         return self._apply(span, py.load(self.namespace.callee(name)), *arguments)
 
     def _apply(self, span: Span, function: ast.expr, *arguments: ast.expr) -> ast.expr:
-        return self.located(py.call(function, py.load(py.STATE), py.load(py.DEPTH), *arguments), span)
+        return self.located(
+            py.call(function, py.load(py.STATE), py.load(py.DEPTH), *arguments), span
+        )
 
     def _arithmetic(self, node: code.Arithmetic) -> ast.expr:
         result = self.expression(node.first)

@@ -42,7 +42,9 @@ class Flattener:
                 leave = code.If(span, code.Not(condition), (code.Stop(span),))
                 yield code.While(span, code.YES, self.block((leave, *body)))
             case code.ForEach(name=name, source=source, body=body):
-                items = self._keep(self._expression(source, span, before), span, before, always=True)
+                items = self._keep(
+                    self._expression(source, span, before), span, before, always=True
+                )
                 index = self._keep(code.Constant(0), span, before, always=True)
                 onward = code.Arithmetic(span, index, (code.Operation("plus", code.Constant(1)),))
                 turn = (
@@ -94,7 +96,9 @@ class Flattener:
 
         return evolve(node, **{f.name: settled(getattr(node, f.name)) for f in fields(type(node))})
 
-    def _keep(self, value: Any, span: Span, before: list[code.Statement], always: bool = False) -> Any:
+    def _keep(
+        self, value: Any, span: Span, before: list[code.Statement], always: bool = False
+    ) -> Any:
         if isinstance(value, code.Local | code.Constant) and not always:
             return value
         local = self._temporary()
@@ -117,7 +121,9 @@ def needed_after_pauses(body: code.Block) -> dict[int, tuple[str, ...]]:
                         needed[id(statement)] = tuple(sorted(live - {name}))
                     live = live - {name} | code.free_locals(value)
                 case code.If(condition=condition, then=then, otherwise=otherwise):
-                    either = live_before(then, live, at_stop) | live_before(otherwise, live, at_stop)
+                    either = live_before(then, live, at_stop) | live_before(
+                        otherwise, live, at_stop
+                    )
                     live = either | code.free_locals(condition)
                 case code.While(condition=condition, body=inner):
                     # The first pass finds what one turn needs; the second carries that round.
@@ -126,7 +132,9 @@ def needed_after_pauses(body: code.Block) -> dict[int, tuple[str, ...]]:
                         live_before(inner, head, live)
                     live = head
                 case code.ForEach(name=name, source=source, body=inner):
-                    live = live | live_before(inner, set(), live) - {name} | code.free_locals(source)
+                    live = (
+                        live | live_before(inner, set(), live) - {name} | code.free_locals(source)
+                    )
                 case code.Stop():
                     live = at_stop
                 case code.Return(value=value):

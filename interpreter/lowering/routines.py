@@ -58,7 +58,11 @@ class _RoutineLowering(ExpressionLowering):
             case code.SetLocal(name=name):
                 return [py.assign(name, value(statement.value))]
             case code.SetField(field=field, subject=subject):
-                parts = (self.constant(field), value(subject or code.NOTHING), value(statement.value))
+                parts = (
+                    self.constant(field),
+                    value(subject or code.NOTHING),
+                    value(statement.value),
+                )
                 return [ast.Expr(py.state_method("write", *parts))]
             case code.Evaluate():
                 return [ast.Expr(value(statement.value))]

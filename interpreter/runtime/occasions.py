@@ -153,7 +153,9 @@ def _hand_on(
         return ((_run, occasion.effect, *arguments), (_react_to, name, "after", arguments))
     if occasion.effect:
         return ((_run, occasion.effect, *arguments),)
-    return tuple((_begin, step, arguments) for step in _ordered_steps(state, depth, name, arguments))
+    return tuple(
+        (_begin, step, arguments) for step in _ordered_steps(state, depth, name, arguments)
+    )
 
 
 @builtin("@proceed")
@@ -176,10 +178,15 @@ def unbeaten(state: State, rivals: Sequence[Any]) -> list[Any]:
 
 def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> list[str]:
     steps = list(state.code.program.occasions[name].steps)
-    firings = _firing(state, depth, state.code.clauses(name, "move before", "move after"), arguments)
+    firings = _firing(
+        state, depth, state.code.clauses(name, "move before", "move after"), arguments
+    )
     moves = list(dict.fromkeys(firing.clause for firing in firings))
     for one, other in combinations(moves.copy(), 2):
-        if set(one.steps) & set(other.steps) and (one.action, one.steps) != (other.action, other.steps):
+        if set(one.steps) & set(other.steps) and (one.action, one.steps) != (
+            other.action,
+            other.steps,
+        ):
             winners = unbeaten(state, [(one,), (other,)])
             if len(winners) > 1:
                 raise conflict(f"both reorder `{name}`", one, other)

@@ -103,7 +103,12 @@ def _leave_to_chance(state: State, rolling: Rolling) -> Any:
 
 def log_outcome(state: State, rolling: Rolling, outcome: Any) -> None:
     if rolling.reason:
-        log(state, 0, rolling.citation, phrase(state, 0, rolling.reason, ": ", rolling.verb, outcome))
+        log(
+            state,
+            0,
+            rolling.citation,
+            phrase(state, 0, rolling.reason, ": ", rolling.verb, outcome),
+        )
 
 
 @builtin("roll")

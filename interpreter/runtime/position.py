@@ -87,7 +87,9 @@ def forgotten(state: State) -> frozenset[Thing]:
         values = (column.get(thing) for column in state.columns)
         return things_in((*values, *thing.printed.values())) if thing in removed else []
 
-    kept = (value for column in state.columns for key, value in column.items() if key not in removed)
+    kept = (
+        value for column in state.columns for key, value in column.items() if key not in removed
+    )
     printed = (value for thing in state.made for value in thing.printed.values())
     return removed - reachable(things_in((*under_way(state), *kept, *printed)), mentioned_by)
 

@@ -28,7 +28,9 @@ def phrase(state: State, depth: int, *values: Any) -> Phrase:
         for piece in _pieces(state, depth, value):
             length += len(piece.words)
             if length > limits.TEXT_LENGTH:
-                raise TroubleError("Text too long", f"the limit is {limits.TEXT_LENGTH:,} characters")
+                raise TroubleError(
+                    "Text too long", f"the limit is {limits.TEXT_LENGTH:,} characters"
+                )
             pieces.append(piece)
     state.spend(5 * len(pieces))
     text = Phrase("".join(piece.words for piece in pieces))

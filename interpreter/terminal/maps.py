@@ -50,7 +50,9 @@ def describe(sight: Sight, place: Thing) -> Text:
     caption = sight.text("caption", place)
     alike = groupby(sight.contents(place), lambda thing: sight.text("title", thing))
     runs = ((title, list(things)) for title, things in alike)
-    contents = Text(", ").join(tinted(sight, run[0], counted(title, len(run))) for title, run in runs)
+    contents = Text(", ").join(
+        tinted(sight, run[0], counted(title, len(run))) for title, run in runs
+    )
     if "Cell" in place.kinds:
         return Text("  ").join(part for part in (line, Text(caption), contents) if part)
     neighbours = " ".join(each.name for each in place.printed["neighbours"] if sight.sees(each))
@@ -88,7 +90,9 @@ class _Grid:
 
     def _squares(self) -> Iterator[Text]:
         letters = (geometry.cell_name((column, 1), False, 0)[0] for column in self._columns)
-        yield Text(" " * _MARGIN + "".join(letter.center(_COLUMN_PITCH) for letter in letters), "dim")
+        yield Text(
+            " " * _MARGIN + "".join(letter.center(_COLUMN_PITCH) for letter in letters), "dim"
+        )
         for row in self._rows:
             cells = (self._cells.get((column, row)) for column in self._columns)
             faces = (_centred(self._face(cell), _COLUMN_PITCH) for cell in cells if cell)

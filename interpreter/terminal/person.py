@@ -66,7 +66,9 @@ class Person:
 
     def roll(self, chance: Chance, random: Random) -> Outcome | Wish:
         labels = [outcome.label for outcome in chance.outcomes]
-        listed = ", ".join(labels[:_MOST_OUTCOMES_SHOWN]) + ", ..." * (len(labels) > _MOST_OUTCOMES_SHOWN)
+        listed = ", ".join(labels[:_MOST_OUTCOMES_SHOWN]) + ", ..." * (
+            len(labels) > _MOST_OUTCOMES_SHOWN
+        )
         if len({outcome.odds for outcome in chance.outcomes}) > 1:
             listed = ", ".join(f"{outcome.label} ({outcome.odds})" for outcome in chance.outcomes)
         self._screen.say(f"\n{chance.prompt or 'A chance'}. What came up?", "bold")
@@ -90,7 +92,9 @@ def _meant(typed: str, decision: Decision) -> list[Option]:
     by_number = {str(number): option for number, option in enumerate(options, start=1)}
     if typed in by_number:
         return [by_number[typed]]
-    named = [o for o in options if typed.lstrip("@") in (o.id.lower(), o.id.lower().partition(":")[2])]
+    named = [
+        o for o in options if typed.lstrip("@") in (o.id.lower(), o.id.lower().partition(":")[2])
+    ]
     if named or typed.isdigit():
         return named
     labels = {option: option.label.lower() for option in options}

@@ -89,7 +89,9 @@ def play(
     rules = load(game, mods)
     if players is None:
         players = max(len(seats), settle(rules.program, scenario, None, {}).players)
-    started = rules.start(scenario, players, seed, options, "manual" if dice == "manual" else "seeded")
+    started = rules.start(
+        scenario, players, seed, options, "manual" if dice == "manual" else "seeded"
+    )
     seats = _fill(seats or [HUMAN if _has_terminal() else DEFAULT_BOT], players)
     name = rules.program.rulebook.game
     if save or HUMAN in seats or dice == "manual":

@@ -72,7 +72,9 @@ class Screen:
         ]
         self.console.print(Columns(entries, column_first=True, padding=(0, 2)))
         if len(numbered) < total:
-            self.say(f"     and {total - len(numbered)} more: type a place's number, or `all`", "dim")
+            self.say(
+                f"     and {total - len(numbered)} more: type a place's number, or `all`", "dim"
+            )
 
     def map(self, game: Game, seat: int | None, focus: Sequence[Thing], key: bool = True) -> None:
         sight = game.sight(seat)
