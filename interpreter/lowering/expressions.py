@@ -19,6 +19,7 @@ _COMPARISONS: dict[str, type[ast.cmpop]] = {
     "not in": ast.NotIn,
 }
 _LONGEST_NESTED_CHAIN = 4
+_NODES_PER_STEP = 16
 
 
 class Namespace(Protocol):
@@ -115,7 +116,7 @@ class ExpressionLowering:
         generators = [
             ast.comprehension(
                 py.store(each.name),
-                py.state_method("charge", self.expression(each.source)),
+                self.charging(each.source, node),
                 [self.expression(each.where)] if each.where else [],
                 is_async=0,
             )
@@ -130,22 +131,32 @@ class ExpressionLowering:
     def _function(self, node: code.Function) -> ast.expr:
         """A top-level function with its captured values bound, so that a frame can hold it."""
         captured = sorted(code.free_locals(node))
-        body = [*self.entering(), ast.Return(self.expression(node.body))]
+        body = [*self.entering(node), ast.Return(self.expression(node.body))]
         name = f"{self.routine}/given{len(self.definitions)}"
         signature = py.parameters([*captured, py.STATE, py.DEPTH, *node.parameters])
         self.definitions.append(self.located(py.function(name, signature, body), node.span))
         return py.call(self.constant(partial), py.load(name), *map(py.load, captured))
 
-    def entering(self) -> list[ast.stmt]:
+    def entering(self, *body: code.Code) -> list[ast.stmt]:
         deeper = ast.AugAssign(ast.Name(py.DEPTH, ast.Store()), ast.Add(), ast.Constant(1))
-        return [deeper, *self.spending()]
+        return [deeper, *self.spending(*body)]
 
-    def spending(self) -> list[ast.stmt]:
+    def charging(self, items: code.Expression, *body: code.Code) -> ast.expr:
+        cost = _cost(*body)
+        each = [ast.Constant(cost)] if cost > 1 else []
+        return py.state_method("charge", self.expression(items), *each)
+
+    def spending(self, *body: code.Code) -> list[ast.stmt]:
         steps = ast.Attribute(py.load(py.STATE), "steps", ast.Store())
         spent = py.compare(py.attribute(py.load(py.STATE), "steps"), ast.Lt(), ast.Constant(0))
         deep = py.compare(py.load(py.DEPTH), ast.Gt(), ast.Constant(limits.CALL_DEPTH))
         overrun = ast.Expr(py.state_method("overrun", py.load(py.DEPTH)))
         return [
-            ast.AugAssign(steps, ast.Sub(), ast.Constant(1)),
+            ast.AugAssign(steps, ast.Sub(), ast.Constant(_cost(*body))),
             ast.If(ast.BoolOp(ast.Or(), [spent, deep]), [overrun], []),
         ]
+
+
+def _cost(*body: code.Code) -> int:
+    """A long body costs more a turn, or the limit on steps would not limit time."""
+    return 1 + sum(1 for _ in code.walk(*body)) // _NODES_PER_STEP

@@ -30,7 +30,7 @@ def lower(routine: Routine, python_name: str, namespace: Namespace) -> ast.Modul
         body = lowering.resumable(Flattener().block(routine.body))
     else:
         signature, body = py.parameters(names), lowering.plain(routine.body, None)
-    function = py.function(python_name, signature, [*lowering.entering(), *body])
+    function = py.function(python_name, signature, [*lowering.entering(*routine.body), *body])
     module = ast.Module([*lowering.definitions, lowering.located(function, routine.entry.span)], [])
     py.spread_lines(module)
     return module
@@ -74,10 +74,11 @@ class _RoutineLowering(ExpressionLowering):
                 other = self.plain(otherwise, exit_point) if otherwise else []
                 return [ast.If(value(condition), self.plain(then, exit_point), other)]
             case code.ForEach(name=name, source=source, body=body):
-                items = py.state_method("charge", value(source))
+                items = self.charging(source, *body)
                 return [ast.For(py.store(name), items, self.plain(body, None), [])]
             case code.While(condition=condition, body=body):
-                return [ast.While(value(condition), self.spending() + self.plain(body, None), [])]
+                turn = self.spending(statement) + self.plain(body, None)
+                return [ast.While(value(condition), turn, [])]
         raise AssertionError(statement)
 
     def resumable(self, body: code.Block) -> list[ast.stmt]:
@@ -112,7 +113,8 @@ class _RoutineLowering(ExpressionLowering):
                 assert isinstance(statement, code.While)
                 head, turn = self._new_point(), self._new_point()
                 stretch.append(_go_to(head))
-                self._stretches[head] += [self.located(s, statement.span) for s in self.spending()]
+                spending = self.spending(statement)
+                self._stretches[head] += [self.located(s, statement.span) for s in spending]
                 self._stretches[head].append(self._branch(statement, turn, after))
                 self._cut(statement.body, turn, after).append(_go_to(head))
             stretch = self._stretches[after]

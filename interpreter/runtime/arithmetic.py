@@ -91,12 +91,19 @@ def collected(state: State, depth: int, items: list[Any]) -> Items:
 
 @builtin("@nested")
 def nested(state: State, depth: int, items: Items) -> Items:
-    size, waiting = 0, [items]
+    size, waiting = 0, [(items, 1)]
     while waiting:
-        inner = state.charge(waiting.pop())
-        refuse_long(size := size + len(inner))
-        waiting += [item for item in inner if isinstance(item, tuple)]
+        inner, level = waiting.pop()
+        refuse_long(size := size + len(state.charge(inner)))
+        if level > limits.LIST_DEPTH:
+            raise TroubleError("Nested too deeply", f"lists may nest {limits.LIST_DEPTH} deep")
+        waiting += [(item, level + 1) for item in inner if isinstance(item, tuple)]
     return items
+
+
+@builtin("@weighed")
+def weighed(state: State, depth: int, items: Items | None) -> Items | None:
+    return items and state.search(items)
 
 
 @builtin("total")

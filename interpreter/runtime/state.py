@@ -179,9 +179,9 @@ class State:
         self.rosters = {}
         self.memo.clear()
 
-    def charge(self, items: Items) -> Items:
-        """Spend a step for each item."""
-        self.steps -= len(items)
+    def charge(self, items: Items, each: int = 1) -> Items:
+        """Spend a step, or several, for each item."""
+        self.steps -= len(items) * each
         if self.steps < 0:
             self.overrun(0)
         return items
@@ -189,6 +189,8 @@ class State:
     def search(self, items: Items) -> Items:
         """Looking through a list costs far less an item than running a rule on it."""
         self.steps -= len(items) >> 3
+        if self.steps < 0:
+            self.overrun(0)
         return items
 
     def spend(self, steps: int) -> None:
