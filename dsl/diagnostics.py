@@ -82,6 +82,8 @@ def mistake(title: str, span: Span, cause: str, *others: Label, hint: str = "") 
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
+    if len(word) > _EXCERPT_WIDTH:
+        return ""  # Comparing takes quadratic time.
     by_lower_case = {name.lower(): name for name in sorted(known)}
     close = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.7)
     return f"Did you mean `{by_lower_case[close[0]]}`?" if close else ""
@@ -92,6 +94,9 @@ class Report:
 
     def __init__(self) -> None:
         self._found: dict[Diagnostic, None] = {}
+
+    def __len__(self) -> int:
+        return len(self._found)
 
     def add(self, error: RulesError) -> None:
         self._found.update(dict.fromkeys(error.diagnostics))

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from os import PathLike
+from os.path import realpath
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 from attrs import frozen
 
@@ -11,12 +13,14 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label, Report, RulesError, mistake, suggestion
 from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.source import Source, decode
-from chitlang.dsl.syntax.declarations import ModTitle, Use
+from chitlang.dsl.syntax.declarations import GameTitle, ModTitle, Use
+from chitlang.dsl.syntax.expressions import Node
 
 Role = Literal["library", "game", "mod"]
 Location = str | PathLike[str]
 _SUFFIX = ".chit"
 _MODS = "mods"
+_EXAMPLES = "examples"
 
 
 @frozen
@@ -50,8 +54,15 @@ def shipped_mods(game: str) -> list[str]:
 
 def gather(game: Location, mods: Sequence[Location] = ()) -> Rulebook:
     """Read a game (a shipped name, a folder or one file), its mods and the library they use."""
+    try:
+        return _gather(game, mods)
+    except OSError as error:
+        raise _missing(f"Cannot read `{error.filename}`: {error.strerror}", "") from None
+
+
+def _gather(game: Location, mods: Sequence[Location]) -> Rulebook:
     home = RULESETS / game if game in shipped_games() else Path(game)
-    name = home.resolve().name.removesuffix(_SUFFIX)
+    name = _real(home).name.removesuffix(_SUFFIX)
     reader = _Reader(name)
     reader.read(STDLIB / f"prelude{_SUFFIX}", "library", STDLIB)
     folder = home.parent if home.is_file() else home
@@ -65,9 +76,36 @@ def gather(game: Location, mods: Sequence[Location] = ()) -> Rulebook:
             if not file.is_file():
                 known = (path.stem for path in (folder / _MODS).glob(f"*{_SUFFIX}"))
                 raise _missing(f"There is no mod `{mod}`", suggestion(str(mod), known))
+            if file is beside_game:
+                _inside(folder, file)
             reader.read(file, "mod", file.parent)
     reader.report.raise_if_any()
     return Rulebook(name, tuple(sorted(reader.modules.values(), key=lambda m: m.source.name)))
+
+
+def source_name(file: Path) -> str:
+    """As the user gave it, except that shipped files do not show where they are installed."""
+    for folder in (STDLIB, RULESETS):
+        if file.is_relative_to(folder):
+            return f"{folder.name}/{file.relative_to(folder).as_posix()}"
+    return file.as_posix()
+
+
+def game_of(file: Path) -> tuple[Location, list[Location]]:
+    """The game and mods that a file is part of. A `game` line marks a folder as one game."""
+    for declaration in _declarations(file):
+        if isinstance(declaration, ModTitle):
+            name = declaration.game.text
+            around = (folder for folder in file.resolve().parents if folder.name == name)
+            beside = (file.with_name(name), file.with_name(name + _SUFFIX))
+            return next((path for path in (*around, *beside) if path.exists()), name), [file]
+    folder = file.parent.parent if file.parent.name == _EXAMPLES else file.parent
+    siblings = (each for path in folder.glob(f"*{_SUFFIX}") for each in _declarations(path))
+    return folder if sum(isinstance(each, GameTitle) for each in siblings) == 1 else file, []
+
+
+def _declarations(file: Path) -> tuple[Node, ...]:
+    return parse(Source(source_name(file), _read_text(file)))[0].declarations
 
 
 def _game_files(home: Path) -> list[Path]:
@@ -75,9 +113,9 @@ def _game_files(home: Path) -> list[Path]:
         return [home]
     found = sorted(
         file
-        for pattern in ("*", "examples/*")
+        for pattern in ("*", f"{_EXAMPLES}/*")
         for file in home.glob(pattern)
-        if file.suffix.lower() == _SUFFIX and not file.name.startswith(".")
+        if file.suffix.lower() == _SUFFIX and not file.name.startswith(".") and file.is_file()
     )
     if found:
         return found
@@ -91,8 +129,13 @@ def _missing(title: str, hint: str) -> RulesError:
     return RulesError([Diagnostic(title, hint=hint)])
 
 
+def _real(path: Path) -> Path:
+    """Unlike `Path.resolve` before Python 3.13, this bears a loop of links."""
+    return Path(realpath(path))
+
+
 def _inside(folder: Path, file: Path, use: Use | None = None) -> Path:
-    if file.resolve().is_relative_to(folder.resolve()):
+    if _real(file).is_relative_to(_real(folder)):
         return file
     labels = (Label(use.span, "this leaves the folder"),) if use else ()
     hint = "A rule file may use only the library and files in its own folder."
@@ -121,12 +164,7 @@ class _Reader:
             waiting += used
 
     def _name(self, file: Path) -> str:
-        """As the user gave it, except that shipped files do not show where they are installed."""
-        name = file.as_posix()
-        for folder in (STDLIB, RULESETS):
-            if file.is_relative_to(folder):
-                name = f"{folder.name}/{file.relative_to(folder).as_posix()}"
-        return self._names.setdefault(file.resolve(), name)
+        return self._names.setdefault(file.resolve(), source_name(file))
 
     def _used_files(
         self, source: Source, file: Path, role: Role, folder: Path
@@ -160,7 +198,8 @@ def _read_text(file: Path) -> str:
             data = stream.read(limits.FILE_BYTES + 1)
         if len(data) > limits.FILE_BYTES:
             raise _missing(f"`{file}` is too large", f"The limit is {limits.FILE_BYTES:,} bytes.")
-        return decode(data)
+        # An accent may be saved as a character of its own, which would end a name.
+        return normalize("NFC", decode(data))
     except OSError as error:
         raise _missing(f"Cannot read `{file}`: {error.strerror}", "") from None
     except UnicodeError:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
@@ -16,9 +16,38 @@ from chitlang.dsl.syntax.expressions import Name, Node
 Declared = TypeVar("Declared", bound=d.Named)
 Amendment = TypeVar("Amendment", bound=Node)
 
+PRELUDE = "stdlib/prelude.chit"
+_ROLES = ("library", "game", "mod")
+_MOST_HINTS = 50
+_HABITS = {
+    **dict.fromkeys(["true", "True"], "yes"),
+    **dict.fromkeys(["false", "False"], "no"),
+    **dict.fromkeys(["none", "None", "null"], "nothing"),
+    **dict.fromkeys(["Int", "Integer"], "Whole"),
+    **dict.fromkeys(["Bool", "Boolean"], "YesNo"),
+    "Number": "Whole` or `Fraction",
+    "String": "Text",
+    **{word.title(): word for word in ("event", "kind", "procedure", "rule", "scenario", "value")},
+}
+
 # Words that mean something at the start of a value, so that nothing can be named for them.
 RESERVED_WORDS = frozenset(
-    ["all", "during", "each", "every", "given", "if", "new", "no", "not", "nothing", "self", "some", "the", "yes"]
+    [
+        "all",
+        "during",
+        "each",
+        "every",
+        "given",
+        "if",
+        "new",
+        "no",
+        "not",
+        "nothing",
+        "self",
+        "some",
+        "the",
+        "yes",
+    ]
 )
 
 
@@ -47,12 +76,17 @@ class Linked:
         self.tables: list[d.ThingTable] = []
         self.precedences: list[d.Precedence] = []
         self.repealed: set[str] = set()
+        self.replaced: dict[str, d.Definition] = {}
+        """The prelude's own definitions, where a file has replaced them."""
         self._unreadable: set[str] = set()
         self._modules = {module.source.name: module for module in rulebook.modules}
         self._amendments: dict[str, list[d.Replace | d.Repeal]] = defaultdict(list)
 
         holders: list[d.Holder] = []
-        for module in rulebook.modules:
+        # Of two things with one name, the library's stands and the modder's is the mistake.
+        for module in sorted(
+            rulebook.modules, key=lambda m: (m.source.name != PRELUDE, _ROLES.index(m.role))
+        ):
             file, diagnostics = parse(module.source)
             report.add(RulesError(diagnostics))
             self._unreadable |= file.unreadable_words
@@ -133,24 +167,32 @@ class Linked:
 
     def _amend(self, name: str, amendments: Sequence[d.Replace | d.Repeal]) -> None:
         replacements = [each for each in amendments if isinstance(each, d.Replace)]
+        table: dict[str, Any]
         for table, sort in ((self.terms, d.Definition), (self.examples, d.Example)):
             if mine := [each for each in replacements if isinstance(each.replacement, sort)]:
                 repeals = [each for each in amendments if isinstance(each, d.Repeal)]
-                rivals = [*mine, *repeals] if sort is d.Example else mine
+                rivals: list[d.Replace | d.Repeal] = [*mine]
+                if sort is d.Example:
+                    rivals += repeals
                 self._apply(table, name, rivals)
                 amendments = [each for each in amendments if each not in rivals]
         if amendments:
-            self._apply(self.examples if name.startswith('"') else self.rules, name, amendments)
+            table = self.examples if name.startswith('"') else self.rules
+            self._apply(table, name, amendments)
 
     def _apply(
-        self, table: dict[str, Declared], name: str, rivals: Sequence[d.Replace | d.Repeal]
+        self, table: dict[str, Any], name: str, rivals: Sequence[d.Replace | d.Repeal]
     ) -> None:
         if all(isinstance(rival, d.Repeal) for rival in rivals):
             winner = rivals[0]
         else:
             winner = self.prevailing(rivals, f"Two changes to `{name}`")
         mention = winner.names[0] if isinstance(winner, d.Repeal) else winner.replacement.name
-        original = self.find(table, mention, "rule" if table is self.rules else "name")
+        if table is self.rules and name in self.terms.keys() - table.keys():
+            hint = "To change a value, write `replace value`, or modify it in a rule."
+            raise mistake("Not a rule", mention.span, f"`{name}` is something else", hint=hint)
+        what = "rule" if table is self.rules else "example" if table is self.examples else "name"
+        original = self.find(table, mention, what)
         if isinstance(winner, d.Repeal):
             del table[name]
             self.repealed.add(name)
@@ -161,9 +203,11 @@ class Linked:
         ):
             other = Label(original.name.span, "this is a different sort of declaration")
             raise mistake("Replace like with like", mention.span, "the replacement", other)
+        if isinstance(original, d.Definition) and original.span.source.name == PRELUDE:
+            self.replaced[name] = original
         about = winner.replacement.about
         about = evolve(about, citations=about.citations or original.about.citations)
-        table[name] = evolve(winner.replacement, about=about)  # type: ignore[assignment]
+        table[name] = evolve(winner.replacement, about=about)
 
     def prevailing(self, rivals: Sequence[Amendment], title: str) -> Amendment:
         """Of changes to one thing, a mod's beats the game's, and those of any mod it uses."""
@@ -172,6 +216,8 @@ class Linked:
                 return rival
         first, *others = rivals
         hint = "Remove one, or settle it in a mod that uses both files and makes its own change."
+        if all(other.span.source == first.span.source for other in others):
+            hint = "Remove one."
         labels = (Label(other.span, "and this says another") for other in others)
         raise mistake(title, first.span, "this says one thing", *labels, hint=hint)
 
@@ -179,7 +225,7 @@ class Linked:
         def used_by(node: Node) -> set[str]:
             return reachable([node.span.source.name], self._uses)
 
-        ranks = [("library", "game", "mod").index(self.role_of(node)) for node in (later, earlier)]
+        ranks = [_ROLES.index(self.role_of(node)) for node in (later, earlier)]
         return ranks[0] > ranks[1] or (ranks[0] == 2 and used_by(later) > used_by(earlier))
 
     def _uses(self, name: str) -> tuple[str, ...]:
@@ -201,7 +247,13 @@ class Linked:
         if self.is_unreadable("board" if name.text[0] == "@" else name.text):
             return RulesError([])
         cause = cause or f"there is no {what} `{name.text}`"
-        return mistake(f"Unknown {what}", name.span, cause, hint=suggestion(name.text, known))
+        hint = ""
+        if name.text in _HABITS:
+            hint = f"Write `{_HABITS[name.text]}`."
+        elif name.text[0] != "@" and len(self.report) < _MOST_HINTS:
+            # Each search reads every name, and one hex's number is much like another's.
+            hint = suggestion(name.text, (each for each in known if each[0] != "@"))
+        return mistake(f"Unknown {what}", name.span, cause, hint=hint)
 
 
 def _declare(table: dict[str, Declared], declaration: Declared) -> None:
@@ -218,10 +270,13 @@ def refuse_reserved(name: Name) -> None:
 
 
 def duplicate(name: Name, earlier: Name) -> RulesError:
+    hint = "Rename one. To change a rule or a value from a mod, write `replace` before it."
+    if name.text[0].isupper():
+        hint = f"Rename one. To add to a kind, write `extend {name.text}`."
     return mistake(
         f"Two things are named `{name.text}`",
         name.span,
         "this one",
         Label(earlier.span, "and this one"),
-        hint="Rename one. To change a rule or a value from a mod, write `replace` before it.",
+        hint=hint,
     )

@@ -1,5 +1,6 @@
 """The text of a rule file, and places in it."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -8,6 +9,7 @@ import chardet
 from attrs import field, frozen
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_TEXT_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|#.*')
 
 
 def decode(data: bytes) -> str:
@@ -15,6 +17,10 @@ def decode(data: bytes) -> str:
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     text = data.decode(found["encoding"] or "utf-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def without_comments(text: str) -> str:
+    return _TEXT_OR_COMMENT.sub(r"\1", text)
 
 
 @frozen(slots=False)
@@ -50,6 +56,10 @@ class Span:
     @property
     def text(self) -> str:
         return self.source.text[self.start : self.end]
+
+    @property
+    def words(self) -> list[str]:
+        return re.findall(r"\w+", without_comments(self.text))
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"

@@ -85,6 +85,6 @@ def type_of(value: object) -> types.Type:
             return value.type
     assert isinstance(value, tuple)
     item: types.Type = types.NEVER
-    for each in value:
-        item = types.join(item, type_of(each)) or types.ANYTHING
+    for each in dict.fromkeys(map(type_of, value)):
+        item = types.join(item, each) or types.ANYTHING
     return types.ListOf(item)

@@ -113,6 +113,17 @@ def widest(type_: Type) -> Type:
     return type_.bound if isinstance(type_, Variable) else type_
 
 
+def innermost(type_: Type) -> Type:
+    while isinstance(type_, Maybe | ListOf):
+        type_ = type_.inner if isinstance(type_, Maybe) else type_.item
+    return type_
+
+
+def list_depth(type_: Type) -> int:
+    type_ = present(type_)
+    return 1 + list_depth(type_.item) if isinstance(type_, ListOf) else 0
+
+
 def fits(actual: Type, wanted: Type) -> bool:
     if actual in (wanted, NEVER, BROKEN) or wanted == BROKEN:
         return True

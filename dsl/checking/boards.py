@@ -94,17 +94,21 @@ class Board:
             onward = list(pairwise(drawing.cells))
             pairs = onward + [(end, start) for start, end in onward]
             for name in drawing.cells:
-                self._census.add_kinds(self._census.find(name), drawing.kinds)
+                self._census.add_kinds(self._cell(name), drawing.kinds)
         else:
             pairs = [(start, end) for start, ends in drawing.arrows for end in ends]
         for start, end in pairs:
-            figures, target = (
-                self._census.computed[self._census.find(start)],
-                self._census.find(end),
-            )
+            figures, target = self._census.computed[self._cell(start)], self._cell(end)
             if target not in figures.get("neighbours", ()):
                 raise mistake("A gap", end.span, f"this does not touch {start.text}")
             figures[field.name] = tuple(dict.fromkeys([*figures.get(field.name, ()), target]))
+
+    def _cell(self, name: x.Name) -> Thing:
+        cell = self._census.find(name)
+        figures = self._census.computed[cell]
+        if self._cells.get((figures.get("column", 0), figures.get("row", 0))) is not cell:
+            raise mistake("Not on this board", name.span, "this hex belongs to another")
+        return cell
 
     def check_borders(self) -> None:
         """Every border runs both ways, and every place can be reached."""
@@ -121,6 +125,6 @@ class Board:
         first = self._places[0]
         mainland = reachable([first], lambda place: borders.get(place) or ())
         if lost := [place for place in borders if place not in mainland]:
-            stray, other = (first, lost[0]) if len(mainland) < len(lost) else (lost[0], first)
-            cause = f"no route leads here from `{other.name}`"
+            stray, far = (first, lost[0]) if len(mainland) < len(lost) else (lost[0], first)
+            cause = f"no route leads here from `{far.name}`"
             report.add(mistake("Unreachable place", mentions[stray], cause))

@@ -10,7 +10,7 @@ from attrs import frozen
 from chitlang.dsl import types
 from chitlang.dsl.checking.constants import Constants
 from chitlang.dsl.checking.kinds import Kinds
-from chitlang.dsl.diagnostics import Label, mistake
+from chitlang.dsl.diagnostics import Label, RulesError, mistake
 from chitlang.dsl.linking import duplicate, refuse_reserved
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
@@ -50,6 +50,7 @@ class Census:
         self.mentions: dict[Thing, Span] = {}
         self.computed: dict[Thing, dict[str, Any]] = defaultdict(dict)
         self._names: dict[str, x.Name] = {}
+        self._misdescribed: set[Thing] = set()
         self._offers: dict[Thing, list[Offer]] = defaultdict(list)
         self._defaults: dict[types.ThingType, dict[Field, Any]] = {}
         for term in self.linked.terms.values():
@@ -78,7 +79,11 @@ class Census:
         return self.by_name[name.text]
 
     def add_kinds(self, thing: Thing, names: Iterable[x.Name]) -> None:
-        thing.type = self.kinds.combine(names, thing.type)
+        try:
+            thing.type = self.kinds.combine(names, thing.type)
+        except RulesError:
+            self._misdescribed.add(thing)  # Its figures would only give further errors.
+            raise
 
     def offer(self, thing: Thing, offers: Iterable[Offer]) -> None:
         self._offers[thing] += offers
@@ -155,8 +160,8 @@ class Census:
                 self._fill(thing.settle(), span)
 
     def _fill(self, thing: Thing, span: Span) -> None:
-        if thing.type == self.kinds.thing and self._offers[thing]:
-            return  # Its kind was misspelt, which is already reported.
+        if thing in self._misdescribed:
+            return
         if "Player" in thing.kinds:
             raise mistake("Players are not declared", span, "the game makes one for each seat")
         fields = self.kinds.fields_of(thing.type)

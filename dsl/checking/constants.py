@@ -1,5 +1,6 @@
 """Fixed figures: what may be written in a table cell, on a counter, or as a default."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -24,7 +25,7 @@ def wrong_type(span: Span, actual: types.Type, wanted: types.Type | str) -> Rule
             hint = "Give the empty list a type, as in `let found: list of Unit = []`."
         elif isinstance(wanted, types.ListOf) and types.fits(actual, wanted.item):
             hint = "Put it in square brackets to make a list of one."
-        wanted = types.a(wanted)
+        wanted = "a list" if wanted == types.ListOf(types.ANYTHING) else types.a(wanted)
     cause = f"this is {types.a(actual)}, but {wanted} is needed"
     return mistake("Wrong sort of value", span, cause, hint=hint)
 
@@ -39,8 +40,11 @@ class Constants:
     def __init__(self, linked: Linked, things: Mapping[str, Thing]) -> None:
         self._linked = linked
         self._things = things
+        self._range_items = 0
 
     def of(self, written: x.Node, wanted: types.Type) -> Any:
+        if types.innermost(wanted) == types.BROKEN:
+            return None
         if isinstance(written, d.Cell):
             return self._cell(written, wanted)
         value = self.untyped(written)
@@ -82,10 +86,17 @@ class Constants:
                 if last - first >= limits.COLLECTION_SIZE:
                     cause = f"the limit is {limits.COLLECTION_SIZE:,} items"
                     raise mistake("List too long", written.span, cause)
+                self._range_items += max(0, last - first + 1)
+                if self._range_items > limits.PRINTED_RANGE_ITEMS:
+                    cause = f"printed ranges may hold {limits.PRINTED_RANGE_ITEMS:,} items in all"
+                    raise mistake("List too long", written.span, cause)
                 return tuple(range(first, last + 1))
+        hint = "To work something out during play, declare it as a `value`."
+        if re.fullmatch(r"[0-9]+-[0-9]+", written.span.text):
+            hint = "Write a range with `to`, as in `1 to 3`."
         raise mistake(
             "Not a fixed figure",
             written.span,
             "only a number, text, yes, no, nothing, a thing's name or a list of these fits here",
-            hint="To work something out during play, declare it as a `value`.",
+            hint=hint,
         )

@@ -7,7 +7,7 @@ from chitlang.dsl.checking.scope import Mode, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.checking.tables import check_table
-from chitlang.dsl.diagnostics import mistake
+from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.program import SELF, Entry, Occasion, Parameter, Question, Routine
 from chitlang.dsl.syntax import declarations as d
@@ -26,6 +26,7 @@ class Definitions:
         self.routines: dict[str, Routine] = {}
         self.occasions: dict[str, Occasion] = {}
         self.presence: dict[types.Kind, str] = {}
+        self._circular: set[str] = set()
         terms = sorted(checker.linked.terms.items())
         for name, term in terms:
             if isinstance(term, d.Value) and checker.signatures[name].result is None:
@@ -39,6 +40,7 @@ class Definitions:
                 elif isinstance(term, d.Sequence):
                     self._sequence(term, checker.signatures[name])
         self._refuse_circular_values()
+        self._refuse_reshaped()
         self._presence_tests()
         self._secrecy_tests()
 
@@ -56,7 +58,9 @@ class Definitions:
                 if needed.args[0] not in waiting:
                     waiting.append(needed.args[0])
                     continue
-                cause = " needs ".join([*waiting[waiting.index(needed.args[0]) :], needed.args[0]])
+                cycle = waiting[waiting.index(needed.args[0]) :]
+                self._circular.update(cycle)
+                cause = " needs ".join([signature.name, *cycle])
                 hint = f"If that is meant, write its type: `value {signature}: Whole`."
                 self._checker.report.add(
                     mistake("Circular value", signature.span, cause, hint=hint)
@@ -137,9 +141,24 @@ class Definitions:
         plain = {name: each for name, each in self.questions.items() if not each.parameters}
         needs = {name: code.called_names(each.base) & plain.keys() for name, each in plain.items()}
         for name, question in plain.items():
-            if name in reachable(needs[name], needs.__getitem__):
+            if name in reachable(needs[name], needs.__getitem__) - self._circular:
                 cause = f"`{name}` is worked out from itself"
                 self._checker.report.add(mistake("Circular value", question.span, cause))
+
+    def _refuse_reshaped(self) -> None:
+        """The interpreter asks the prelude's questions itself, where no check can follow."""
+        kinds = self._checker.kinds
+        for name, original in self._checker.linked.replaced.items():
+            new, parameters = self._checker.signatures[name], kinds.parameters(original.parameters)
+            usual = types.YES_NO if isinstance(original, d.Permission) else types.ANYTHING
+            result = kinds.type(original.result) if original.result else usual
+            wanted = types.Function(tuple(each.type for each in parameters), result)
+            given = tuple(each.type for each in new.parameters)
+            if not types.fits(types.Function(given, new.result or types.BROKEN), wanted):
+                other = Label(original.name.span, "it must take and give the same as this")
+                self._checker.report.add(
+                    mistake("Replace like with like", new.span, "the replacement", other)
+                )
 
     def _presence_tests(self) -> None:
         for kind in self._checker.kinds.by_name.values():

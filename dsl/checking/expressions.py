@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from chitlang.dsl import code, types
+from chitlang.dsl import code, limits, types
 from chitlang.dsl.checking.constants import wrong_type
 from chitlang.dsl.checking.names import NameChecker
 from chitlang.dsl.checking.scope import BROKEN, Facts, Scope, Typed
@@ -26,6 +26,9 @@ class ExpressionChecker(NameChecker):
             typed = self._dispatch(written, scope)
             if typed.type == types.NO_RESULT:
                 raise mistake("This gives no value", written.span, "put it on a line of its own")
+            if types.list_depth(typed.type) > limits.LIST_DEPTH:
+                cause = f"lists may nest {limits.LIST_DEPTH} deep"
+                raise mistake("Nested too deeply", written.span, cause)
             if scope.facts and isinstance(typed.code, code.Local | code.Read | code.Call):
                 return evolve(typed, type=scope.facts.get(typed.code, typed.type))
             return typed
@@ -65,7 +68,8 @@ class ExpressionChecker(NameChecker):
                 inner = self.expression(operand, scope)
                 return Typed(code.Call(span, "@the", (inner.code,)), types.present(inner.type))
             case x.Otherwise(value=value, fallback=fallback):
-                usual, spare = self.expression(value, scope), self.expression(fallback, scope)
+                usual = self.expression(value, scope)
+                spare = self.expression(fallback, scope.after(usual))
                 type_ = _common(types.present(usual.type), spare.type, fallback.span)
                 return Typed(code.Otherwise(usual.code, spare.code), type_)
             case x.Not(operand=operand):
@@ -108,10 +112,11 @@ class ExpressionChecker(NameChecker):
         return Typed(code.Call(written.span, "@text", parts), types.TEXT)
 
     def _list(self, written: x.ListOf, scope: Scope) -> Typed:
-        items = [self.expect(item, types.ANYTHING, scope) for item in written.items]
+        items = []
         type_: types.Type = types.NEVER
-        for item, where in zip(items, written.items, strict=True):
-            type_ = _common(type_, item.type, where.span)
+        for each in written.items:
+            items.append(item := self.expect(each, types.ANYTHING, scope))
+            type_, scope = _common(type_, item.type, each.span), scope.after(item)
         made = code.ListOf(tuple(item.code for item in items))
         return _bounded(made, types.ListOf(type_), written.span)
 
@@ -124,7 +129,8 @@ class ExpressionChecker(NameChecker):
         for field, setting in zip(fields, written.settings, strict=True):
             if field in given:
                 raise mistake("Given twice", setting.name.span, "this field is already set")
-            given[field] = self.expect(setting.value, field.type, scope).code
+            value = self.expect(setting.value, field.type, scope)
+            given[field], scope = value.code, scope.after(value)
         words = re.sub(r"(?<!^)(?=[A-Z])", " ", written.kinds[-1].text).lower()
         pattern = Thing(words.replace(" ", "_"), words, type_).settle()
         self.census.stamp(pattern, {field: field.default for field in fields}, written.span)
@@ -134,7 +140,7 @@ class ExpressionChecker(NameChecker):
     def arithmetic(
         self, first: Typed, span: Span, rest: Sequence[tuple[str, x.Expression]], scope: Scope
     ) -> Typed:
-        type_, operations = first.type, []
+        type_, operations, scope = first.type, [], scope.after(first)
         if type_ == types.BROKEN:
             return BROKEN
         if type_ == types.TEXT and all(sign == "+" for sign, _ in rest):
@@ -159,6 +165,7 @@ class ExpressionChecker(NameChecker):
                 type_ = types.FRACTION if sign == "/" else _common(type_, operand.type, span)
             operator = (_LIST_OPERATORS if on_lists else _NUMBER_OPERATORS)[sign]
             operations.append(code.Operation(operator, operand.code))
+            scope = scope.after(operand)
         return _bounded(code.Arithmetic(span, first.code, tuple(operations)), type_, span)
 
     def _compare(self, written: x.Compare, scope: Scope) -> Typed:
@@ -192,7 +199,10 @@ class ExpressionChecker(NameChecker):
 
     def equals(self, left: Typed, left_span: Span, right: Typed, right_span: Span) -> Typed:
         _refuse_mismatch(left_span, left.type, right_span, right.type)
-        test = code.Compare("is", left.code, right.code)
+        # Comparing two lists takes as long as they are, and has to be paid for.
+        are_lists = all(types.list_depth(side.type) for side in (left, right))
+        other = code.Call(right_span, "@weighed", (right.code,)) if are_lists else right.code
+        test = code.Compare("is", left.code, other)
         if right.type == types.NOTHING:
             return Typed(test, types.YES_NO, if_false=_fact(left, types.present(left.type)))
         facts = _fact(left, right.type) if types.fits(right.type, left.type) else {}
@@ -214,6 +224,7 @@ class ExpressionChecker(NameChecker):
 
     def _conditional(self, written: x.Conditional, scope: Scope) -> Typed:
         test = self.condition(written.condition, scope)
+        scope = scope.after(test)
         then = self.expression(written.then, scope.knowing(test.if_true))
         otherwise = self.expression(written.otherwise, scope.knowing(test.if_false))
         type_ = _common(then.type, otherwise.type, written.otherwise.span)
@@ -228,7 +239,7 @@ class ExpressionChecker(NameChecker):
             inner = types.present(typed.type)
             wanted = inner if isinstance(inner, types.ListOf) else "a list"
             self.report.add(wrong_type(written.span, typed.type, wanted))
-        return BROKEN
+        return Typed(typed.code, types.BROKEN)
 
     def generator(self, written: x.Generator, scope: Scope) -> tuple[code.Generator, Scope]:
         source = self.items(written.source, scope.pure)

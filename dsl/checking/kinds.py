@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from chitlang.dsl import types
+from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.linking import Linked, duplicate, refuse_reserved
 from chitlang.dsl.program import Parameter
@@ -23,6 +23,7 @@ class Kinds:
         self.declarations: dict[Field, d.Field | d.Option] = {}
         self.variables: dict[str, Field] = {}
         self._fields: dict[types.Kind, dict[str, Field]] = defaultdict(dict)
+        self._merged: dict[types.ThingType, dict[str, Field]] = {}
         self._bodies = {name: [kind] for name, kind in linked.kinds.items()}
         for extension in linked.extensions:
             if extension.name.text[0].isupper():
@@ -52,6 +53,10 @@ class Kinds:
         for name in self._ancestors_first(parents):
             declaration = self.linked.kinds[name]
             ancestors = frozenset().union(*(self.by_name[p].type.kinds for p in parents[name]))
+            if len(ancestors) > limits.ANCESTORS:
+                cause = f"a kind may build on {limits.ANCESTORS} kinds and traits"
+                self.linked.report.add(mistake("Nested too deeply", declaration.name.span, cause))
+                ancestors = self.thing.kinds
             self.by_name[name] = types.Kind(name, declaration.is_trait, ancestors)
             with self.linked.report.collecting():
                 if name in types.SCALARS:
@@ -151,6 +156,8 @@ class Kinds:
 
     def fields_of(self, type_: types.ThingType) -> dict[str, Field]:
         """A kind may declare a printed field again, with a narrower type. Nothing else may."""
+        if type_ in self._merged:
+            return self._merged[type_]
         found: dict[str, Field] = {}
         for kind in sorted(type_.kinds, key=lambda kind: (len(kind.ancestors), kind.name)):
             for name, field in self._fields[kind].items():
@@ -158,6 +165,7 @@ class Kinds:
                     other = Label(earlier.span, "and this one")
                     raise mistake(f"Two fields are named `{name}`", field.span, "this one", other)
                 found[name] = field
+        self._merged[type_] = found
         return found
 
     def kind(self, name: x.Name) -> types.Kind:

@@ -66,7 +66,7 @@ class NameChecker(ABC):
         """A value of one parameter reads like a field: `unit.cf` may be `cf(unit)`."""
         subject, name = self.expression(written.subject, scope), written.name
         if subject.type in (types.BROKEN, types.NEVER):
-            return BROKEN
+            return Typed(subject.code, types.BROKEN)
         fields = self.fields_of(types.present(subject.type))
         if field := fields.get(name.text):
             if isinstance(subject.type, types.Maybe):
@@ -118,7 +118,7 @@ class NameChecker(ABC):
         if name.text in self.signatures:
             return self.signatures[name.text]
         if self.is_global(name.text):
-            raise mistake(f"Not a {what}", name.span, "this names a thing or a variable")
+            raise mistake(f"Not {article(what)}", name.span, "this names a thing or a variable")
         sequence = x.Name(name.span, name.text.partition(".")[0])
         missing = name if sequence.text in self.signatures else sequence
         raise self.linked.unknown(missing, what, self.signatures)
@@ -143,7 +143,7 @@ class NameChecker(ABC):
                 argument = self._function(argument, shape, scope), argument.span
             elif not isinstance(argument, tuple):
                 argument = self.expression(argument, scope), argument.span
-            checked[index] = argument
+            checked[index], scope = argument, scope.after(argument[0])
             types.learn(wanted[index], argument[0].type, found)
         for index, (typed, where) in checked.items():
             needed = types.substitute(wanted[index], found) if generic else wanted[index]
@@ -163,6 +163,10 @@ class NameChecker(ABC):
         body = self.expression(written.body, scope)
         function = code.Function(written.span, tuple(names), body.code)
         return Typed(function, types.Function(shape.parameters, body.type))
+
+
+def article(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
 
 
 def require_acting(span: Span, scope: Scope) -> None:

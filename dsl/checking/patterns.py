@@ -1,6 +1,5 @@
 """Works out when a clause applies: whose rule it is, what it is about, and its condition."""
 
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -101,7 +100,7 @@ class Matcher:
 
     def _refuse_unused(self, name: x.Name) -> None:
         """A misspelt thing would otherwise pass for a new name, and match everything."""
-        if re.findall(r"\w+", self._span.text).count(name.text) > 1:
+        if self._span.words.count(name.text) > 1:
             return
         hint = suggestion(name.text, self._checker.census.by_name) or "Write `_` to match anything."
         cause = f"nothing is named `{name.text}`, and the rule does not use it"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
+from itertools import pairwise
 
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.graphs import reachable
@@ -75,7 +76,7 @@ class Precedence:
             cycle = error.args[1][::-1]
             first, *others = (
                 Label(relation[one][other], f"{one} {word} {other}")
-                for one, other in zip(cycle, cycle[1:], strict=False)
+                for one, other in pairwise(cycle)
             )
             self._linked.report.add(mistake("Circular order", first.span, first.text, *others))
             return {}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from attrs import evolve
 
 from chitlang.dsl import code, types
+from chitlang.dsl.checking.names import article
 from chitlang.dsl.checking.patterns import Matcher
 from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.scope import Mode
@@ -114,10 +115,11 @@ class RuleChecker:
         return parameters
 
     def _target(self, name: x.Name, sorts: tuple[str, ...]) -> Signature:
-        wanted = " or ".join(sorts)
+        wanted = " or ".join(filter(None, [", ".join(sorts[:-1]), sorts[-1]]))
         if name.text in self._checker.kinds.variables:
             hint = "Change it in a reaction, or declare it as a `value` for rules to modify."
-            raise mistake(f"Not a {wanted}", name.span, "this is stored, not worked out", hint=hint)
+            cause = "this is stored, not worked out"
+            raise mistake(f"Not {article(wanted)}", name.span, cause, hint=hint)
         signature = self._checker.signature(name, wanted)
         if signature.is_builtin:
             raise mistake("Built in", name.span, "no rule can change this")

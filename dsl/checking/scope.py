@@ -71,6 +71,10 @@ class Scope:
         """Once the game may have changed, only facts about locals and printed fields hold."""
         return evolve(self, facts={key: t for key, t in self.facts.items() if _is_steady(key)})
 
+    def after(self, part: Typed) -> Scope:
+        """For the parts of a line that are worked out later than this one."""
+        return self.after_change() if self.facts and code.acts(part.code) else self
+
     def after_assigning(self, name: str) -> Scope:
         local = self.names[name].code
         facts = {key: t for key, t in self.facts.items() if local not in code.walk(key)}

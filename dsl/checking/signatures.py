@@ -9,6 +9,7 @@ from chitlang.dsl.linking import duplicate
 from chitlang.dsl.program import Parameter, Stage
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
+from chitlang.dsl.syntax.expressions import Name
 
 MANNERS = {
     "set": ("=",),
@@ -70,14 +71,14 @@ def signatures(kinds: Kinds) -> dict[str, Signature]:
                         raise mistake("An event has no result", term.result.span, "remove this")
                 case d.Sequence(steps=steps):
                     signature.sort = "sequence"
-                    for index, step in enumerate(steps):
+                    for step in steps:
                         step_name = f"{name}.{step.name.text}"
+                        if earlier := found.get(step_name):
+                            first = Name(earlier.span, step.name.text)
+                            kinds.linked.report.add(duplicate(step.name, first))
                         found[step_name] = Signature(
                             step_name, step.name.span, "step", parameters, result
                         )
-                        for earlier in steps[:index]:
-                            if earlier.name == step.name:
-                                raise duplicate(step.name, earlier.name)
     return found
 
 

@@ -19,7 +19,7 @@ from chitlang.dsl.syntax import statements as s
 
 
 class Flow(NamedTuple):
-    """Checked statements, and what is known after them. No scope means that play never gets there."""
+    """Checked statements, and what is known after them: no scope, if play never gets there."""
 
     statements: list[code.Statement]
     scope: Scope | None
@@ -70,8 +70,10 @@ class StatementChecker(ExpressionChecker):
                 line = [code.Constant(scope.citation), self.expression(text, scope).code, who]
                 return Flow([code.Evaluate(span, self.action(span, "@log", line, scope))], scope)
             case s.End():
-                ending = self.action(span, "@end", [self._winners(written, scope)], scope)
-                return Flow([code.Evaluate(span, ending)], None)
+                with self.report.collecting():
+                    ending = self.action(span, "@end", [self._winners(written, scope)], scope)
+                    return Flow([code.Evaluate(span, ending)], None)
+                return Flow([], None)
             case s.If():
                 return self._if(written, scope)
             case s.ForEach():
@@ -237,8 +239,9 @@ class StatementChecker(ExpressionChecker):
         asking = self.asking(written.player, written.secretly, written.prompt, scope)
         answer = code.Local(f"#answer{span.start}")
         groups, branches, afters = [], [], []
+        firsts: dict[str, s.MenuOption] = {}
         for option in written.options:
-            if sum(other.name == option.name for other in written.options) > 1:
+            if firsts.setdefault(option.name.text, option) is not option:
                 raise mistake("Named twice", option.name.span, "each option needs its own name")
             group, subject, inner = self._menu_group(option, scope)
             groups.append(group)

@@ -39,6 +39,8 @@ def check_table(
 def _keys(
     cells: tuple[d.Cell, ...], parameter: Parameter, lookup: d.Lookup, census: Census
 ) -> list[Key]:
+    if types.innermost(parameter.type) == types.BROKEN:
+        return [frozenset() for _ in cells]
     if parameter.type == types.WHOLE:
         intervals = [_interval(cell, census) for cell in cells]
         _refuse_gaps(list(zip(intervals, (cell.span for cell in cells), strict=True)))

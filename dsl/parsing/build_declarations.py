@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from lark import Token
 
+from chitlang.dsl.diagnostics import mistake
 from chitlang.dsl.parsing.build_expressions import unquote
 from chitlang.dsl.parsing.build_statements import StatementBuilder
 from chitlang.dsl.source import Span
@@ -174,6 +175,8 @@ class DeclarationBuilder(StatementBuilder):
         return d.Example(span, self._token_name(title), about, given, body)
 
     def _given(self, span: Span, *premises: object) -> d.Given:
+        if len(_only(x.Name, premises)) > 1 or len(_only(int, premises)) > 1:
+            raise mistake("Given twice", span, "give the scenario and the players once each")
         scenario = next(iter(_only(x.Name, premises)), None)
         players = next(iter(_only(int, premises)), None)
         return d.Given(span, scenario, players, _only(x.Setting, premises))

@@ -63,11 +63,17 @@ def parse(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
     for found in re.finditer(r"#[^\n]*", source.text[: starts[0]]):
         comments.append(Comment(Span(source, *found.span()), found.group()))
     for start, end in pairwise(starts):
+        if len(diagnostics) == limits.SYNTAX_ERRORS:
+            rest = Span(source, start, len(source.text))
+            cause = f"reading stopped here, after {limits.SYNTAX_ERRORS}"
+            diagnostics += mistake("Too many errors", rest, cause).diagnostics
+            unreadable.update(rest.words)
+            break
         try:
             declarations.append(_parse(Span(source, start, end), "declaration", comments))
         except RulesError as error:
             diagnostics += error.diagnostics
-            unreadable.update(re.findall(r"\w+", source.text[start:end]))
+            unreadable.update(Span(source, start, end).words)
     file = File(source, tuple(declarations), tuple(comments), frozenset(unreadable))
     return file, tuple(diagnostics)
 

@@ -1,13 +1,15 @@
 """Says what a syntax error means, in terms of what the writer probably intended."""
 
 import re
+from typing import Any
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from chitlang.dsl.diagnostics import RulesError, mistake, suggestion
-from chitlang.dsl.source import Span
+from chitlang.dsl.source import Span, without_comments
 
-_WORD = re.compile(r"\w+|[=!<>]=|&&|\|\||\S")
+_WORD = re.compile(r"\w+|[=!<>]=|&&|\|\||//|\S")
+_ROUTINE_HEADING = re.compile(r"(procedure|event|script) \w+(\(.*\))?: *")
 _LINE_ENDS = {"_NL", "_INDENT", "_DEDENT", "$END"}
 _MOST_LISTED = 8
 _DESCRIPTIONS = {
@@ -27,19 +29,35 @@ _HABITS = {
     "!=": "Write `is not`.",
     "&&": "Write `and`.",
     "||": "Write `or`.",
-    "elif": "Write `else if`.",
+    "//": "A comment starts with `#`.",
+    "\N{EN DASH}": "Write `-`. A word processor may have lengthened it.",
+    "\N{EM DASH}": "Write `-`. A word processor may have lengthened it.",
+    "\N{MINUS SIGN}": "Write `-`.",
+    "\N{MULTIPLICATION SIGN}": "Write `*` to multiply.",
+    "÷": "Write `/` to divide.",
+    "½": "Write `1/2`.",
+    "≤": "Write `<=`.",
+    "≥": "Write `>=`.",
     "'": 'Text goes in double quotes: "like this".',
     "“": 'Use plain quotes: ". A word processor may have curled them.',
     "”": 'Use plain quotes: ". A word processor may have curled them.',
     ";": "Put each statement on a line of its own.",
     '"': "Text must close with a quote on the same line, and hold no control characters.",
 }
+_OPENING_HABITS = {
+    "elif": "Write `else if`.",
+    "for": "Write `for each`.",
+    "def": "Write `procedure` or `value`.",
+    "function": "Write `procedure` or `value`.",
+    "print": "Write `log`.",
+}
 
 
 def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: Lark) -> RulesError:
     text = chunk.text
     offset = min(error.pos_in_stream or 0, len(text))
-    acceptable = error.interactive_parser.accepts() if error.interactive_parser else set()
+    parser: Any = error.interactive_parser
+    acceptable: set[str] = parser.accepts() if parser else set()
     wanted = _describe(acceptable, lark)
     if isinstance(error, UnexpectedToken) and error.token.type in _LINE_ENDS:
         end = chunk.start + len(text[:offset].rstrip(" \t"))
@@ -50,29 +68,53 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
             return mistake("Missing colon", span, "expected `:` here")
         return mistake("Unfinished line", span, f"expected {wanted or 'more'} here")
 
-    if text[offset - 1 : offset + 1] == "==":
+    if text[offset - 1 : offset + 1] in ("==", "//"):
         offset -= 1
     found = _WORD.match(text, offset)
     word = found.group() if found else text[offset : offset + 1]
     span = Span(chunk.source, chunk.start + offset, chunk.start + offset + len(word))
-    earlier = re.search(r"(\w+)\s+$", text[:offset].rpartition("\n")[2])
-    keywords = _keywords(acceptable, lark)
-    hint = _HABITS.get(word) or (suggestion(word, keywords) if len(word) > 2 else "")
+    above, _, earlier = text[:offset].rpartition("\n")
+    if offset in continued_at and "_OPENING" in acceptable:
+        end = chunk.start + _end_of_code(above)
+        cause = "expected `:` here, since the next line is indented"
+        return mistake("Missing colon", Span(chunk.source, end, end + 1), cause)
+
+    hint = _HABITS.get(word) or _hint(word, earlier, acceptable, lark)
     if not hint and offset in continued_at:
         hint = (
             "This line is indented further than its block, so it continues the line above. "
             "End that line with a colon, or line this one up."
         )
-    if not hint and earlier and earlier.string.strip() == earlier.group(1):
+    if not hint and (first := earlier.strip()).isidentifier():
         # A misspelt keyword reads as a name, so the parser stumbles on the word after it.
         every_keyword = _keywords({terminal.name for terminal in lark.terminals}, lark)
-        first = earlier.group(1)
-        if first not in every_keyword and (hint := suggestion(first, every_keyword)):
-            start = span.start - len(earlier.group())
+        misspelt = "" if first in every_keyword else suggestion(first, every_keyword)
+        if hint := _OPENING_HABITS.get(first, misspelt):
+            start = span.start - len(earlier.lstrip())
             span = Span(chunk.source, start, start + len(first))
             return mistake("Unknown word", span, "no line starts with this word", hint=hint)
     cause = f"expected {wanted} here" if wanted else "this does not fit here"
     return mistake(f"Unexpected `{word[:40]}`", span, cause, hint=hint)
+
+
+def _end_of_code(text: str) -> int:
+    """The offset just past the last thing written, comments and blank lines apart."""
+    lines = text.split("\n")
+    while len(lines) > 1 and not without_comments(lines[-1]).strip():
+        lines.pop()
+    return len("\n".join([*lines[:-1], without_comments(lines[-1]).rstrip()]))
+
+
+def _hint(word: str, earlier: str, acceptable: set[str], lark: Lark) -> str:
+    if word == "=" and "IS" in acceptable and "PLUS" in acceptable:
+        return _HABITS["=="]
+    if word == "x" and "STAR" in acceptable:
+        return _HABITS["\N{MULTIPLICATION SIGN}"]
+    if word[:1].isupper() and "NAME" in acceptable:
+        return "A name starts with a small letter; only kinds and traits start with a capital."
+    if "MAYBE" in acceptable and _ROUTINE_HEADING.fullmatch(earlier):
+        return "A type goes after this colon. Statements start on the next line, indented."
+    return suggestion(word, _keywords(acceptable, lark)) if len(word) > 2 else ""
 
 
 def _keywords(terminals: set[str], lark: Lark) -> set[str]:
