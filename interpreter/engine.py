@@ -1,7 +1,7 @@
 """A program made runnable. Each routine is compiled the first time that it is called."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from threading import RLock
 from typing import Any
@@ -68,7 +68,7 @@ class Engine:
         for thing in program.things.values():
             for kind in thing.kinds:
                 declared[kind].append(thing)
-        self.declared = {kind: tuple(things) for kind, things in declared.items()}
+        self.declared: Mapping[str, tuple[Thing, ...]] = {k: tuple(v) for k, v in declared.items()}
 
     def _index(self, clause: Clause) -> None:
         self._by_target[clause.target].append(clause)

@@ -40,7 +40,7 @@ def _knowledge(state: State, seat: int) -> tuple[Any, ...]:
     return sight.variables(), sight.things(), read_log(state.log, seat), options, state.winners
 
 
-# Secret decisions and unlogged rolls are made afresh, and kept if the player can tell no difference.
+# Secret decisions and unlogged rolls are made afresh, and kept if the player sees no difference.
 
 
 def _redecided(present: Moment, seat: int, random: Random) -> State:
@@ -115,9 +115,8 @@ def _lookalikes(state: State, seat: int) -> list[list[Thing]]:
     mentioned = set(things_in((*under_way(state), *(v for values in unlisted for v in values))))
     found = []
     for (_, links), group in sorted(groups.items()):
-        group.sort(
-            key=lambda thing, links=links: [_whereabouts(state, fields[n], thing) for n in links]
-        )
+        spots = {thing: [_whereabouts(state, fields[n], thing) for n in links] for thing in group}
+        group.sort(key=spots.__getitem__)
         if mentioned.isdisjoint(group):
             found.append(group)
         else:

@@ -54,7 +54,7 @@ class Rules:
         return Rules(Engine(self.program, self.engine.knocked_out, listener))
 
     def without(self, *names: str) -> "Rules":
-        """The same rules less some, by name, or less single clauses, by key. Nothing is reparsed."""
+        """The same rules less some, by name, or less single clauses, by key. Nothing is reread."""
         known = {*self.program.rules, *(clause.key for clause in self.program.clauses)}
         for name in names:
             if name not in known:

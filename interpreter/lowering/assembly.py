@@ -28,7 +28,7 @@ class Assembler:
         return _routine(question.name, question, len(question.parameters), body)
 
     def selector(self, clause: Clause) -> Routine:
-        """Gives the things for which a reaction is due, or a list of one nothing for a plain rule."""
+        """Gives the things for which a reaction is due, or one nothing for a plain rule."""
         span = clause.guard.span
         due = self._applying(clause, _append(span, _RESULT, clause.subject), report=False)
         body = (code.SetLocal(span, _RESULT.name, _EMPTY), due, code.Return(span, _RESULT))

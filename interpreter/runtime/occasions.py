@@ -211,8 +211,8 @@ def holding(state: State, depth: int, clause: Clause) -> Iterator[Firing]:
     """Each subject for which a whenever's condition holds, or an invariant is broken."""
     candidates = []
     for parameter in clause.parameters:
-        assert isinstance(wanted := parameter.type, types.ThingType)
-        candidates.append(state.members(wanted.leaves[0].name))
+        assert isinstance(parameter.type, types.ThingType)
+        candidates.append(state.members(parameter.type.leaves[0].name))
     for arguments in product(*candidates):
         yield from _firing(state, depth, [clause], arguments)
 

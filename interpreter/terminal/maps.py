@@ -71,11 +71,11 @@ class _Grid:
         self._rows = self._window("row", wanted, _FEWEST_ROWS, _MOST_ROWS)
 
     def _window(self, axis: str, wanted: list[Thing], fewest: int, most: int) -> range:
-        """All the wanted cells if they fit, or else the first few, or else the first."""
+        """All the wanted cells if they fit well, or else the first few, or else the first."""
         for count in (len(wanted), _NEAREST, 1):
             places = [cell.printed[axis] for cell in wanted[:count]]
             low, high = min(places), max(places)
-            if high - low < most:
+            if high - low + _BORDER < most or (count == _NEAREST and high - low < most):
                 break
         last = max(cell.printed[axis] for cell in self._cells.values())
         size = min(max(high - low + 1 + 2 * _BORDER, fewest), most, last)
@@ -95,17 +95,17 @@ class _Grid:
         )
         for row in self._rows:
             cells = (self._cells.get((column, row)) for column in self._columns)
-            faces = (_centred(self._face(cell), _COLUMN_PITCH) for cell in cells if cell)
+            faces = (_padded(Text(" ") + self._face(cell), _COLUMN_PITCH) for cell in cells if cell)
             yield Text.assemble((f"{row:<{_MARGIN}}", "dim"), *faces)
 
     def _hexes(self) -> Iterator[Text]:
-        ruler = "".join(f"{column:02}".center(_COLUMN_PITCH) for column in self._columns)
-        yield Text(" " * (_MARGIN + _COLUMN_PITCH // 2) + ruler, "dim")
+        ruler = "".join(f"{column:02}".rjust(_COLUMN_PITCH) for column in self._columns)
+        yield Text(" " * _MARGIN + ruler, "dim")
         for row, is_odd in product(self._rows, (True, False)):
             columns = [column for column in self._columns if column % 2 == is_odd]
             indent = " " * _COLUMN_PITCH * (self._columns.start % 2 != is_odd)
             cells = (self._cells.get((column, row)) for column in columns)
-            faces = (_centred(self._labelled(cell), 2 * _COLUMN_PITCH) for cell in cells if cell)
+            faces = (_padded(self._labelled(cell), 2 * _COLUMN_PITCH) for cell in cells if cell)
             line = Text.assemble((f"{row:02} " if is_odd else "   ", "dim"), indent, *faces)
             line.rstrip()
             yield line
@@ -116,7 +116,9 @@ class _Grid:
             label = Text(cell.name, "bold" if cell in self._focus else "")
         else:
             label = Text(cell.title.removeprefix("The ")[:4] * (cell.title != cell.name), "italic")
-        return Text(" ").join(part for part in (label, self._face(cell)) if part)
+        if not label:
+            return Text.assemble("  ", self._face(cell))
+        return Text.assemble(label, " ", self._face(cell))
 
     def _face(self, cell: Thing) -> Text:
         sight = self._sight
@@ -124,12 +126,14 @@ class _Grid:
             return tinted(sight, cell, (sight.text("symbol", cell) or ".")[:2])
         top = contents[0]
         letter = (sight.text("symbol", top) or sight.text("title", top)) if sight.sees(top) else "?"
-        counter = tinted(sight, top, f"{letter[:1]}{len(contents)}")
+        counter = tinted(
+            sight, top, letter[:1] + (f"{len(contents)}" if len(contents) < 10 else "+")
+        )
         counter.stylize("bold reverse")
         return counter
 
 
-def _centred(face: Text, width: int) -> Text:
+def _padded(face: Text, width: int) -> Text:
     padded = Text.assemble(face)
-    padded.align("center", width)
+    padded.align("left", width)
     return padded

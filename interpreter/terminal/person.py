@@ -23,6 +23,7 @@ _WISHES = {"undo": Wish.UNDO, "u": Wish.UNDO, "quit": Wish.QUIT, "q": Wish.QUIT}
 class Person:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
+        self._picked_ahead: list[Option] = []
 
     def read(self, prompt: str = "> ") -> str:
         """The end of the input counts as quitting."""
@@ -33,6 +34,10 @@ class Person:
         return " ".join(line.lower().split()) if line else "quit"
 
     def decide(self, game: Game, decision: Decision) -> Option | Wish:
+        ahead, self._picked_ahead = self._picked_ahead, []
+        if ahead and ahead[0] in decision.options:
+            self._picked_ahead = ahead[1:]
+            return ahead[0]
         self._screen.decision(game, decision)
         while True:
             typed = self.read()
@@ -41,6 +46,9 @@ class Person:
             if typed == "all":
                 self._screen.options(decision)
             elif not self._looked(game, decision, typed):
+                if several := _several(typed, decision):
+                    self._picked_ahead = several[1:]
+                    return several[0]
                 options = _meant(typed, decision)
                 if len(options) == 1:
                     return options[0]
@@ -83,6 +91,14 @@ class Person:
             found = exact or [o for o in chance.outcomes if o.label.lower().startswith(typed)]
             if len(found) == 1:
                 return found[0]
+
+
+def _several(typed: str, decision: Decision) -> list[Option]:
+    words = typed.replace(",", " ").split()
+    if len(words) < 2 or not all(word.isdigit() for word in words):
+        return []
+    meanings = [_meant(word, decision) for word in words]
+    return [each[0] for each in meanings] if all(len(each) == 1 for each in meanings) else []
 
 
 def _meant(typed: str, decision: Decision) -> list[Option]:

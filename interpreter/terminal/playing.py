@@ -9,7 +9,7 @@ from pathlib import Path
 from shlex import quote
 
 import click
-from platformdirs import user_data_path
+import platformdirs
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.library import shipped_games
@@ -190,7 +190,7 @@ def _print_outcome(game: Game) -> None:
 
 
 def _saves_folder() -> Path:
-    return user_data_path("chitlang") / "saves"
+    return platformdirs.user_data_path("chitlang") / "saves"
 
 
 def _latest_save() -> Path:

@@ -17,6 +17,7 @@ _MOST_OPTIONS_SHOWN = 24
 HELP = """\
 Type an option's number, a place's number or name, or the start of an option's words.
   Enter        take the option marked with a star
+  2 5 7        pick several things, one after another
   all          list every option
   map          the map, with its key
   map PLACE    the map round a place, and what is there
@@ -36,7 +37,8 @@ class Screen:
     def log(self, lines: Iterable[LogLine]) -> None:
         for text, citation in lines:
             cited = f"  [{citation}]" if citation else ""
-            self.console.print(Text.assemble(printable(text), (cited, "dim")), soft_wrap=True)
+            line = Text.assemble(printable(text), (cited, "dim"))
+            self.console.print(line, soft_wrap=not self.console.is_terminal)
 
     def forget_map(self) -> None:
         self._last_map = []
@@ -46,7 +48,7 @@ class Screen:
         assert sight.viewer
         focus = self.focus(game, decision)
         lines = maps.draw(sight, focus, self.console.width)
-        is_news = bool(focus) or not (self._last_map and sight.all_of("Cell"))
+        is_news = len(set(focus)) > 1 or not (self._last_map and sight.all_of("Cell"))
         if lines and is_news and lines != self._last_map:
             self._board(game, decision.player, lines)
         self.console.print()

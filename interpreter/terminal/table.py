@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from chitlang.interpreter.bots import BOTS
-from chitlang.interpreter.decisions import Option, Outcome
+from chitlang.interpreter.decisions import Decision, Option, Outcome
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.terminal.person import Person, Wish
 from chitlang.interpreter.terminal.screen import Screen
@@ -18,7 +18,7 @@ class Table:
         self.game, self.seats, self.save = game, seats, save
         self._screen, self._person = screen, Person(screen)
         self._people = [seat for seat, who in enumerate(seats) if who == HUMAN]
-        self._takes_turns_looking = len(self._people) > 1 and game.keeps_secrets
+        self._secrets_on_screen = False
         self._viewer = self._people[0] if len(self._people) == 1 else None
         self._lines_read: dict[int | None, int] = {}
 
@@ -59,7 +59,7 @@ class Table:
             # Seeded by the game and the moment, so that a resumed game goes on just the same.
             random = Random(f"{game.seed}/bots/{game.decisions}")
             return BOTS[self.seats[decision.player]](decision, random)
-        if not self._hand_to(decision.player):
+        if len(self._people) > 1 and not self._hand_over(decision):
             return Wish.QUIT
         self._tell()
         return self._person.decide(game, decision)
@@ -69,20 +69,33 @@ class Table:
         self._screen.log(lines[self._lines_read.get(self._viewer, 0) :])
         self._lines_read[self._viewer] = len(lines)
 
-    def _hand_to(self, seat: int) -> bool:
+    def _hand_over(self, decision: Decision) -> bool:
         """Where people share a screen and have secrets, each waits for the last to look away."""
-        if not self._takes_turns_looking or seat == self._viewer:
-            return True
-        if self._viewer is not None:
-            self._tell()
-        sight = self.game.sight(None)
-        name = sight.text("title", sight.all_of("Player")[seat])
-        if self._person.read(f"\nPress Enter to clear the screen for {name}. ") in ("q", "quit"):
-            return False
-        self._screen.console.clear()
-        self._screen.forget_map()
+        seat = decision.player
+        is_private = decision.secret or self._knows_more(seat)
+        if seat != self._viewer and (is_private or self._secrets_on_screen):
+            if self._secrets_on_screen:
+                self._tell()
+            sight = self.game.sight(None)
+            name = sight.text("title", sight.all_of("Player")[seat])
+            prompt = f"\nPress Enter to clear the screen for {name}. "
+            if self._person.read(prompt) in ("q", "quit"):
+                return False
+            self._screen.console.clear()
+            self._screen.forget_map()
+            self._secrets_on_screen = False
+        elif seat != self._viewer:
+            self._lines_read[seat] = self._lines_read.get(self._viewer, 0)
         self._viewer = seat
+        self._secrets_on_screen |= is_private
         return True
+
+    def _knows_more(self, seat: int) -> bool:
+        def knowledge(viewer: int | None) -> object:
+            sight = self.game.sight(viewer)
+            return sight.things(), sight.variables(), self.game.log(viewer)
+
+        return self.game.keeps_secrets and knowledge(seat) != knowledge(None)
 
     def _asks_a_person(self, game: Game) -> bool:
         decision = game.decision

@@ -1,11 +1,13 @@
 """The built-ins with which an example drives play. Forced choices answer themselves."""
 
+from fractions import Fraction
 from typing import Any
 
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.decisions import Decision, Option
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.arithmetic import Number, bounded
 from chitlang.interpreter.runtime.occasions import play_part
 from chitlang.interpreter.runtime.pauses import PASS, Asking, Rolling
 from chitlang.interpreter.runtime.registry import builtin
@@ -128,6 +130,15 @@ def on_offer(state: State, depth: int) -> tuple[Any, ...]:
 @builtin("offered")
 def offered(state: State, depth: int, wanted: Any) -> bool:
     return bool(_matching(state, wanted))
+
+
+@builtin("odds_of")
+def odds_of(state: State, depth: int, result: Any) -> Number:
+    if not isinstance(rolling := state.pending, Rolling):
+        raise TroubleError("No die is being rolled", _situation(state))
+    pairs = zip(rolling.outcomes, rolling.weights, strict=True)
+    ways = sum(weight for outcome, weight in pairs if _same(outcome, result))
+    return bounded(Fraction(ways, sum(rolling.weights)))
 
 
 @builtin("waiting")

@@ -1,0 +1,73 @@
+"""Checks too long for the test suite: python tests/long_runs.py [trees | GAME [SCENARIO]]"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+
+from playouts import at_random, play_on, toward_the_paps, walk_tree
+from test_classics import CONNECT_FOUR, TIC_TAC_TOE
+
+from chitlang.interpreter import load
+from chitlang.interpreter.testing.examples import own_rules
+
+DIGESTS = """
+import json, sys
+from chitlang.interpreter import resume
+print(json.dumps([resume(path).digest() for path in sys.argv[1:]]))
+"""
+
+
+def digests_elsewhere(paths, hash_seed):
+    environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
+    command = [sys.executable, "-c", DIGESTS, *map(str, paths)]
+    return json.loads(subprocess.check_output(command, env=environment))
+
+
+def trees():
+    sequences, endings = walk_tree(load("tic-tac-toe").start(), 10)
+    print("tic-tac-toe", sequences, dict(endings))
+    assert sequences == TIC_TAC_TOE
+    assert endings == {(0,): 131_184, (1,): 77_904, (): 46_080}
+    sequences, _ = walk_tree(load("connect-four").start(), 8)
+    print("connect-four", sequences)
+    assert sequences == CONNECT_FOUR
+
+
+def random_games(name, scenario, count):
+    fired, tally = Counter(), Counter()
+    rules = load(name).traced(lambda firing: fired.update([firing.rule.name]))
+    scenario = rules.program.scenarios[scenario]
+    policy = toward_the_paps if (name, scenario.name) == ("nomad-gods", "basic") else at_random
+    with TemporaryDirectory() as folder:
+        digests = {}
+        for seed in range(count):
+            players = scenario.players[seed % len(scenario.players)]
+            options = {"khans": seed % 3 > 0} if policy is toward_the_paps else {}
+            game = play_on(rules.start(scenario.name, players, seed, options), seed, policy)
+            game.check_invariants()
+            battles = sum(line.text.startswith("Battle") for line in game.log())
+            tally.update(games=1, decisions=game.decisions, battles=battles, draws=not game.winners)
+            game.save(path := Path(folder, f"{seed}.json"))
+            digests[path] = game.digest()
+        print(name, scenario.name, dict(+tally), f"{process_time():.0f} s")
+        print("never fired:", [rule for rule in own_rules(rules.program) if not fired[rule]])
+        assert digests_elsewhere(digests, 4242) == list(digests.values())
+        print("every save replays to the same digest under another hash seed")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game")
+    parser.add_argument("scenario", nargs="?", default="basic")
+    parser.add_argument("--games", type=int, default=200)
+    asked = parser.parse_args()
+    if asked.game == "trees":
+        trees()
+    else:
+        random_games(asked.game, asked.scenario, asked.games)

@@ -1,0 +1,50 @@
+"""Ways of playing whole games, shared by the tests and the long runs."""
+
+from collections import Counter
+from random import Random
+
+from chitlang.dsl.geometry import distance
+
+
+def at_random(game, random):
+    return random.choice(game.decision.options)
+
+
+def toward_the_paps(game, random):
+    """Uniform play wanders off and seldom fights, so most moves make for the objective."""
+    decision = game.decision
+    moves = [option for option in decision.options if option.id.startswith("move:")]
+    hexes = [option for option in decision.options if option.id.removeprefix("to:").isdigit()]
+    hexes = [option for option in hexes if len(option.id) > 3]
+    if random.random() < 0.15 or not (moves or hexes):
+        return at_random(game, random)
+    if moves:
+        return random.choice(moves)
+
+    def steps(option):
+        cell = decision.subject_of(option).printed
+        return distance((cell["column"], cell["row"]), (28, 18), True) + 3 * random.random()
+
+    return min(hexes, key=steps)
+
+
+def play_on(game, seed, policy=at_random, decisions=None):
+    random, last = Random(seed), decisions and game.decisions + decisions
+    while not game.over and game.decisions != last:
+        game.choose(policy(game, random))
+    return game
+
+
+def walk_tree(game, depth):
+    """How many move sequences there are of each length, and how the finished games ended."""
+    sequences, endings, waiting = Counter(), Counter(), [game]
+    while waiting:
+        game = waiting.pop()
+        if game.over:
+            endings[tuple(game.winners)] += 1
+            continue
+        sequences[game.decisions + 1] += len(game.decision.options)
+        for option in game.decision.options if game.decisions + 1 < depth else ():
+            waiting.append(game.clone())
+            waiting[-1].choose(option)
+    return [sequences[ply] for ply in sorted(sequences)], endings
