@@ -1,22 +1,23 @@
 """Finds the rule files in force for a game. Nothing else in the package reads rule files."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
 from typing import Literal
 from unicodedata import normalize
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label, Report, RulesError, mistake, suggestion
 from chitlang.dsl.parsing.parser import parse
-from chitlang.dsl.source import Source, decode
+from chitlang.dsl.source import Source, Span, decode
 from chitlang.dsl.syntax.declarations import GameTitle, ModTitle, Use
 from chitlang.dsl.syntax.expressions import Node
 
-Role = Literal["library", "game", "mod"]
+Role = Literal["library", "game", "examples", "mod"]
 Location = str | PathLike[str]
 _SUFFIX = ".chit"
 _MODS = "mods"
@@ -37,6 +38,22 @@ class Rulebook:
 
     game: str
     modules: tuple[Module, ...]
+    with_examples: bool = False
+    """Play leaves them out, so that a broken example never stops a game."""
+
+    def blanking(self, spans: Collection[Span]) -> "Rulebook":
+        """The same, less some declarations. The rest keep their places in their files."""
+
+        def blanked(source: Source) -> Source:
+            text = source.text
+            for span in (span for span in spans if span.source == source):
+                gap = re.sub(r".", " ", span.text)
+                text = text[: span.start] + gap + text[span.end :]
+            return Source(source.name, text)
+
+        return evolve(
+            self, modules=tuple(evolve(m, source=blanked(m.source)) for m in self.modules)
+        )
 
 
 # The rule folders hold no Python, and lie beside this package in a checkout and in a wheel.
@@ -48,27 +65,31 @@ def shipped_games() -> list[str]:
     return sorted({file.parent.name for file in RULESETS.glob(f"*/*{_SUFFIX}")})
 
 
-def shipped_mods(game: str) -> list[str]:
-    return sorted(file.stem for file in (RULESETS / game / _MODS).glob(f"*{_SUFFIX}"))
+def shipped_mods(game: str) -> dict[str, str]:
+    """Each one's title, by its name."""
+    files = sorted((RULESETS / game / _MODS).glob(f"*{_SUFFIX}"))
+    return {f.stem: d.title for f in files for d in _declarations(f) if isinstance(d, ModTitle)}
 
 
-def gather(game: Location, mods: Sequence[Location] = ()) -> Rulebook:
+def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = False) -> Rulebook:
     """Read a game (a shipped name, a folder or one file), its mods and the library they use."""
     try:
-        return _gather(game, mods)
+        return _gather(game, mods, with_examples)
     except OSError as error:
         raise _missing(f"Cannot read `{error.filename}`: {error.strerror}", "") from None
 
 
-def _gather(game: Location, mods: Sequence[Location]) -> Rulebook:
+def _gather(game: Location, mods: Sequence[Location], with_examples: bool) -> Rulebook:
     home = RULESETS / game if game in shipped_games() else Path(game)
     name = _real(home).name.removesuffix(_SUFFIX)
-    reader = _Reader(name)
-    reader.read(STDLIB / f"prelude{_SUFFIX}", "library", STDLIB)
     folder = home.parent if home.is_file() else home
+    reader = _Reader(name, folder)
+    reader.read(STDLIB / f"prelude{_SUFFIX}", "library", STDLIB)
     for file in _game_files(home):
+        role: Role = "game" if file.parent == folder else "examples"
         with reader.report.collecting():
-            reader.read(_inside(folder, file), "game", folder)
+            if role == "game" or with_examples:
+                reader.read(_inside(folder, file), role, folder)
     for mod in mods:
         beside_game = folder / _MODS / f"{mod}{_SUFFIX}"
         file = beside_game if beside_game.is_file() else Path(mod)
@@ -80,7 +101,8 @@ def _gather(game: Location, mods: Sequence[Location]) -> Rulebook:
                 _inside(folder, file)
             reader.read(file, "mod", file.parent)
     reader.report.raise_if_any()
-    return Rulebook(name, tuple(sorted(reader.modules.values(), key=lambda m: m.source.name)))
+    modules = sorted(reader.modules.values(), key=lambda module: module.source.name)
+    return Rulebook(name, tuple(modules), with_examples)
 
 
 def source_name(file: Path) -> str:
@@ -143,23 +165,23 @@ def _inside(folder: Path, file: Path, use: Use | None = None) -> Path:
 
 
 class _Reader:
-    def __init__(self, game: str) -> None:
-        self.game = game
+    def __init__(self, game: str, home: Path) -> None:
+        self.game, self._home = game, home
         self.report = Report()
         self.modules: dict[Path, Module] = {}
         self._names: dict[Path, str] = {}
 
     def read(self, first: Path, role: Role, folder: Path) -> None:
-        waiting = [(first, role)]
+        waiting = [(first, role, folder)]
         while waiting:
-            file, role = waiting.pop()
+            file, role, folder = waiting.pop()
             if file.resolve() in self.modules:
                 continue
             if len(self.modules) == limits.FILES:
                 raise _missing("Too many files", f"The limit is {limits.FILES} rule files.")
             source = Source(self._name(file), _read_text(file))
             used = list(self._used_files(source, file, role, folder))
-            names = tuple(self._name(path) for path, _ in used)
+            names = tuple(self._name(path) for path, *_ in used)
             self.modules[file.resolve()] = Module(source, role, names)
             waiting += used
 
@@ -168,28 +190,33 @@ class _Reader:
 
     def _used_files(
         self, source: Source, file: Path, role: Role, folder: Path
-    ) -> Iterator[tuple[Path, Role]]:
+    ) -> Iterator[tuple[Path, Role, Path]]:
         for declaration in parse(source)[0].declarations:
             with self.report.collecting():
                 if isinstance(declaration, ModTitle) and declaration.game.text != self.game:
                     cause = f"this mod is not for `{self.game}`"
                     raise mistake("A mod for another game", declaration.game.span, cause)
                 if isinstance(declaration, Use):
-                    found = _find(declaration, file.parent, folder)
-                    yield found, role if declaration.is_path else "library"
+                    yield self._find(declaration, file.parent, role, folder)
 
-
-def _find(use: Use, beside: Path, folder: Path) -> Path:
-    if use.is_path:
-        file = _inside(folder, beside / use.target, use)
-        known = [path.name for path in beside.glob(f"*{_SUFFIX}")]
-    else:
-        file = STDLIB / f"{use.target}{_SUFFIX}"
-        known = [path.stem for path in STDLIB.glob(f"*{_SUFFIX}")]
-    if file.suffix.lower() != _SUFFIX or not file.is_file():
+    def _find(self, use: Use, beside: Path, role: Role, folder: Path) -> tuple[Path, Role, Path]:
+        """A bare name is a part of the library, or for a mod another mod: its own or the game's."""
+        shelves: list[tuple[Path, Role, Path]] = [(STDLIB, "library", STDLIB)]
+        if use.is_path:
+            shelves = [(beside, role, folder)]
+        elif role == "mod":
+            shelves += [(beside, role, folder), (self._home / _MODS, role, self._home)]
+        name = use.target if use.is_path else use.target + _SUFFIX
+        for shelf, its_role, bounds in shelves:
+            file = _inside(bounds, shelf / name, use)
+            if file.suffix.lower() == _SUFFIX and file.is_file():
+                return file, its_role, bounds
+        known = (path for shelf, *_ in shelves for path in shelf.glob(f"*{_SUFFIX}"))
+        hint = suggestion(use.target, (path.name if use.is_path else path.stem for path in known))
         cause = "there is no such rule file" if use.is_path else "the library has no such part"
-        raise mistake("Nothing to use", use.span, cause, hint=suggestion(use.target, known))
-    return file
+        raise mistake(
+            "Nothing to use", use.span, cause + ", nor is it a mod" * (len(shelves) > 1), hint=hint
+        )
 
 
 def _read_text(file: Path) -> str:

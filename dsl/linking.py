@@ -17,7 +17,7 @@ Declared = TypeVar("Declared", bound=d.Named)
 Amendment = TypeVar("Amendment", bound=Node)
 
 PRELUDE = "stdlib/prelude.chit"
-_ROLES = ("library", "game", "mod")
+_ROLES = ("library", "game", "examples", "mod")
 _MOST_HINTS = 50
 _HABITS = {
     **dict.fromkeys(["true", "True"], "yes"),
@@ -32,22 +32,8 @@ _HABITS = {
 
 # Words that mean something at the start of a value, so that nothing can be named for them.
 RESERVED_WORDS = frozenset(
-    [
-        "all",
-        "during",
-        "each",
-        "every",
-        "given",
-        "if",
-        "new",
-        "no",
-        "not",
-        "nothing",
-        "self",
-        "some",
-        "the",
-        "yes",
-    ]
+    {"all", "during", "each", "every", "given", "if", "new"}
+    | {"no", "not", "nothing", "self", "some", "the", "yes"}
 )
 
 
@@ -73,6 +59,10 @@ class Linked:
         self.boards: dict[str, d.Board] = {}
         self.owners: dict[str, Owner] = {}
         self.extensions: list[d.Extend] = []
+        self.changes: list[d.Change] = []
+        self.mods: dict[str, str] = {}
+        """Each mod's title, by the name of its file."""
+        self.removed: dict[str, Name] = {}
         self.tables: list[d.ThingTable] = []
         self.precedences: list[d.Precedence] = []
         self.repealed: set[str] = set()
@@ -80,6 +70,7 @@ class Linked:
         """The prelude's own definitions, where a file has replaced them."""
         self._unreadable: set[str] = set()
         self._modules = {module.source.name: module for module in rulebook.modules}
+        self._with_examples = rulebook.with_examples
         self._amendments: dict[str, list[d.Replace | d.Repeal]] = defaultdict(list)
 
         holders: list[d.Holder] = []
@@ -90,20 +81,33 @@ class Linked:
             file, diagnostics = parse(module.source)
             report.add(RulesError(diagnostics))
             self._unreadable |= file.unreadable_words
+            if module.role == "mod":
+                self.mods[module.source.name] = module.source.name
             for declaration in file.declarations:
                 with report.collecting():
                     holders += self._enter(declaration)
         for holder in holders:
             with report.collecting():
                 self._hoist_rules(holder)
+        self._remove()
         for name, amendments in self._amendments.items():
             with report.collecting():
                 self._amend(name, amendments)
 
     def _enter(self, declaration: Node) -> Iterable[d.Holder]:
+        if _is_for_testing(declaration):
+            if not self._with_examples:
+                return []
+        elif self.role_of(declaration) == "examples" and not isinstance(
+            declaration, d.Value | d.Use
+        ):
+            cause = "examples/ holds only examples, and the scripts and values that they share"
+            raise mistake("Out of place", declaration.span, cause)
         match declaration:
             case d.GameTitle(title=title):
                 self.title = title
+            case d.ModTitle(title=title):
+                self.mods[declaration.span.source.name] = title
             case d.Kind():
                 _declare(self.kinds, declaration)
             case d.Things(things=things):
@@ -125,6 +129,10 @@ class Linked:
                 _declare(self.boards, declaration)
             case d.Extend():
                 self.extensions.append(declaration)
+            case d.Change():
+                self.changes.append(declaration)
+            case d.Remove(names=names):
+                self.removed |= {name.text: name for name in names}
             case d.ThingTable():
                 self.tables.append(declaration)
             case d.Precedence():
@@ -153,7 +161,7 @@ class Linked:
         )
         rules = [member for member in holder.members if isinstance(member, d.Rule)]
         if clauses := tuple(member for member in holder.members if isinstance(member, d.Clause)):
-            if isinstance(holder, d.Extend):
+            if isinstance(holder, d.Extend | d.Change):
                 hint = 'Put it under a line such as: rule its_name "What it does":'
                 raise mistake("This needs a name", clauses[0].span, "an added clause", hint=hint)
             about = evolve(holder.about, summary=holder.about.summary or holder.name.text)
@@ -165,10 +173,25 @@ class Linked:
             if isinstance(member, d.Option):
                 _declare(self.terms, member)
 
+    def _remove(self) -> None:
+        """A thing or a scenario takes its own rules with it. The census drops rows of tables."""
+        for rule, owner in list(self.owners.items()):
+            if mention := self.removed.get(owner.name.text):
+                self.removed.setdefault(rule, mention)
+                self.repealed.add(rule)
+                del self.rules[rule], self.owners[rule]
+        self.removals_left = {n.text: n for n in self.removed.values()}
+        for name in list(self.removals_left):
+            if self.scenarios.pop(name, None) or (
+                isinstance(self.terms.get(name), d.Thing) and self.terms.pop(name)
+            ):
+                del self.removals_left[name]
+
     def _amend(self, name: str, amendments: Sequence[d.Replace | d.Repeal]) -> None:
         replacements = [each for each in amendments if isinstance(each, d.Replace)]
         table: dict[str, Any]
-        for table, sort in ((self.terms, d.Definition), (self.examples, d.Example)):
+        terms = d.Definition | d.Field | d.Option
+        for table, sort in ((self.terms, terms), (self.examples, d.Example)):
             if mine := [each for each in replacements if isinstance(each.replacement, sort)]:
                 repeals = [each for each in amendments if isinstance(each, d.Repeal)]
                 rivals: list[d.Replace | d.Repeal] = [*mine]
@@ -188,8 +211,12 @@ class Linked:
         else:
             winner = self.prevailing(rivals, f"Two changes to `{name}`")
         mention = winner.names[0] if isinstance(winner, d.Repeal) else winner.replacement.name
+        if isinstance(winner, d.Repeal) and name in self.repealed:
+            return
         if table is self.rules and name in self.terms.keys() - table.keys():
             hint = "To change a value, write `replace value`, or modify it in a rule."
+            if isinstance(self.terms[name], d.Thing):
+                hint = f"Write `change {name}:` to alter it, or `remove {name}` to take it out."
             raise mistake("Not a rule", mention.span, f"`{name}` is something else", hint=hint)
         what = "rule" if table is self.rules else "example" if table is self.examples else "name"
         original = self.find(table, mention, what)
@@ -226,7 +253,9 @@ class Linked:
             return reachable([node.span.source.name], self._uses)
 
         ranks = [_ROLES.index(self.role_of(node)) for node in (later, earlier)]
-        return ranks[0] > ranks[1] or (ranks[0] == 2 and used_by(later) > used_by(earlier))
+        return ranks[0] > ranks[1] or (
+            self.role_of(later) == "mod" and used_by(later) > used_by(earlier)
+        )
 
     def _uses(self, name: str) -> tuple[str, ...]:
         return self._modules[name].uses if name in self._modules else ()
@@ -246,6 +275,9 @@ class Linked:
         """Silent when the name may belong to a declaration whose error is already reported."""
         if self.is_unreadable("board" if name.text[0] == "@" else name.text):
             return RulesError([])
+        if removal := self.removed.get(name.text):
+            other = Label(removal.span, "but this removes it")
+            return mistake(f"`{name.text}` is gone", name.span, "this needs it", other)
         cause = cause or f"there is no {what} `{name.text}`"
         hint = ""
         if name.text in _HABITS:
@@ -254,6 +286,17 @@ class Linked:
             # Each search reads every name, and one hex's number is much like another's.
             hint = suggestion(name.text, (each for each in known if each[0] != "@"))
         return mistake(f"Unknown {what}", name.span, cause, hint=hint)
+
+
+def _is_for_testing(declaration: Node) -> bool:
+    match declaration:
+        case d.Replace(replacement=replacement):
+            return _is_for_testing(replacement)
+        case d.Repeal(names=names):
+            return names[0].text.startswith('"')
+        case d.Routine(word=word):
+            return word == "script"
+    return isinstance(declaration, d.Example)
 
 
 def _declare(table: dict[str, Declared], declaration: Declared) -> None:

@@ -10,6 +10,7 @@ from attrs import frozen
 from chitlang.dsl import code, types
 from chitlang.dsl.library import Rulebook
 from chitlang.dsl.source import Span
+from chitlang.dsl.syntax.declarations import Lasts
 from chitlang.dsl.syntax.expressions import About
 from chitlang.dsl.things import Field, Thing
 
@@ -17,6 +18,7 @@ from chitlang.dsl.things import Field, Thing
 SELF = code.Local("#self")
 EXEMPTING_SELF = code.Local("#exempting")
 PROCEED = code.Local("#proceed")
+PICKER = code.Local("#picker")
 
 
 @frozen(eq=False)
@@ -30,6 +32,18 @@ class Entry:
     def __str__(self) -> str:
         cited = f" [{', '.join(self.about.citations)}]" if self.about.citations else ""
         return f"{self.name}{cited}"
+
+
+@frozen(eq=False)
+class Site:
+    """A statement that logs or rolls."""
+
+    span: Span
+    citation: str
+    reveals: bool = False
+
+    def __str__(self) -> str:
+        return self.citation
 
 
 @frozen(eq=False)
@@ -85,6 +99,8 @@ class Occasion(Entry):
 class Guard:
     """When a clause applies. With `selves`, it applies once for each thing of that kind."""
 
+    key: str
+    """Names the clause: its rule, and its place in that rule."""
     rule: Rule
     span: Span
     selves: str | None
@@ -95,7 +111,6 @@ class Guard:
 class Clause:
     """One line of a rule, aimed at one target."""
 
-    key: str
     target: str
     parameters: tuple[Parameter, ...]
     guard: Guard
@@ -111,6 +126,10 @@ class Clause:
     exemptions: tuple[Guard, ...] = ()
 
     @property
+    def key(self) -> str:
+        return self.guard.key
+
+    @property
     def rule(self) -> Rule:
         return self.guard.rule
 
@@ -120,12 +139,20 @@ class Scenario(Entry):
     players: range
     routine: str
     options: Mapping[str, Any]
+    length: Lasts | None
 
 
 @frozen(eq=False)
 class Example(Entry):
+    """An example, a property or a position. Its routine takes a function that settles `for any`."""
+
+    sort: str
+    whole: Span
+    body_start: int
+    picks: tuple[Span, ...]
+    """Each `for any`."""
     scenario: Scenario
-    players: int
+    players: int | None
     options: Mapping[str, Any]
     routine: str
 
@@ -162,6 +189,8 @@ class Program:
     rulebook: Rulebook
     title: str
     things: Mapping[str, Thing]
+    aliases: Mapping[str, Thing]
+    """Things by every name that a rule file can call them."""
     fields: tuple[Field, ...]
     """The changing fields, by slot."""
     player: Thing
@@ -182,3 +211,26 @@ class Program:
     """Whether there is a secret field, a secret decision or a private line of the log."""
     scenarios: Mapping[str, Scenario]
     examples: tuple[Example, ...]
+    mods: Mapping[str, str]
+    """Each mod's title, by the name of its file."""
+    owners: Mapping[str, str]
+    """For a rule written inside a thing, kind or scenario, the name of that."""
+    origins: Mapping[tuple[Thing | types.ThingType, Field], Span]
+    """Where each figure is written, for a thing or for all of a type."""
+
+    declarations: tuple[Entry, ...]
+    """The kinds, things, boards, tables of things, and fields."""
+
+    def is_library(self, span: Span) -> bool:
+        modules = self.rulebook.modules
+        return any(m.role == "library" and m.source.name == span.source.name for m in modules)
+
+    def entry_at(self, span: Span) -> Entry | None:
+        """The rule or definition that a place in a file belongs to."""
+        for clause in self.clauses:
+            for guard in (clause.guard, *clause.exemptions):
+                if guard.span.holds(span):
+                    return guard.rule
+        entries = [*self.questions.values(), *(each.entry for each in self.routines.values())]
+        above = [e for e in entries if e.span.source == span.source and e.span.start <= span.start]
+        return max(above, key=lambda entry: entry.span.start, default=None)

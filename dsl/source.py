@@ -61,5 +61,8 @@ class Span:
     def words(self) -> list[str]:
         return re.findall(r"\w+", without_comments(self.text))
 
+    def holds(self, other: "Span") -> bool:
+        return self.start <= other.start < self.end and self.source == other.source
+
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"

@@ -2,6 +2,7 @@
 
 from chitlang.dsl.diagnostics import ChitError, RulesError
 from chitlang.interpreter.decisions import Chance, Decision, IllegalChoiceError, Option, Outcome
+from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.rules import Rules, load, resume
@@ -12,6 +13,7 @@ __all__ = [
     "Chance",
     "ChitError",
     "Decision",
+    "Explanation",
     "FaultError",
     "Game",
     "IllegalChoiceError",

@@ -6,10 +6,9 @@ from types import TracebackType
 
 from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label
-from chitlang.dsl.program import Entry, Program
 from chitlang.dsl.source import Span
-from chitlang.interpreter.engine import COMPILED_FILE, Engine
-from chitlang.interpreter.faults import FaultError, RunawayError, TroubleError
+from chitlang.interpreter.engine import COMPILED_FILE, Engine, engine_of
+from chitlang.interpreter.faults import FaultError, RunawayError, ScriptError, TroubleError
 from chitlang.interpreter.runtime.state import State
 
 _LONGEST_CHAIN = 10
@@ -36,11 +35,15 @@ class Blaming:
             raise FaultError(self._explain(error, trace)) from None
 
     def _explain(self, trouble: TroubleError, trace: TracebackType | None) -> Diagnostic:
-        engine = self._state.code
-        assert isinstance(engine, Engine)
+        engine = engine_of(self._state)
         labels = list(trouble.labels)
-        for span in list(dict.fromkeys(self._chain(engine, trace)))[:_LONGEST_CHAIN]:
-            where = f"in {entry}" if (entry := _enclosing(engine.program, span)) else ""
+        chain = [*_running(engine, trace)]
+        if not isinstance(trouble, ScriptError):
+            chain += paused_at(self._state)
+        for span in list(dict.fromkeys(chain))[:_LONGEST_CHAIN]:
+            where = f"in {entry}" if (entry := engine.program.entry_at(span)) else ""
+            if isinstance(trouble, ScriptError):
+                where = ""
             if labels:
                 labels.append(Label(span, f"reached from here, {where}".rstrip(", ")))
             else:
@@ -53,28 +56,19 @@ class Blaming:
             hint = f"The loop runs through: {', '.join(lately)}." if lately else ""
         return Diagnostic(title, tuple(labels), hint)
 
-    def _chain(self, engine: Engine, trace: TracebackType | None) -> Iterator[Span]:
-        """Innermost first: the routines that were running, then those that were paused."""
-        for frame, line in reversed(list(walk_tb(trace))):
-            if frame.f_code.co_filename == COMPILED_FILE and 0 < (line or 0) <= len(engine.spans):
-                yield engine.spans[line - 1]
-        for paused in reversed(self._state.frames):
-            if span := engine.pause_spans.get((paused.routine, paused.point)):
-                yield span
+
+def _running(engine: Engine, trace: TracebackType | None) -> Iterator[Span]:
+    for frame, line in reversed(list(walk_tb(trace))):
+        if frame.f_code.co_filename == COMPILED_FILE and 0 < (line or 0) <= len(engine.spans):
+            yield engine.spans[line - 1]
+
+
+def paused_at(state: State) -> list[Span]:
+    """Where each paused routine stands, innermost first."""
+    spans = engine_of(state).pause_spans
+    places = (spans.get((frame.routine, frame.point)) for frame in reversed(state.frames))
+    return [span for span in places if span]
 
 
 def _in_rule(trace: TracebackType | None) -> bool:
     return any(frame.f_code.co_filename == COMPILED_FILE for frame, _ in walk_tb(trace))
-
-
-def _enclosing(program: Program, span: Span) -> Entry | None:
-    for clause in program.clauses:
-        for guard in (clause.guard, *clause.exemptions):
-            if guard.span.source == span.source and guard.span.start <= span.start < guard.span.end:
-                return guard.rule
-    entries = [
-        *program.questions.values(),
-        *(routine.entry for routine in program.routines.values()),
-    ]
-    above = [e for e in entries if e.span.source == span.source and e.span.start <= span.start]
-    return max(above, key=lambda entry: entry.span.start, default=None)

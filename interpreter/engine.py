@@ -6,15 +6,16 @@ from functools import cached_property, partial
 from threading import RLock
 from typing import Any
 
-from attrs import evolve, frozen
-
-from chitlang.dsl import code, types
-from chitlang.dsl.program import Clause, Guard, Program, Routine, Rule
+from chitlang.dsl import code, limits, types
+from chitlang.dsl.program import Clause, Program, Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.lowering.assembly import Assembler
+from chitlang.interpreter.lowering.expressions import Mode
 from chitlang.interpreter.lowering.routines import lower
 from chitlang.interpreter.runtime import lists, modifiers, occasions, pauses, search  # noqa: F401
+from chitlang.interpreter.runtime.position import with_functions
+from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.registry import BUILTINS
 from chitlang.interpreter.runtime.state import State
 
@@ -22,32 +23,13 @@ COMPILED_FILE = "<chit>"
 _SEARCHES = {"cheapest_routes", "connected"}
 
 
-@frozen
-class Firing:
-    """A rule took effect, or set another aside."""
-
-    rule: Rule
-    target: str
-    action: str
-    arguments: tuple[Any, ...]
-    set_aside: Rule | None = None
-
-
-Listener = Callable[[Firing], None]
-
-
 class Engine:
-    def __init__(
-        self,
-        program: Program,
-        knocked_out: frozenset[str] = frozenset(),
-        listener: Listener | None = None,
-    ) -> None:
-        """`knocked_out` holds the names of rules, and the keys of clauses, to leave out."""
-        self.program, self.knocked_out, self.listener = program, knocked_out, listener
+    def __init__(self, program: Program, mode: Mode = Mode.PLAIN) -> None:
+        self.program, self.mode = program, mode
+        self._family = {mode: self}
         self.spans: list[Span] = []
         self.pause_spans: dict[tuple[str, int], Span] = {}
-        self._assembler = Assembler(tracing=listener is not None)
+        self._assembler = Assembler(mode)
         self._compiling = RLock()
         self._globals: dict[str, Any] = {"__builtins__": {}}
         self._functions: dict[str, Callable[..., Any]] = {}
@@ -58,9 +40,7 @@ class Engine:
         self._watchers: dict[str | None, tuple[Clause, ...]] = defaultdict(tuple)
         self.invariants: list[Clause] = []
         for clause in program.clauses:
-            if not {clause.key, clause.rule.name} & knocked_out:
-                kept = tuple(e for e in clause.exemptions if e.rule.name not in knocked_out)
-                self._index(evolve(clause, exemptions=kept))
+            self._index(clause)
         self.has_secrets = bool(self._by_target["may_see"]) or (
             program.questions["may_see"].base != code.YES
         )
@@ -117,13 +97,27 @@ class Engine:
             self._presence[thing.kinds] = tuple(self.program.presence[kind] for kind in deciding)
         return self._presence[thing.kinds]
 
-    def note_firing(
-        self, clause: Clause, arguments: tuple[Any, ...], exemption: Guard | None = None
-    ) -> None:
-        if self.listener and exemption:
-            self.listener(Firing(exemption.rule, clause.target, "exempt", arguments, clause.rule))
-        elif self.listener:
-            self.listener(Firing(clause.rule, clause.target, clause.action, arguments))
+    # Other modes
+
+    def in_mode(self, mode: Mode) -> "Engine":
+        if mode not in self._family:
+            self._family[mode] = Engine(self.program, mode)
+            self._family[mode]._family = self._family
+        return self._family[mode]
+
+    def adopt(self, state: State, probe: Probe | None) -> State:
+        """A copy of a state that was reached in any mode, to run on in this one."""
+
+        def counterpart(name: str) -> Callable[..., Any]:
+            self.function(name.rpartition("/given")[0])
+            function: Callable[..., Any] = self._globals[name]
+            return function
+
+        twin = state.copy()
+        twin.code, twin.probe, twin.steps = self, probe, limits.STEPS
+        if state.code is not self:
+            twin.frames, twin.pending = with_functions((state.frames, state.pending), counterpart)
+        return twin
 
     # Compiling
 
@@ -138,7 +132,11 @@ class Engine:
             routine = self._assembler.question(question, self._by_target[name])
             function = self._compile(routine)
             parameters = (parameter.type for parameter in question.parameters)
-            return _remembered(function) if _worth_remembering(routine, parameters) else function
+            if self.mode is Mode.EXPLAINING:
+                return partial(BUILTINS["@asked"], question, function)
+            base = self.program.routines.get(f"{name}/base")
+            body = (*routine.body, *(base.body if base else ()))
+            return _remembered(function) if _worth_remembering(body, parameters) else function
         return BUILTINS[name]
 
     def _compile(self, routine: Routine) -> Callable[..., Any]:
@@ -170,13 +168,13 @@ def _global(name: str) -> str:
     return f"call {name}"
 
 
-def _worth_remembering(routine: Routine, parameters: Iterable[types.Type]) -> bool:
+def _worth_remembering(body: code.Block, parameters: Iterable[types.Type]) -> bool:
     """Only whole queries repay the cost of a lookup."""
     return not any(
         isinstance(each, types.Function | types.Variable) for each in parameters
     ) and any(
         isinstance(node, code.Loop) or (isinstance(node, code.Call) and node.name in _SEARCHES)
-        for node in code.walk(*routine.body)
+        for node in code.walk(*body)
     )
 
 
@@ -185,8 +183,14 @@ def _remembered(function: Callable[..., Any]) -> Callable[..., Any]:
 
     def recall(state: State, depth: int, *arguments: Any) -> Any:
         key = (function, arguments)
+        state.steps -= sum(len(each) >> 3 for each in arguments if type(each) is tuple)
         if (answer := state.memo.get(key, key)) is key:
             answer = state.memo[key] = function(state, depth, *arguments)
         return answer
 
     return recall
+
+
+def engine_of(state: State) -> Engine:
+    assert isinstance(state.code, Engine)
+    return state.code

@@ -20,6 +20,10 @@ class TroubleError(Exception):
         self.title, self.cause, self.labels, self.hint = title, cause, labels, hint
 
 
+class ScriptError(TroubleError):
+    """An example did not find what it expected."""
+
+
 class RunawayError(TroubleError):
     """The rules used up their steps or their depth."""
 

@@ -6,20 +6,20 @@ from typing import Any
 
 from attrs import evolve
 
-from chitlang.dsl.diagnostics import ChitError, Label
+from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.library import Location
 from chitlang.interpreter import history, imagination, saves
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome, chance_at
 from chitlang.interpreter.engine import Engine
-from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.explaining.answers import Explanation
+from chitlang.interpreter.explaining.questions import explain
 from chitlang.interpreter.runtime import position
-from chitlang.interpreter.runtime.occasions import holding
+from chitlang.interpreter.runtime.occasions import require_invariants
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
-from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.text import LogLine, phrase, read_log
+from chitlang.interpreter.runtime.text import LogLine, read_log
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.setup import Setup, option_texts
+from chitlang.interpreter.setup import Setup, as_saved
 from chitlang.interpreter.sight import Sight
 
 
@@ -138,28 +138,25 @@ class Game:
     def log(self, player: int | None = None) -> list[LogLine]:
         return read_log(self._state.log, None if player is None else self._seat(player))
 
+    def why(self, question: str, player: int | None) -> Explanation:
+        """Answered from what that seat can see. None is a referee, who sees everything."""
+        return explain(self._moment, question, None if player is None else self._seat(player))
+
     def digest(self) -> str:
         return position.digest(self._state)
 
     def check_invariants(self) -> None:
         """Raises FaultError if the position breaks an invariant."""
         with Blaming(self._state.copy()) as state:
-            require_invariants(self._engine, state)
+            require_invariants(state)
 
     def save(self, path: Location, seats: Sequence[str] = ()) -> None:
         if self._imagined:
             raise saves.SaveError("An imagined game has no history, so it cannot be saved.")
-        setup, rulebook = self._setup, self._engine.program.rulebook
-        heading = saves.SavedSetup(
-            rulebook.game,
-            setup.scenario.name,
-            setup.players,
-            option_texts(setup),
-            str(setup.seed),
-            "manual" if setup.manual_dice else "seeded",
-        )
+        program = self._engine.program
         moves = ((mover(move.seat), move.id) for move in self._moment.all_moves())
-        saves.write(saves.as_text(rulebook, heading, seats, moves), path)
+        text = saves.as_text(program.rulebook, as_saved(program, self._setup), seats, moves)
+        saves.write(text, path)
 
 
 def mover(seat: int | None) -> str:
@@ -168,11 +165,3 @@ def mover(seat: int | None) -> str:
 
 def dice_for(setup: Setup) -> history.Dice:
     return history.by_hand if setup.manual_dice else history.seeded(setup.seed)
-
-
-def require_invariants(engine: Engine, state: State) -> None:
-    for clause in engine.invariants:
-        for broken in holding(state, 0, clause):
-            cause = f"not true of {phrase(state, 0, broken.arguments)}" * bool(broken.arguments)
-            title = f"The invariant `{clause.rule.name}` is broken"
-            raise TroubleError(title, "", Label(clause.guard.span, cause))

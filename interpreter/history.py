@@ -32,17 +32,25 @@ class Move(NamedTuple):
     is_secret: bool
 
 
+class Origin(NamedTuple):
+    """The state before play, and what sets it going: enough to watch the opening again."""
+
+    state: State
+    start: Callable[[State], object]
+
+
 class Moment:
     """The position after one answer and the dice that followed it.
 
     Only recent moments and checkpoints keep their state. The rest replay it when asked.
     """
 
-    __slots__ = ("_state", "decisions", "moves", "number", "previous", "rolls")
+    __slots__ = ("_state", "decisions", "moves", "number", "origin", "previous", "rolls")
 
     def __init__(self, previous: Moment | None, moves: tuple[Move, ...], state: State) -> None:
         self.previous, self.moves = previous, moves
         self._state: State | None = state
+        self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
         rolled = sum(move.seat is None for move in moves)
         self.number: int = previous.number + 1 if previous else 0
         self.rolls: int = rolled + (previous.rolls if previous else 0)
@@ -63,12 +71,15 @@ class Moment:
     def state(self) -> State:
         if self._state is None:
             assert self.previous
-            answer, *rolls = self.moves
-            self._state = advance(self.previous, answer.id, recorded(rolls)).state
+            self._state = again(self, self.previous).state
         return self._state
 
     def all_moves(self) -> list[Move]:
         return [move for moment in self.recent(self.number + 1) for move in moment.moves]
+
+
+def _stand_still(state: State) -> None:
+    """A game that begins in the middle, as an imagined one does, is already going."""
 
 
 def seeded(seed: int) -> Dice:
@@ -91,11 +102,13 @@ def recorded(moves: Iterable[Move]) -> Dice:
     return lambda rolling, number: next(results, None)
 
 
-def begin(state: State, routine: str, dice: Dice) -> Moment:
+def begin(state: State, start: Callable[[State], object], dice: Dice) -> Moment:
     """The first moment comes before any die, so that every move has a moment before it."""
+    origin = Origin(state.copy(), start)
     with Blaming(state):
-        machine.start(state, lambda: state.code.function(routine)(state, 0))
+        start(state)
         opening = Moment(None, _roll_on(state, by_hand, 0), state)
+    opening.origin = origin
     first_roll = dice(state.pending, 0) if isinstance(state.pending, Rolling) else None
     return opening if first_roll is None else advance(opening, first_roll, dice)
 
@@ -115,6 +128,12 @@ def advance(moment: Moment, answer_id: str, dice: Dice, decision: Decision | Non
         machine.resume(state, answer)
         rolls = _roll_on(state, dice, moment.rolls + (move.seat is None))
     return Moment(moment, (move, *rolls), state)
+
+
+def again(moment: Moment, before: Moment) -> Moment:
+    """Make a moment's moves from another that stands where its previous one did."""
+    answer, *rolls = moment.moves
+    return advance(before, answer.id, recorded(rolls))
 
 
 def _roll_on(state: State, dice: Dice, rolled_before: int) -> tuple[Move, ...]:

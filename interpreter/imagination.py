@@ -14,7 +14,7 @@ from chitlang.interpreter.history import Moment, Move, advance, by_hand, seeded
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.position import renamed, things_in, under_way
 from chitlang.interpreter.runtime.state import LogEntry, State, by_order
-from chitlang.interpreter.runtime.text import read_log
+from chitlang.interpreter.runtime.text import read_entries, read_log
 from chitlang.interpreter.runtime.things import seat as seat_of
 from chitlang.interpreter.sight import Sight
 
@@ -27,9 +27,9 @@ def imagine(moment: Moment, seat: int, random: Random) -> State:
     state = _redecided(moment, seat, random).copy()
     if state.code.has_secrets:
         state = _reshuffled(state, seat, random)
-    lines, state.log = read_log(state.log, seat), None
-    for text, citation in lines:
-        state.log = LogEntry(citation, None, {seat: text}, state.log)
+    lines, state.log = list(read_entries(state.log, seat)), None
+    for number, (text, entry) in enumerate(reversed(lines), start=1):
+        state.log = LogEntry(entry.site, None, {seat: text}, state.log, number)
     return state
 
 
@@ -91,19 +91,23 @@ def _replayed(
 
 
 def _reshuffled(state: State, seat: int, random: Random) -> State:
-    groups, known = _lookalikes(state, seat), _knowledge(state, seat)
+    groups, known = lookalikes(state, seat), _knowledge(state, seat)
     for _ in range(_ATTEMPTS):
-        new_for_old: dict[Thing, Thing] = {}
-        for group in groups:
-            dealt = random.sample(sorted(group, key=by_order), len(group))
-            new_for_old |= zip(group, dealt, strict=True)
         with suppress(ChitError):
-            if _knowledge(swapped := _swapped(state, new_for_old), seat) == known:
-                return swapped
+            if _knowledge(other := swapped(state, redealt(groups, random)), seat) == known:
+                return other
     raise ChitError("The hidden things cannot be redealt: `disguise` must tell more of them apart.")
 
 
-def _lookalikes(state: State, seat: int) -> list[list[Thing]]:
+def redealt(groups: list[list[Thing]], random: Random) -> dict[Thing, Thing]:
+    new_for_old: dict[Thing, Thing] = {}
+    for group in groups:
+        dealt = random.sample(sorted(group, key=by_order), len(group))
+        new_for_old |= zip(group, dealt, strict=True)
+    return new_for_old
+
+
+def lookalikes(state: State, seat: int) -> list[list[Thing]]:
     """Each group is in the order of where its things lie, which is no secret."""
     sight, fields = Sight(state, seat), state.code.program.fields
     groups: dict[Any, list[Thing]] = defaultdict(list)
@@ -135,16 +139,16 @@ def _whereabouts(state: State, link: Field, thing: Thing) -> tuple[Any, ...]:
     ) if link.listing.stacked else 0
 
 
-def _swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:
+def swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:
     """Each thing keeps its own figures, and takes another's place in everything else."""
-    swapped = state.copy()
+    other = state.copy()
     for field, column in zip(state.code.program.fields, state.columns, strict=True):
-        fresh = swapped.columns[field.slot] = {}
+        fresh = other.columns[field.slot] = {}
         for thing, value in column.items():
             value = renamed(value, new_for_old)
             if field.listed and not field.stacked:
                 value = tuple(sorted(value, key=by_order))
             fresh[new_for_old.get(thing, thing) if field.listing else thing] = value
     parts = renamed(under_way(state), new_for_old)
-    swapped.frames, swapped.causes, swapped.pending, swapped.triggered, swapped.winners = parts
-    return swapped
+    other.frames, other.causes, other.pending, other.triggered, other.winners = parts
+    return other

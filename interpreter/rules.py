@@ -4,6 +4,7 @@ import secrets
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import count
 from typing import Any, Literal
 
 from attrs import evolve
@@ -13,18 +14,25 @@ from chitlang.dsl.diagnostics import ChitError, RulesError, suggestion
 from chitlang.dsl.library import Location, Rulebook, gather
 from chitlang.interpreter import history, saves
 from chitlang.interpreter.decisions import IllegalChoiceError
-from chitlang.interpreter.engine import Engine, Listener
+from chitlang.interpreter.engine import Engine
+from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.game import Game, dice_for, mover
+from chitlang.interpreter.lowering.expressions import Mode
+from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.probe import Listener, Probe
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.text import plain_id
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.setup import Setup, SetupError, opening_state, settle
+from chitlang.interpreter.scripts import Picker, UnfitError, run_script
+from chitlang.interpreter.setup import Setup, SetupError, from_saved, opening_state, settle
 
 
 class Rules:
     """A checked game, ready to be played any number of times."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, engine: Engine, probe: Probe | None = None) -> None:
+        self.engine, self.probe = engine.in_mode(Mode.TRACED if probe else Mode.PLAIN), probe
         self.program = engine.program
 
     def start(
@@ -44,29 +52,49 @@ class Rules:
             seed=secrets.randbits(128) if seed is None else int(seed),
             manual_dice=dice == "manual",
         )
-        return Game(self.engine, setup, self._begin(setup, dice_for(setup)))
+        return Game(self.engine, setup, self.begin(setup, dice_for(setup)))
 
-    def _begin(self, setup: Setup, dice: history.Dice) -> history.Moment:
-        return history.begin(opening_state(self.engine, setup), setup.scenario.routine, dice)
+    def begin(
+        self, setup: Setup, dice: history.Dice, picker: Picker | None = None
+    ) -> history.Moment:
+        """A position's picks are the set-up's, unless a picker makes them."""
+        made = list(setup.picks)
+
+        def start(state: State) -> None:
+            places = count()
+
+            def pick(name: str, items: tuple[Any, ...]) -> Any:
+                if (place := next(places)) == len(made) and picker:
+                    made.append(plain_id(picker(name, items)))
+                for item in items:
+                    if [plain_id(item)] == made[place : place + 1]:
+                        return item
+                raise UnfitError
+
+            if setup.position:
+                run_script(state, setup.position, pick)
+            else:
+                machine.start(state, lambda: state.code.function(setup.scenario.routine)(state, 0))
+
+        return history.begin(opening_state(self.engine, setup, self.probe), start, dice)
 
     def traced(self, listener: Listener) -> "Rules":
-        """The same rules, telling the listener of each rule as it takes effect."""
-        return Rules(Engine(self.program, self.engine.knocked_out, listener))
+        """The same rules, telling the listener of each clause and step as it takes effect."""
+        return Rules(self.engine, Probe(listener, (self.probe or Probe()).knocked_out))
 
     def without(self, *names: str) -> "Rules":
-        """The same rules less some, by name, or less single clauses, by key. Nothing is reread."""
-        known = {*self.program.rules, *(clause.key for clause in self.program.clauses)}
+        """The same, less some rules or steps by name, or clauses by key. Nothing is reread."""
+        program, probe = self.program, self.probe or Probe()
         for name in names:
-            if name not in known:
-                raise ChitError(f"There is no rule `{name}`. {suggestion(name, known)}".strip())
-        return Rules(Engine(self.program, self.engine.knocked_out | {*names}, self.engine.listener))
+            if name.partition("/")[0] not in program.rules and name not in program.occasions:
+                hint = suggestion(name, program.rules)
+                raise ChitError(f"There is no rule `{name}`. {hint}".strip())
+        return Rules(self.engine, Probe(probe.listener, probe.knocked_out | {*names}))
 
     def replay(self, save: saves.Save, path: Location) -> Iterator[Game]:
         """The saved game at its start, and after each answer. The last is where it was left."""
-        heading = save.setup
         try:
-            setup = settle(self.program, heading.scenario, heading.players, heading.options)
-            setup = evolve(setup, seed=int(heading.seed), manual_dice=heading.dice == "manual")
+            setup = from_saved(self.program, save.setup)
         except (SetupError, ValueError) as error:
             raise saves.damaged(path, "setup", str(error)) from None
         remaining = deque(save.moves)
@@ -87,7 +115,7 @@ class Rules:
             return saves.SaveError(f"`{path}` parts from the rules at {entry}: {problem}")
 
         try:
-            moment = self._begin(setup, dice)
+            moment = self.begin(setup, dice)
             yield Game(self.engine, setup, moment)
             while remaining:
                 pending = moment.state.pending
@@ -97,25 +125,48 @@ class Rules:
                 yield Game(self.engine, setup, moment)
         except IllegalChoiceError as error:
             raise differs(str(error)) from None
+        except UnfitError:
+            raise saves.SaveError(
+                f"`{path}` starts from a position that these rules lack."
+            ) from None
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _engine(rulebook: Rulebook) -> Engine:
     return Engine(check(rulebook))
 
 
-def load(game: Location, mods: Sequence[Location] = ()) -> Rules:
-    """A game is a shipped name, a folder or one file. A mod is a shipped name or a file."""
-    return Rules(_engine(gather(game, mods)))
+def rules_from(rulebook: Rulebook) -> Rules:
+    return Rules(_engine(rulebook))
+
+
+def load(game: Location, mods: Sequence[Location] = (), examples: bool = False) -> Rules:
+    """A game is a shipped name, a folder or one file. A mod is a shipped name or a file.
+
+    Examples, properties and positions are read only if asked for.
+    """
+    return rules_from(gather(game, mods, examples))
 
 
 def rules_in(save: saves.Save, path: Location) -> Rules:
     if not any(file.name == "stdlib/prelude.chit" for file in save.rules):
         raise saves.damaged(path, "rules", "the standard library is missing")
     try:
-        return Rules(_engine(save.rulebook))
+        return rules_from(save.rulebook)
     except RulesError as error:
         raise saves.damaged(path, "rules", error.diagnostics[0].message) from None
+
+
+def replayed(rules: Rules, save: saves.Save, path: Location) -> tuple[Game, FaultError | None]:
+    """A save from `chit fuzz` may end in a fault. The game then stands just before it."""
+    reached: deque[Game] = deque(maxlen=1)
+    try:
+        reached.extend(rules.replay(save, path))
+    except FaultError as fault:
+        if not reached:
+            raise
+        return reached[0], fault
+    return reached[0], None
 
 
 def resume(path: Location) -> Game:

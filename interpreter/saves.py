@@ -39,6 +39,8 @@ class SavedSetup:
     seed: str
     """Text, since many readers of JSON would round so long a number."""
     dice: Literal["seeded", "manual"]
+    position: str
+    picks: list[str]
 
 
 @frozen
@@ -72,7 +74,7 @@ class Save:
     @property
     def rulebook(self) -> Rulebook:
         modules = (Module(Source(f.name, f.text), f.role, tuple(f.uses)) for f in self.rules)
-        return Rulebook(self.setup.game, tuple(modules))
+        return Rulebook(self.setup.game, tuple(modules), with_examples=bool(self.setup.position))
 
 
 def _exactly(value: Any, wanted: type) -> Any:
@@ -96,9 +98,11 @@ def _setup_checksum(setup: SavedSetup) -> int:
 
 
 @lru_cache(maxsize=4)
-def _rule_lines(rulebook: Rulebook, check: int) -> tuple[str, int]:
+def _rule_lines(rulebook: Rulebook, with_examples: bool, check: int) -> tuple[str, int]:
     lines = []
     for source, role, uses in ((m.source, m.role, m.uses) for m in rulebook.modules):
+        if role == "examples" and not with_examples:
+            continue
         check = _checksum(check, source.name, role, *uses, source.text)
         file = SavedFile(source.name, role, list(uses), source.text, f"{check:08x}")
         lines.append(json.dumps(_converter.unstructure(file)))
@@ -118,7 +122,7 @@ def as_text(
     check = _setup_checksum(setup)
     empty = Save(FORMAT, LANGUAGE, setup, f"{check:08x}", list(seats), [], [])
     heading = json.dumps(_converter.unstructure(empty)).removesuffix(', "rules": [], "moves": []}')
-    rules, check = _rule_lines(rulebook, check)
+    rules, check = _rule_lines(rulebook, bool(setup.position), check)
     lines = []
     for by, id_ in moves:
         line, check = _move_line(by, id_, check)

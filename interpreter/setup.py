@@ -10,12 +10,14 @@ from attrs import evolve, frozen
 
 from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import ChitError, suggestion
-from chitlang.dsl.program import Program, Scenario
+from chitlang.dsl.program import Example, Program, Scenario
 from chitlang.dsl.things import Field, Thing, type_of
 from chitlang.interpreter.engine import Engine
+from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import plain_id
 from chitlang.interpreter.runtime.things import admit
+from chitlang.interpreter.saves import SavedSetup
 
 _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
@@ -32,6 +34,9 @@ class Setup:
     options: Mapping[str, Any]
     seed: int = 0
     manual_dice: bool = False
+    position: Example | None = None
+    """A generated position to start from, in place of the scenario's own set-up."""
+    picks: tuple[str, ...] = ()
 
 
 def settle(
@@ -91,9 +96,41 @@ def option_texts(setup: Setup) -> dict[str, str]:
     return {name: plain_id(value) for name, value in sorted(setup.options.items())}
 
 
-def opening_state(engine: Engine, setup: Setup) -> State:
+def as_saved(program: Program, setup: Setup) -> SavedSetup:
+    return SavedSetup(
+        program.rulebook.game,
+        setup.scenario.name,
+        setup.players,
+        option_texts(setup),
+        str(setup.seed),
+        "manual" if setup.manual_dice else "seeded",
+        setup.position.name if setup.position else "",
+        list(setup.picks),
+    )
+
+
+def from_saved(program: Program, saved: SavedSetup) -> Setup:
+    positions = {each.name: each for each in program.examples if each.sort == "position"}
+    if saved.position and saved.position not in positions:
+        raise _unknown("position", saved.position, list(positions))
+    return evolve(
+        settle(program, saved.scenario, saved.players, saved.options),
+        seed=int(saved.seed),
+        manual_dice=saved.dice == "manual",
+        position=positions.get(saved.position),
+        picks=tuple(saved.picks),
+    )
+
+
+def for_example(program: Program, example: Example) -> Setup:
+    setup = settle(program, example.scenario.name, example.players, {})
+    return evolve(setup, options={**setup.options, **example.options})
+
+
+def opening_state(engine: Engine, setup: Setup, probe: Probe | None) -> State:
     program = engine.program
     state = State(engine, setup.scenario.name, engine.opening_columns)
+    state.probe = probe
     for field in program.fields:
         if field.is_option:
             state.store(field, None, setup.options[field.name])

@@ -1,19 +1,26 @@
 """The game as one player, or an onlooker, sees it."""
 
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from chitlang.dsl import limits, types
+from chitlang.dsl.program import Question
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.blame import Blaming
+from chitlang.interpreter.engine import engine_of
+from chitlang.interpreter.lowering.expressions import Mode
 from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import State, by_order
-from chitlang.interpreter.runtime.text import as_seen, can_see
+from chitlang.interpreter.runtime.text import as_seen, can_see, phrase
 
 
 class Sight:
     def __init__(self, state: State, seat: int | None) -> None:
         self._state = state.copy()
+        if (engine := engine_of(state)).mode is Mode.EXPLAINING:
+            self._state.code, self._state.probe = engine.in_mode(Mode.PLAIN), None
+        self._seen: dict[Thing, bool] = {}
         self._fields = state.code.program.fields
         self.viewer = None if seat is None else state.members("Player")[seat]
 
@@ -26,8 +33,10 @@ class Sight:
             return state.code.function(name)(state, 0, *arguments)
 
     def sees(self, thing: Thing) -> bool:
-        with self._running() as state:
-            return can_see(state, self.viewer, thing)
+        if thing not in self._seen:
+            with self._running() as state:
+                self._seen[thing] = can_see(state, self.viewer, thing)
+        return self._seen[thing]
 
     def all_of(self, kind: str) -> list[Thing]:
         return [thing for thing in self._state.members(kind) if self.sees(thing)]
@@ -43,6 +52,19 @@ class Sight:
         """The headline or the legend."""
         with self._running() as state:
             return as_seen(state, self.viewer, self._ask(question))
+
+    def appearance(self) -> dict[str, str]:
+        """All that a front end could print, of the things that are not as they were declared."""
+        looks = {name: self.words(name) for name in ("headline", "legend")}
+        for thing in self._notable():
+            for question in ("caption", "symbol", "colour"):
+                looks[f"{question}({thing.name})"] = self.text(question, thing)
+        return looks
+
+    def say(self, value: Any, unmasked: bool = False) -> str:
+        with self._running() as state:
+            words = phrase(state, 0, value)
+            return str(words) if unmasked else as_seen(state, self.viewer, words)
 
     def places_of(self, value: Any) -> list[Thing]:
         """The places that a value is, or that the visible things in it lie in."""
@@ -64,7 +86,7 @@ class Sight:
             members.sort(key=lambda t: (0, "") if self.sees(t) else (1, self.text("title", t)))
         return members
 
-    def _sees_field(self, field: Field, thing: Thing | None) -> bool:
+    def sees_field(self, field: Field, thing: Thing | None) -> bool:
         viewers = [self.viewer] if self.viewer else self._state.members("Player")
         return not field.secrecy or all(self._ask(field.secrecy, thing, each) for each in viewers)
 
@@ -92,28 +114,45 @@ class Sight:
                 else self._state.read(field, thing)
             )
             for field in self._fields
-            if field.kind in kinds and self._sees_field(field, thing)
+            if field.kind in kinds and self.sees_field(field, thing)
         }
 
     def things(self) -> dict[str, Any]:
         """Each visible thing that was made in play, or has a visible field off its default."""
+        return {thing.name: self._describe(thing) for thing in self._notable()}
+
+    def _notable(self) -> list[Thing]:
         notable = set(self._state.made)
         for field, column in zip(self._fields, self._state.columns, strict=True):
-            notable.update(thing for thing in column if thing and self._sees_field(field, thing))
-        shown = (
-            thing for thing in sorted(notable - self._state.gone, key=by_order) if self.sees(thing)
-        )
-        return {thing.name: self._describe(thing) for thing in shown}
+            notable.update(thing for thing in column if thing and self.sees_field(field, thing))
+        return [t for t in sorted(notable - self._state.gone, key=by_order) if self.sees(t)]
+
+    def secrets_shown(self) -> dict[tuple[str, str], Any]:
+        """The secret fields that the viewer may see, and the revealed facts."""
+        shown = {}
+        for field in (field for field in self._fields if field.secrecy):
+            for thing, value in self._state.columns[field.slot].items():
+                if (not thing or self.sees(thing)) and self.sees_field(field, thing):
+                    shown[field.name, str(thing)] = self._plain(value)
+        for thing in self._notable() if self._revealed else ():
+            shown |= {(name, thing.name): value for name, value in self.revealed(thing).items()}
+        return shown
+
+    def revealed(self, thing: Thing) -> dict[str, Any]:
+        return {
+            question.name: self._plain(self._ask(question.name, thing))
+            for question in self._revealed
+            if types.fits(thing.type, question.parameters[0].type)
+        }
+
+    @cached_property
+    def _revealed(self) -> list[Question]:
+        return [each for each in self._state.code.program.questions.values() if each.revealed]
 
     def _describe(self, thing: Thing) -> dict[str, Any]:
-        revealed = {
-            name: self._plain(self._ask(name, thing))
-            for name, question in sorted(self._state.code.program.questions.items())
-            if question.revealed and types.fits(thing.type, question.parameters[0].type)
-        }
         made_with = {k: self._plain(v) for k, v in thing.printed.items()} if thing.serial else {}
         return {
             "title": self.text("title", thing),
             "kinds": [kind.name for kind in thing.type.leaves],
-            "fields": made_with | self._fields_of(thing) | revealed,
+            "fields": made_with | self._fields_of(thing) | self.revealed(thing),
         }

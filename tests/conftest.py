@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from chitlang.interpreter import load
 from chitlang.interpreter.terminal.commands import main
 
-collect_ignore = ["mistakes"]
+collect_ignore = ["mistakes", "planted"]
 
 IDLE_SCENARIO = "\nscenario basic:\n    players 2\n    play: end drawn\n"
 
@@ -37,7 +37,9 @@ def rules(write):
     def load_text(text, *mods):
         text = dedent(text)
         game = write(text if "\nscenario " in f"\n{text}" else text + IDLE_SCENARIO, "game")
-        return load(game, [write(mod, f"mod{n}") for n, mod in enumerate(mods, start=1)])
+        return load(
+            game, [write(mod, f"mod{n}") for n, mod in enumerate(mods, start=1)], examples=True
+        )
 
     return load_text
 

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -16,6 +17,8 @@ from test_classics import CONNECT_FOUR, TIC_TAC_TOE
 from chitlang.interpreter import load
 from chitlang.interpreter.testing.examples import own_rules
 
+# The Paps, a fortress and a ruin on a hill: between them, every sort of cover.
+GOALS = [(28, 18)] * 5 + [(39, 10), (27, 32)]
 DIGESTS = """
 import json, sys
 from chitlang.interpreter import resume
@@ -49,7 +52,8 @@ def random_games(name, scenario, count):
         for seed in range(count):
             players = scenario.players[seed % len(scenario.players)]
             options = {"khans": seed % 3 > 0} if policy is toward_the_paps else {}
-            game = play_on(rules.start(scenario.name, players, seed, options), seed, policy)
+            drawn = partial(policy, goal=GOALS[seed % 7]) if options else policy
+            game = play_on(rules.start(scenario.name, players, seed, options), seed, drawn)
             game.check_invariants()
             battles = sum(line.text.startswith("Battle") for line in game.log())
             tally.update(games=1, decisions=game.decisions, battles=battles, draws=not game.winners)

@@ -10,8 +10,8 @@ def at_random(game, random):
     return random.choice(game.decision.options)
 
 
-def toward_the_paps(game, random):
-    """Uniform play wanders off and seldom fights, so most moves make for the objective."""
+def toward_the_paps(game, random, goal=(28, 18)):
+    """Uniform play wanders off and seldom fights, so most moves make for one hex."""
     decision = game.decision
     moves = [option for option in decision.options if option.id.startswith("move:")]
     hexes = [option for option in decision.options if option.id.removeprefix("to:").isdigit()]
@@ -23,7 +23,7 @@ def toward_the_paps(game, random):
 
     def steps(option):
         cell = decision.subject_of(option).printed
-        return distance((cell["column"], cell["row"]), (28, 18), True) + 3 * random.random()
+        return distance((cell["column"], cell["row"]), goal, True) + 3 * random.random()
 
     return min(hexes, key=steps)
 

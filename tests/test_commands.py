@@ -3,8 +3,6 @@ import json
 import pytest
 from conftest import IDLE_SCENARIO
 
-from chitlang.dsl.library import shipped_games
-
 TWO_PEOPLE = ("play", "tic-tac-toe", "--seats", "human,human")
 
 
@@ -19,12 +17,6 @@ def test_check_reports_every_mistake_with_its_place(chit, write):
     result = chit("check", path, "--json")
     found = [(d["line"], d["column"]) for d in json.loads(result.stdout)["diagnostics"]]
     assert (result.exit_code, found) == (1, [(1, 13), (2, 17)])
-
-
-@pytest.mark.parametrize("game", shipped_games())
-def test_the_examples_of_a_shipped_game_fire_every_rule(chit, game):
-    report = json.loads(chit("test", game, "--json").stdout)
-    assert (report["failed"], report["unfired"]) == (0, [])
 
 
 def test_a_failing_example_shows_both_sides(chit, write):

@@ -213,7 +213,7 @@ def test_a_broken_invariant_names_its_subject(rules):
     ("script", "message"),
     [
         ("expect 1 + 1 is 3", "This is not so: the left is 2, and the right is 3"),
-        ("expect [1] is [2]", "This is not so: the left is 1, and the right is 2"),
+        ("expect [1] is [2]", "This is not so: the left is [1], and the right is [2]"),
         ("play ask\nchoose 3", "This is not on offer: Player 1 is asked “Which?”: same; same"),
         ('play ask\nchoose "same"', "This fits several options"),
         ("play ask\nchoose default", "There is no default to choose"),

@@ -51,7 +51,7 @@ def test_the_examples_on_a_page_run(page, chit, tmp_path, monkeypatch):
             with game.open("a", encoding="utf-8") as stream:
                 stream.write(text)
     if game.exists():
-        rules = load(game)
+        rules = load(game, examples=True)
         assert rules.program.examples
         for example in rules.program.examples:
             run_example(rules, example)

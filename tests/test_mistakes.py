@@ -12,7 +12,7 @@ FILES = sorted(Path(__file__).with_name("mistakes").glob("*.chit"))
 
 def refusal(game, *mods):
     with pytest.raises(RulesError) as caught:
-        load(game, mods)
+        load(game, mods, examples=True)
     return caught.value
 
 

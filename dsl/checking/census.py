@@ -10,7 +10,7 @@ from attrs import frozen
 from chitlang.dsl import types
 from chitlang.dsl.checking.constants import Constants
 from chitlang.dsl.checking.kinds import Kinds
-from chitlang.dsl.diagnostics import Label, RulesError, mistake
+from chitlang.dsl.diagnostics import Label, RulesError, mistake, suggestion
 from chitlang.dsl.linking import duplicate, refuse_reserved
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
@@ -49,6 +49,7 @@ class Census:
         self.constants = Constants(self.linked, self.by_name)
         self.mentions: dict[Thing, Span] = {}
         self.computed: dict[Thing, dict[str, Any]] = defaultdict(dict)
+        self.origins: dict[tuple[Thing | types.ThingType, Field], Span] = {}
         self._names: dict[str, x.Name] = {}
         self._misdescribed: set[Thing] = set()
         self._offers: dict[Thing, list[Offer]] = defaultdict(list)
@@ -102,7 +103,10 @@ class Census:
         for row in rows:
             with self.linked.report.collecting():
                 refuse_ragged(row, len(columns))
-                found.append(self._add_row(list(zip(columns, row.cells, strict=True)), kind, row))
+                cells = list(zip(columns, row.cells, strict=True))
+                names = [cell.span.text for column, cell in cells if column.text == "name"]
+                if "at" in seen or not self.linked.removals_left.pop(names[0], None):
+                    found.append(self._add_row(cells, kind, row))
         return found
 
     def _add_row(self, cells: list[tuple[x.Name, d.Cell]], kind: x.Name, row: d.Row) -> Thing:
@@ -140,12 +144,25 @@ class Census:
         with self.linked.report.collecting():
             self.add_kinds(thing, holder.kinds)
 
+    def _make_changes(self) -> None:
+        linked = self.linked
+        for change in (*linked.extensions, *linked.changes):
+            name = change.name
+            is_thing = not name.text[0].isupper() and name.text not in linked.scenarios
+            with linked.report.collecting():
+                thing = self.find(name) if is_thing else None
+                if is_thing != isinstance(change, d.Change):
+                    cause = "write `change` for one thing, and `extend` for a kind or a scenario"
+                    raise mistake("Wrong word", name.span, cause)
+                if thing:
+                    self._describe(thing, change, Rank.EXTENSION)
+        for name in linked.removals_left.values():
+            cause = "no piece or scenario has this name"
+            hint = suggestion(name.text, self.by_name) or "To take out a rule, write `repeal`."
+            linked.report.add(mistake("Nothing to remove", name.span, cause, hint=hint))
+
     def fill_in(self) -> None:
-        for extension in self.linked.extensions:
-            name = extension.name
-            if not name.text[0].isupper() and name.text not in self.linked.scenarios:
-                with self.linked.report.collecting():
-                    self._describe(self.find(name), extension, Rank.EXTENSION)
+        self._make_changes()
         for field, declaration in self.kinds.declarations.items():
             if declaration.default:
                 with self.linked.report.collecting():
@@ -173,13 +190,14 @@ class Census:
         for field, offers in rivals.items():
             values[field] = None
             with self.linked.report.collecting():
-                values[field] = self._best(offers, field)
+                values[field] = self._best(offers, field, thing)
         self.stamp(thing, values, span)
 
-    def _best(self, offers: list[Offer], field: Field) -> Any:
+    def _best(self, offers: list[Offer], field: Field, holder: Thing | types.ThingType) -> Any:
         top = max(offer.rank for offer in offers)
         rivals = [offer for offer in offers if offer.rank == top]
         winner = self.linked.prevailing(rivals, f"Two figures for `{field.name}`")
+        self.origins[holder, field] = winner.span
         return self.constants.of(winner.value, field.type)
 
     def settable(self, type_: types.ThingType, name: x.Name) -> Field:
@@ -229,6 +247,7 @@ class Census:
                 field: self._best(
                     [o for kind in types.most_specific(frozenset(by_kind)) for o in by_kind[kind]],
                     field,
+                    type_,
                 )
                 for field, by_kind in offers.items()
             }

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from chitlang.dsl import code
 from chitlang.dsl.checking.boards import Board
 from chitlang.dsl.checking.census import Census
-from chitlang.dsl.checking.definitions import Definitions
+from chitlang.dsl.checking.definitions import Definitions, entry
 from chitlang.dsl.checking.kinds import Kinds
 from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.rules import RuleChecker
@@ -16,7 +16,8 @@ from chitlang.dsl.diagnostics import Report
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.library import Rulebook
 from chitlang.dsl.linking import Linked
-from chitlang.dsl.program import Clause, Occasion, Program, Routine
+from chitlang.dsl.program import Clause, Entry, Occasion, Program, Routine
+from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.things import Thing
 
 _ASKING = ("@pick", "@menu", "@agree")
@@ -45,6 +46,7 @@ def check(rulebook: Rulebook) -> Program:
         rulebook=rulebook,
         title=linked.title,
         things={thing.name: thing for thing in sorted(census.mentions, key=lambda t: t.order)},
+        aliases=census.by_name,
         fields=census.kinds.changing,
         player=player,
         presence=definitions.presence,
@@ -60,6 +62,10 @@ def check(rulebook: Rulebook) -> Program:
         or any(_is_private(node) for each in routines.values() for node in code.walk(*each.body)),
         scenarios=scenarios,
         examples=examples,
+        mods=linked.mods,
+        owners={rule: owner.name.text for rule, owner in linked.owners.items()},
+        origins=census.origins,
+        declarations=_declarations(census.kinds),
     )
 
 
@@ -77,6 +83,14 @@ def _take_census(kinds: Kinds) -> Census:
     for each in boards:
         each.check_borders()
     return census
+
+
+def _declarations(kinds: Kinds) -> tuple[Entry, ...]:
+    linked = kinds.linked
+    things = (term for term in linked.terms.values() if isinstance(term, d.Thing))
+    named = (*linked.kinds.values(), *things, *linked.boards.values(), *kinds.declarations.values())
+    tables = (Entry(t.kind.text, t.about, t.span) for t in linked.tables if t.kind)
+    return (*map(entry, named), *tables)
 
 
 def _is_private(node: code.Code) -> bool:

@@ -1,5 +1,8 @@
 """Checks values, permissions, procedures, events and sequences."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from attrs import evolve
 
 from chitlang.dsl import code, types
@@ -10,9 +13,13 @@ from chitlang.dsl.checking.tables import check_table
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.program import SELF, Entry, Occasion, Parameter, Question, Routine
+from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax.statements import Block
+
+SCRIPT = Scope(Mode.SCRIPT, in_script=True)
+_ACTING = Scope(Mode.ACTING)
 
 
 def entry(written: d.Named, name: str = "") -> Entry:
@@ -71,7 +78,7 @@ class Definitions:
     def _question(self, written: d.Value | d.Lookup | d.Permission) -> Question:
         signature = self._checker.signatures[written.name.text]
         name, span, parameters = signature.name, signature.span, signature.parameters
-        scope = Scope(Mode.PURE).with_parameters(parameters)
+        scope = Scope(Mode.PURE, in_script=signature.is_for_examples).with_parameters(parameters)
         arguments = tuple(map(code.parameter, range(len(parameters))))
         result = signature.result
         if isinstance(written, d.Lookup):
@@ -82,9 +89,12 @@ class Definitions:
             default = written.default or x.Literal(span, True)
             base = self._checker.condition(default, scope)
         elif isinstance(written.body, x.Expression):
-            base = self._checker.expect(written.body, result or types.ANYTHING, scope)
+            with self._tolerating(span, scope) as unfit:
+                base = self._checker.expect(written.body, result or types.ANYTHING, scope)
+            base = Typed(unfit[0], types.BROKEN) if unfit else base
         elif result:
-            self.add(f"{name}/base", entry(written), parameters, written.body, Mode.PURE, result)
+            scope = evolve(scope, result=result)
+            self.add(f"{name}/base", entry(written), parameters, written.body, scope)
             base = Typed(code.Call(span, f"{name}/base", arguments), result)
         else:
             cause = "a value of several lines states its type, as in `value cost(unit): Whole:`"
@@ -105,15 +115,29 @@ class Definitions:
         source: Entry,
         parameters: tuple[Parameter, ...],
         body: Block,
-        mode: Mode = Mode.ACTING,
-        result: types.Type = types.NO_RESULT,
+        scope: Scope = _ACTING,
     ) -> str:
-        scope = Scope(mode, ", ".join(source.about.citations), in_script=mode is Mode.SCRIPT)
-        scope = evolve(scope.with_parameters(parameters), result=result)
+        scope = evolve(
+            scope.with_parameters(parameters), citation=", ".join(source.about.citations)
+        )
         names = tuple(code.parameter(position).name for position in range(len(parameters)))
-        checked = self._checker.body(body, scope, source.span)
-        self.routines[name] = Routine(name, source, names, checked, mode is Mode.ACTING)
+        with self._tolerating(source.span, scope) as unfit:
+            checked = self._checker.body(body, scope, source.span)
+        checked = (code.Evaluate(source.span, unfit[0]),) if unfit else checked
+        self.routines[name] = Routine(name, source, names, checked, scope.mode is Mode.ACTING)
         return name
+
+    @contextmanager
+    def _tolerating(self, span: Span, scope: Scope) -> Iterator[list[code.Expression]]:
+        """A game's example that a mod has made nonsense of is no error: it fails when it runs."""
+        mods = self._checker.linked.mods
+        unfit: list[code.Expression] = []
+        if not (scope.in_script and mods) or span.source.name in mods:
+            yield unfit
+            return
+        with self._checker.report.trial() as trouble:
+            yield unfit
+        unfit += (code.Call(span, "@unfit", (code.Constant(each),)) for each in trouble)
 
     def _routine(self, written: d.Routine, signature: Signature) -> None:
         name, parameters = signature.name, signature.parameters
@@ -121,9 +145,9 @@ class Definitions:
             effect = self.add(f"{name}/effect", entry(written), parameters, written.body)
             self.occasions[name] = Occasion(name, written.about, signature.span, True, effect)
         else:
-            mode = Mode.SCRIPT if written.word == "script" else Mode.ACTING
-            result = signature.result or types.NO_RESULT
-            self.add(name, entry(written), parameters, written.body, mode, result)
+            scope = SCRIPT if written.word == "script" else _ACTING
+            scope = evolve(scope, result=signature.result or types.NO_RESULT)
+            self.add(name, entry(written), parameters, written.body, scope)
 
     def _sequence(self, written: d.Sequence, signature: Signature) -> None:
         names = tuple(f"{signature.name}.{step.name.text}" for step in written.steps)

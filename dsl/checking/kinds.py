@@ -80,7 +80,7 @@ class Kinds:
                 with self.linked.report.collecting():
                     if isinstance(member, d.Field):
                         self._add(self._field(member, kind))
-                    elif isinstance(member, d.Players | d.MainPlay | d.Option):
+                    elif isinstance(member, d.Players | d.Lasts | d.MainPlay | d.Option):
                         raise mistake("Out of place", member.span, f"`{name}` is not a scenario")
         for name, term in self.linked.terms.items():
             if isinstance(term, d.Field | d.Option):

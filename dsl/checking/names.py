@@ -9,7 +9,7 @@ from chitlang.dsl.checking.constants import MAY_BE_NOTHING, wrong_type
 from chitlang.dsl.checking.scope import BROKEN, Mode, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, signatures
 from chitlang.dsl.diagnostics import Label, mistake
-from chitlang.dsl.program import Parameter
+from chitlang.dsl.program import Parameter, Site
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.things import Field
@@ -41,7 +41,9 @@ class NameChecker(ABC):
         return self.kinds.fields_of(type_) if isinstance(type_, types.ThingType) else {}
 
     def is_global(self, name: str) -> bool:
-        return name in self.census.by_name or name in self.linked.terms
+        return (
+            name in self.census.by_name or name in self.linked.terms or name in self.linked.removed
+        )
 
     def reference(self, name: x.Name, scope: Scope) -> Typed:
         if name.text in scope.names:
@@ -96,14 +98,19 @@ class NameChecker(ABC):
         signature = self.signature(name, "value or procedure")
         if signature.result is None:
             raise NotYetTypedError(name.text)
-        if signature.sort == "script" and not scope.in_script:
+        if signature.is_for_examples and not scope.in_script:
             raise mistake("Only for examples", name.span, "the rules themselves cannot use this")
         checked, found = self.arguments(span, signature, arguments, scope)
         result = types.substitute(signature.result, found)
         if signature.is_question or (signature.is_builtin and signature.sort == "script"):
             return Typed(code.Call(span, name.text, checked), result)
+        if signature.sort == "script" and scope.mode is Mode.PURE:
+            hint = "Name its result first with `let`, or make it a `value` if it changes nothing."
+            raise mistake(
+                "This cannot happen here", span, "a script may change the game", hint=hint
+            )
         if signature.is_builtin:
-            checked = (code.Constant(scope.citation), *checked)
+            checked = (code.Constant(Site(span, scope.citation)), *checked)
         return Typed(self.action(span, name.text, checked, scope), result)
 
     def action(
@@ -139,8 +146,10 @@ class NameChecker(ABC):
         for index in sorted(range(len(wanted)), key=lambda i: isinstance(arguments[i], x.Function)):
             argument = arguments[index]
             if isinstance(argument, x.Function):
-                shape = types.substitute(wanted[index], found) if generic else wanted[index]
-                argument = self._function(argument, shape, scope), argument.span
+                argument = (
+                    self._fitted(argument, wanted[index], found, scope, generic),
+                    argument.span,
+                )
             elif not isinstance(argument, tuple):
                 argument = self.expression(argument, scope), argument.span
             checked[index], scope = argument, scope.after(argument[0])
@@ -150,6 +159,26 @@ class NameChecker(ABC):
             if not types.fits(typed.type, needed):
                 raise wrong_type(where, typed.type, needed)
         return tuple(checked[index][0].code for index in sorted(checked)), found
+
+    def _fitted(
+        self,
+        written: x.Function,
+        wanted: types.Type,
+        found: dict[types.Variable, types.Type],
+        scope: Scope,
+        generic: bool,
+    ) -> Typed:
+        """What a function gives may widen what it is given, as when one hex leads to others."""
+        if not generic:
+            return self._function(written, wanted, scope)
+        shape = types.substitute(wanted, found)
+        typed = self._function(written, shape, scope)
+        types.learn(wanted, typed.type, found)
+        wider = types.substitute(wanted, found)
+        assert isinstance(shape, types.Function) and isinstance(wider, types.Function)
+        return (
+            typed if wider.parameters == shape.parameters else self._function(written, wider, scope)
+        )
 
     def _function(self, written: x.Function, shape: types.Type, scope: Scope) -> Typed:
         if not isinstance(shape, types.Function) or len(shape.parameters) != len(

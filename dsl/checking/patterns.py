@@ -88,7 +88,7 @@ class Matcher:
         self._tests.append(test.code)
         self.scope = self.scope.knowing(test.if_true)
 
-    def guard(self) -> Guard:
+    def guard(self, key: str) -> Guard:
         tests = list(self._tests)
         if "self" in self.scope.names:
             # A piece that is out of play may not be fit to have its conditions tested.
@@ -96,7 +96,7 @@ class Matcher:
             cheap = sum(1 for _ in takewhile(_is_cheap, tests))
             tests.insert(cheap, in_play)
         selves = self._selves.name if self._selves else None
-        return Guard(self._rule, self._span, selves, code.all_of(tests))
+        return Guard(key, self._rule, self._span, selves, code.all_of(tests))
 
     def _refuse_unused(self, name: x.Name) -> None:
         """A misspelt thing would otherwise pass for a new name, and match everything."""

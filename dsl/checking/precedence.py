@@ -47,7 +47,7 @@ class Precedence:
                 with self._linked.report.collecting():
                     tags.add(self._linked.find(known, tag, "tag").name.text)
         if not written.about.summary:
-            hint = f'Say in a line what it does: {name.text} "Fighting uphill halves a unit"'
+            hint = f'Say in a line what it does, as in: {name.text} "Fighting uphill halves a unit"'
             self._linked.report.add(
                 mistake("No summary", name.span, "every rule has one", hint=hint)
             )

@@ -42,22 +42,23 @@ class RuleChecker:
         self._precedence = precedence
         self.routines: list[Routine] = []
         by_rule: dict[str, list[Clause]] = defaultdict(list)
-        exempts: list[tuple[Rule, d.Exempt]] = []
+        exempts: list[tuple[Rule, str, d.Exempt]] = []
         for name, rule in precedence.rules.items():
             written = checker.linked.rules[name]
             clauses = written.clauses if isinstance(written, d.Rule) else (written,)
             for index, clause in enumerate(clauses):
+                key = f"{name}/{index + 1}"
                 with checker.report.collecting():
                     if isinstance(clause, d.Exempt):
-                        exempts.append((rule, clause))
+                        exempts.append((rule, key, clause))
                     elif not isinstance(clause, d.Ordering | d.Tagged):
-                        by_rule[name].append(self._clause(clause, rule, f"{name}/{index + 1}"))
+                        by_rule[name].append(self._clause(clause, rule, key))
         exemptions: dict[Clause, list[Guard]] = defaultdict(list)
-        for rule, exempt in exempts:
+        for rule, key, exempt in exempts:
             for mention in exempt.rules:
                 with checker.report.collecting():
                     aimed_at = [c for name in precedence.named(mention) for c in by_rule[name]]
-                    for each, guard in self._exemptions(exempt, rule, mention, aimed_at):
+                    for each, guard in self._exemptions(exempt, rule, key, mention, aimed_at):
                         exemptions[each].append(guard)
         self.clauses = tuple(
             evolve(clause, exemptions=tuple(exemptions[clause]))
@@ -70,12 +71,12 @@ class RuleChecker:
         if isinstance(written, d.Invariant):
             parameters = self._subjects(written.parameters, matcher)
             matcher.require(x.Not(written.claim.span, written.claim))
-            return Clause(key, key, parameters, matcher.guard(), "invariant")
+            return Clause(key, parameters, matcher.guard(key), "invariant")
         if isinstance(written, d.Whenever):
             parameters = self._subjects(written.subjects, matcher)
             matcher.require(written.condition)
             checkpoints = tuple(self._target(each, _OCCASIONS).name for each in written.checkpoints)
-            clause = Clause(key, key, parameters, matcher.guard(), "whenever", matcher.subject)
+            clause = Clause(key, parameters, matcher.guard(key), "whenever", matcher.subject)
             return self._with_body(evolve(clause, steps=checkpoints), written.body, matcher)
 
         assert isinstance(written, d.Aimed)
@@ -84,7 +85,7 @@ class RuleChecker:
         matcher.match(written.patterns, signature, written.target.span)
         matcher.require(written.condition)
         clause = Clause(
-            key, signature.name, signature.parameters, matcher.guard(), "", matcher.subject
+            signature.name, signature.parameters, matcher.guard(key), "", matcher.subject
         )
         match written:
             case d.Modifier(sign=sign):
@@ -172,14 +173,14 @@ class RuleChecker:
         raise mistake(f"Which stage is `{written.sign}` for?", where.span, cause)
 
     def _exemptions(
-        self, written: d.Exempt, rule: Rule, mention: x.Name, clauses: list[Clause]
+        self, written: d.Exempt, rule: Rule, key: str, mention: x.Name, clauses: list[Clause]
     ) -> list[tuple[Clause, Guard]]:
         """An exemption reaches each clause for which its subject and condition make sense."""
         found, errors = [], []
         for clause in clauses:
             guard = None
             with self._checker.report.trial() as trouble:
-                guard = self._exemption(written, rule, clause)
+                guard = self._exemption(written, rule, key, clause)
             errors += trouble
             if guard and not trouble:
                 found.append((clause, guard))
@@ -188,7 +189,7 @@ class RuleChecker:
             raise RulesError(errors)
         return found
 
-    def _exemption(self, written: d.Exempt, rule: Rule, clause: Clause) -> Guard:
+    def _exemption(self, written: d.Exempt, rule: Rule, key: str, clause: Clause) -> Guard:
         matcher = Matcher(self._checker, rule, written.span, EXEMPTING_SELF)
         subject = written.subject
         others = (
@@ -201,7 +202,7 @@ class RuleChecker:
             pattern = d.Pattern(subject.span, x.Reference(subject.span, subject), None)
             matcher.match_one(pattern, position, clause.parameters[position])
         matcher.require(written.condition)
-        return matcher.guard()
+        return matcher.guard(key)
 
     def _position(self, subject: x.Name, clause: Clause, matcher: Matcher) -> int:
         """The parameter that the subject names, or else the first that it could be."""

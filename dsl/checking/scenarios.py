@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
+from attrs import evolve
+
 from chitlang.dsl import limits
 from chitlang.dsl.checking.census import Census
-from chitlang.dsl.checking.definitions import Definitions, entry
-from chitlang.dsl.checking.scope import Mode
+from chitlang.dsl.checking.definitions import SCRIPT, Definitions, entry
 from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
-from chitlang.dsl.program import Example, Scenario
+from chitlang.dsl.program import PICKER, Example, Scenario
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
+from chitlang.dsl.syntax.statements import ForAny
 
 DEFAULT_SCENARIO = "basic"
 
@@ -46,7 +48,9 @@ def _scenario(written: d.Scenario, census: Census, definitions: Definitions) -> 
     routine = definitions.add(f"scenario {name.text}", entry(written), (), body)
     options = _options((each for each in members if isinstance(each, x.Setting)), census)
     seating = range(players.fewest, players.most + 1)
-    return Scenario(name.text, written.about, name.span, seating, routine, options)
+    lengths = [member for member in members if isinstance(member, d.Lasts)]
+    length = linked.prevailing(lengths, "Two lengths") if lengths else None
+    return Scenario(name.text, written.about, name.span, seating, routine, options, length)
 
 
 def _options(settings: Iterable[x.Setting], census: Census) -> dict[str, Any]:
@@ -72,19 +76,37 @@ def check_examples(
         linked.examples.values(), key=lambda e: (e.span.source.name, e.span.start)
     )
     for written in in_file_order:
-        name = f"example {written.name.text}"
-        routine = definitions.add(name, entry(written, name), (), written.body, Mode.SCRIPT)
+        name = f"{written.word} {written.name.text}"
+        picks = tuple(each.span for each in written.body if isinstance(each, ForAny))
+        picks = () if written.word == "example" else picks
+        routine = definitions.add(
+            name, entry(written, name), (), written.body, evolve(SCRIPT, picks=picks)
+        )
+        definitions.routines[name] = evolve(definitions.routines[name], parameters=(PICKER.name,))
         given = written.given or d.Given(written.span, None, None, ())
+        if given.scenario and given.scenario.text in linked.removed:
+            continue
         with linked.report.collecting():
             chosen = given.scenario and linked.find(linked.scenarios, given.scenario, "scenario")
             scenario = scenarios.get(chosen.name.text if chosen else next(iter(scenarios), ""))
             if not scenario:
                 continue  # Its errors are already reported.
-            players = scenario.players[0] if given.players is None else given.players
-            if players not in scenario.players:
-                cause = f"`{scenario.name}` is not for {players} players"
+            if given.players is not None and given.players not in scenario.players:
+                cause = f"`{scenario.name}` is not for {given.players} players"
                 raise mistake("Impossible table", given.span, cause)
-            options = _options(given.options, census)
-            about, span = written.about, written.name.span
-            found.append(Example(about.summary, about, span, scenario, players, options, routine))
+            found.append(
+                Example(
+                    name=written.about.summary,
+                    about=written.about,
+                    span=written.name.span,
+                    sort=written.word,
+                    whole=written.span,
+                    body_start=written.body[0].span.start,
+                    picks=picks,
+                    scenario=scenario,
+                    players=given.players,
+                    options=_options(given.options, census),
+                    routine=routine,
+                )
+            )
     return tuple(found)

@@ -10,6 +10,7 @@ from attrs import Factory, evolve, frozen
 from chitlang.dsl import code, types
 from chitlang.dsl.linking import refuse_reserved
 from chitlang.dsl.program import Parameter
+from chitlang.dsl.source import Span
 from chitlang.dsl.syntax.expressions import Name
 
 Facts = Mapping[code.Expression, types.Type]
@@ -46,6 +47,8 @@ class Scope:
     in_loop: bool = False
     may_proceed: bool = False
     in_script: bool = False
+    picks: tuple[Span, ...] = ()
+    """Where a `for any` may stand."""
 
     def naming(self, name: str, meaning: Typed) -> Scope:
         return evolve(self, names={**self.names, name: meaning}, variables=self.variables - {name})

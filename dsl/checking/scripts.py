@@ -41,6 +41,8 @@ def _expect(
         sides: tuple[code.Expression, ...] = ()
         if isinstance(inner, code.Compare):
             sides = (inner.left, inner.right)
+        elif isinstance(inner, code.Call) and inner.name[0] != "@":
+            sides = (code.ListOf(inner.arguments),) if inner.arguments else ()
         elif isinstance(inner, code.IsKind):
             sides = (inner.subject,)
         calls.append(code.Call(part.span, "@expect", (test.code, *sides), acts=True))
@@ -58,7 +60,7 @@ def _play(written: s.Play, scope: Scope, checker: ExpressionChecker) -> code.Cal
             cause = "only a procedure, an event or a sequence can be played"
             raise mistake("Cannot be played", action.span, cause)
         given = action.arguments if isinstance(action, x.Call) else ()
-        arguments, _ = checker.arguments(action.span, signature, given, scope.pure)
+        arguments, _ = checker.arguments(action.span, signature, given, scope)
     bounds = []
     for step in (written.first_step, written.until_step):
         if step and sort != "sequence":

@@ -33,6 +33,7 @@ class Signature:
     """Absent until it has been worked out from the value's definition."""
     stages: tuple[Stage, ...] = ()
     is_builtin: bool = False
+    is_for_examples: bool = False
 
     @property
     def is_question(self) -> bool:
@@ -55,6 +56,8 @@ def signatures(kinds: Kinds) -> dict[str, Signature]:
         result = kinds.type(term.result) if term.result else types.NO_RESULT
         parameters = kinds.parameters(term.parameters)
         signature = found[name] = Signature(name, term.name.span, "value", parameters, result)
+        is_script = isinstance(term, d.Builtin | d.Routine) and term.word == "script"
+        signature.is_for_examples = is_script or kinds.linked.role_of(term) == "examples"
         with kinds.linked.report.collecting():
             match term:
                 case d.Value() | d.Lookup():

@@ -12,7 +12,7 @@ from chitlang.dsl.checking.names import require_acting
 from chitlang.dsl.checking.scope import Mode, Scope, Typed
 from chitlang.dsl.checking.scripts import script_statement
 from chitlang.dsl.diagnostics import mistake
-from chitlang.dsl.program import PROCEED
+from chitlang.dsl.program import PICKER, PROCEED, Site
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax import statements as s
@@ -65,9 +65,10 @@ class StatementChecker(ExpressionChecker):
                     raise mistake("Nothing to proceed to", span, "only `instead of` can do this")
                 onward = self.action(span, "@proceed", [PROCEED], scope)
                 return Flow([code.Evaluate(span, onward), code.Return(span, code.NOTHING)], None)
-            case s.Log(text=text, reader=reader):
+            case s.Log(word=word, text=text, reader=reader):
                 who = self.expect(reader, self.kinds.player, scope).code if reader else code.NOTHING
-                line = [code.Constant(scope.citation), self.expression(text, scope).code, who]
+                site = Site(span, scope.citation, reveals=word == "reveal")
+                line = [code.Constant(site), self.expression(text, scope).code, who]
                 return Flow([code.Evaluate(span, self.action(span, "@log", line, scope))], scope)
             case s.End():
                 with self.report.collecting():
@@ -86,8 +87,20 @@ class StatementChecker(ExpressionChecker):
                 return self._menu(written, scope)
         if scope.mode is not Mode.SCRIPT:
             raise mistake("Only for examples", span, "this belongs in an `example` or a `script`")
+        if isinstance(written, s.ForAny):
+            return self._for_any(written, scope)
         calls, after = script_statement(written, scope, self)
         return Flow([code.Evaluate(call.span, call) for call in calls], after)
+
+    def _for_any(self, written: s.ForAny, scope: Scope) -> Flow:
+        span, name = written.span, written.generator.name
+        if span not in scope.picks:
+            cause = "`for any` goes straight inside a `property` or a `position`"
+            self.report.add(mistake("Out of place", span, cause))
+        generator, scope = self.generator(written.generator, scope)
+        items = code.Loop(span, "collect", (generator,), code.Local(generator.name))
+        picked = code.Apply(span, PICKER, (code.Constant(name.text), items))
+        return Flow([code.SetLocal(span, generator.name, picked)], scope)
 
     def _let(self, written: s.Let, scope: Scope) -> Flow:
         name = written.name

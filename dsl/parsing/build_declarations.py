@@ -37,7 +37,10 @@ class DeclarationBuilder(StatementBuilder):
     _replace = d.Replace
     _repeal = d.Repeal
 
-    def _repeal_example(self, span: Span, title: Token) -> d.Repeal:
+    _remove = d.Remove
+    _repeal_changed = d.RepealChanged
+
+    def _repeal_example(self, span: Span, word: str, title: Token) -> d.Repeal:
         return d.Repeal(span, (self._token_name(title),))
 
     def _precedence(self, span: Span, rule: x.Name, relation: str, rules: Any) -> d.Precedence:
@@ -55,6 +58,9 @@ class DeclarationBuilder(StatementBuilder):
 
     def _extend(self, span: Span, name: x.Name, kinds: Any, about: Any, members: Any) -> d.Extend:
         return d.Extend(span, name, about, kinds or (), members)
+
+    def _change(self, span: Span, name: x.Name, kinds: Any, about: Any, members: Any) -> d.Change:
+        return d.Change(span, name, about, kinds or (), members)
 
     def _things(self, span: Span, kinds: Any, names: Any, about: Any, members: Any) -> d.Things:
         return d.Things(span, tuple(d.Thing(span, name, about, kinds, members) for name in names))
@@ -167,12 +173,15 @@ class DeclarationBuilder(StatementBuilder):
     def _players(self, span: Span, fewest: Token, most: Token | None) -> d.Players:
         return d.Players(span, self._whole(fewest), self._whole(most or fewest))
 
+    def _lasts(self, span: Span, decisions: Token) -> d.Lasts:
+        return d.Lasts(span, self._whole(decisions))
+
     _play = d.MainPlay
 
-    def _example(self, span: Span, title: Token, *rest: Any) -> d.Example:
+    def _example(self, span: Span, word: str, title: Token, *rest: Any) -> d.Example:
         citation, provenance, given, body = rest
         about = self._about(span, citation, provenance, title)
-        return d.Example(span, self._token_name(title), about, given, body)
+        return d.Example(span, self._token_name(title), about, word, given, body)
 
     def _given(self, span: Span, *premises: object) -> d.Given:
         if len(_only(x.Name, premises)) > 1 or len(_only(int, premises)) > 1:

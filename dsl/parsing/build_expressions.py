@@ -23,6 +23,7 @@ _GATHERING = {
     *("parameters", "stages", "patterns", "block"),
 }
 _WORDS = {
+    *("example_word", "log_word"),
     *("provenance", "relation", "link_word", "open_end", "grid_shape"),
     *("routine_word", "modifier_sign", "verdict_word", "timing", "side", "assign_sign"),
     *("quantifier", "comparator", "is_word", "plus_or_minus", "times_or_over"),
@@ -48,11 +49,21 @@ class ExpressionBuilder(Transformer[Token, x.Node]):
             return tuple(part for part in children if part is not None)
         if data in _WORDS:
             return " ".join(children[0].split())
-        span = self._span(0, 0) if meta.empty else self._span(meta.start_pos, meta.end_pos)
+        span = self._span(0, 0) if meta.empty else self._trimmed(meta.start_pos, meta.end_pos)
         return getattr(self, f"_{data}")(span, *children)
 
     def _span(self, start: int, end: int) -> Span:
         return Span(self._chunk.source, self._chunk.start + start, self._chunk.start + end)
+
+    def _trimmed(self, start: int, end: int) -> Span:
+        """A block's last token takes in the blank lines and comments below it."""
+        span = self._span(start, min(end, self._chunk.end - self._chunk.start))
+        text, end = span.source.text, span.end
+        while (newline := text.rfind("\n", span.start, end)) > 0:
+            if text[newline:end].lstrip()[:1] not in ("", "#"):
+                break
+            end = newline
+        return Span(span.source, span.start, end)
 
     def _whole(self, token: Token) -> int:
         span = self._span(token.start_pos or 0, token.end_pos or 0)

@@ -43,6 +43,9 @@ class StatementBuilder(ExpressionBuilder):
 
     _unless = x.Not
 
+    def _for_any(self, span: Span, name: x.Name, source: Any, where: Any) -> s.ForAny:
+        return s.ForAny(span, x.Generator(span, name, source, where))
+
     def _choose(self, span: Span, *answers: x.Expression | x.Name) -> s.Choose:
         return s.Choose(span, answers)
 

@@ -159,6 +159,11 @@ class Players(Node):
 
 
 @frozen
+class Lasts(Node):
+    decisions: int
+
+
+@frozen
 class MainPlay(Node):
     body: Block
 
@@ -193,7 +198,12 @@ class Scenario(Holder):
 
 @frozen
 class Extend(Holder):
-    pass
+    """Adds to a kind or a scenario."""
+
+
+@frozen
+class Change(Holder):
+    """Alters one thing."""
 
 
 @frozen
@@ -333,6 +343,7 @@ class Given(Node):
 class Example(Named):
     """An example's name is its title in quotes, so that it clashes with no other name."""
 
+    word: str
     given: Given | None
     body: Block
 
@@ -361,6 +372,16 @@ class Replace(Node):
 
 @frozen
 class Repeal(Node):
+    names: tuple[Name, ...]
+
+
+@frozen
+class RepealChanged(Node):
+    """Accepts that this mod makes some of the game's examples fail."""
+
+
+@frozen
+class Remove(Node):
     names: tuple[Name, ...]
 
 

@@ -51,6 +51,7 @@ class Proceed(Statement):
 
 @frozen
 class Log(Statement):
+    word: str
     text: Text
     reader: Expression | None
 
@@ -107,6 +108,11 @@ class Menu(Statement):
     secretly: bool
     prompt: Text
     options: tuple[MenuOption, ...]
+
+
+@frozen
+class ForAny(Statement):
+    generator: Generator
 
 
 @frozen

@@ -1,6 +1,7 @@
 """Lowers expressions."""
 
 import ast
+from enum import Enum, auto
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -18,12 +19,24 @@ _COMPARISONS: dict[str, type[ast.cmpop]] = {
     "in": ast.In,
     "not in": ast.NotIn,
 }
+# Built-ins that learn something of which thing their last argument is.
+_TELLING_APART = ("position", "exists", "in_play", "@in_play", "printed_title", "distinct")
 _LONGEST_NESTED_CHAIN = 4
 _NODES_PER_STEP = 16
 
 
+class Mode(Enum):
+    PLAIN = auto()
+    TRACED = auto()
+    """Tells the state's probe of each clause that applies."""
+    EXPLAINING = auto()
+    """Also of each question, and of each look at a thing or change to one."""
+
+
 class Namespace(Protocol):
     """Where compiled code finds what lies outside it."""
+
+    mode: Mode
 
     def callee(self, name: str) -> str: ...
     def constant(self, value: Any) -> str: ...
@@ -58,13 +71,16 @@ class ExpressionLowering:
             case code.Local(name):
                 return py.load(name)
             case code.Read(field, subject):
-                owner = lower(subject or code.NOTHING)
+                owner = self.noted("@read", lower(subject or code.NOTHING), self.constant(field))
                 if not field.changing:
                     return py.item(py.attribute(owner, "printed"), field.name)
                 column = py.item(py.attribute(py.load(py.STATE), "columns"), field.slot)
                 return py.call(py.attribute(column, "get"), owner, self.constant(field.default))
             case code.Call(span, name, arguments):
-                return self._call(span, name, *map(lower, arguments))
+                given = [*map(lower, arguments)]
+                if name in _TELLING_APART:
+                    given[-1] = self.noted("@read", given[-1])
+                return self._call(span, name, *given)
             case code.Apply(span, function, arguments):
                 return self._apply(span, lower(function), *map(lower, arguments))
             case code.Function():
@@ -74,9 +90,13 @@ class ExpressionLowering:
             case code.Compare(sign, left, right):
                 searched = sign.endswith("in")
                 other = py.state_method("search", lower(right)) if searched else lower(right)
+                if self.namespace.mode is Mode.EXPLAINING and sign in ("is", "in", "not in"):
+                    return self.noted("@compare", lower(left), ast.Constant(sign), other)
                 return py.compare(lower(left), _COMPARISONS[sign](), other)
             case code.IsKind(subject, kind):
-                thing = ast.BoolOp(ast.Or(), [lower(subject), self.constant(_NoThing)])
+                thing = ast.BoolOp(
+                    ast.Or(), [self.noted("@read", lower(subject)), self.constant(_NoThing)]
+                )
                 return py.compare(ast.Constant(kind), ast.In(), py.attribute(thing, "kinds"))
             case code.Not(operand):
                 return ast.UnaryOp(ast.Not(), lower(operand))
@@ -93,6 +113,12 @@ class ExpressionLowering:
             case code.Loop():
                 return self._loop(node)
         raise AssertionError(node)
+
+    def noted(self, note: str, value: ast.expr, *details: ast.expr) -> ast.expr:
+        if self.namespace.mode is not Mode.EXPLAINING:
+            return value
+        function = py.load(self.namespace.callee(note))
+        return py.call(function, py.load(py.STATE), py.load(py.DEPTH), value, *details)
 
     def _call(self, span: Span, name: str, *arguments: ast.expr) -> ast.expr:
         return self._apply(span, py.load(self.namespace.callee(name)), *arguments)

@@ -63,7 +63,8 @@ class _RoutineLowering(ExpressionLowering):
                     value(subject or code.NOTHING),
                     value(statement.value),
                 )
-                return [ast.Expr(py.state_method("write", *parts))]
+                written = py.state_method("write", *parts)
+                return [ast.Expr(self.noted("@wrote", written, self.constant(statement.span)))]
             case code.Evaluate():
                 return [ast.Expr(value(statement.value))]
             case code.Return():

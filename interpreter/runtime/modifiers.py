@@ -36,6 +36,12 @@ def _signed(offers: Offers) -> list[Number]:
 
 
 @builtin("@fired")
-def fired(state: State, depth: int, clause: Clause, exemption: Guard | None, given: Items) -> bool:
-    state.code.note_firing(clause, given, exemption)
+def fired(
+    state: State, depth: int, clause: Clause, exemption: Guard | None, given: Items, amount: Any
+) -> bool:
+    """The last test of a traced clause, so that a probe can knock it out."""
+    assert state.probe
+    if state.probe.mutes(exemption or clause.guard):
+        return False
+    state.probe.fired(state, clause, given, exemption, amount)
     return True

@@ -10,18 +10,20 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from chitlang.dsl import limits, types
+from chitlang.dsl.diagnostics import Label
 from chitlang.dsl.program import Clause
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.faults import conflict
+from chitlang.interpreter.faults import TroubleError, conflict
 from chitlang.interpreter.runtime.arithmetic import Items
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import PAUSED, Cause, State
+from chitlang.interpreter.runtime.text import phrase
 
 Agenda = tuple[tuple[Any, ...], ...]
 _NO_TAGS = frozenset[str]()
 
 
-class Firing(NamedTuple):
+class Reaction(NamedTuple):
     clause: Clause
     subject: Thing | None
     arguments: Items
@@ -51,7 +53,7 @@ def play_part(
     state: State, name: str, arguments: Items, first: str | None, until: str | None
 ) -> Any:
     """Run a sequence from one of its steps, or stop short of one."""
-    _enter(state, Cause(name, _NO_TAGS, None, is_event=False))
+    _enter(state, Cause(name, _NO_TAGS, None, False, arguments))
     steps = _ordered_steps(state, 0, name, arguments)
     steps = steps[steps.index(first) if first else 0 : steps.index(until) if until else None]
     agenda: Agenda = (
@@ -66,7 +68,7 @@ def play_part(
 def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
     """What comes after a step stays put if the step is replaced; an event has to have happened."""
     is_event = state.code.program.occasions[name].is_event
-    _enter(state, Cause(name, _NO_TAGS, None, is_event))
+    _enter(state, Cause(name, _NO_TAGS, None, is_event, arguments))
     return (
         (_react_to, name, "before", arguments),
         (_carry_out, name, arguments),
@@ -78,6 +80,8 @@ def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
 def _enter(state: State, cause: Cause) -> None:
     state.causes += (cause,)
     state.memo.clear()
+    if state.probe:
+        state.probe.entered(state)
 
 
 def _leave(state: State, depth: int) -> None:
@@ -85,44 +89,51 @@ def _leave(state: State, depth: int) -> None:
     state.memo.clear()
 
 
-def _firing(state: State, depth: int, clauses: Sequence[Clause], arguments: Items) -> list[Firing]:
+def _due(state: State, depth: int, clauses: Sequence[Clause], arguments: Items) -> list[Reaction]:
     return [
-        Firing(clause, subject, arguments)
+        Reaction(clause, subject, arguments)
         for clause in clauses
+        if not (state.probe and state.probe.mutes(clause.guard))
         for subject in state.code.function(f"{clause.key}/when")(state, depth, *arguments)
     ]
 
 
 def _react_to(state: State, depth: int, name: str, timing: str, arguments: Items) -> Agenda:
-    firings = _firing(state, depth, state.code.clauses(name, timing), arguments)
+    reactions = _due(state, depth, state.code.clauses(name, timing), arguments)
     is_step = not state.code.program.occasions[name].is_event
-    _require_order(state, firings, f"both act {timing} `{name}`", always=is_step)
-    return tuple((_react_if_still_due, firing) for firing in firings)
+    return _in_order(state, reactions, f"both act {timing} `{name}`", always=is_step)
 
 
-def _require_order(state: State, firings: list[Firing], about: str, always: bool) -> None:
+def _in_order(state: State, reactions: list[Reaction], about: str, always: bool) -> Agenda:
     program = state.code.program
-    clauses = dict.fromkeys(firing.clause for firing in firings)
+    clauses = dict.fromkeys(reaction.clause for reaction in reactions)
     unsafe = [clause for clause in clauses if always or clause.routine in program.interactive]
     for one, other in combinations(unsafe, 2):
         later = program.precedes.get(one.rule.name, ())
         if one.rule is not other.rule and other.rule.name not in later:
             raise conflict(f"{about}, in no stated order", one, other, "precedes")
+    if state.probe and len(clauses) > 1:
+        reactions = state.probe.in_order(state, reactions)
+    return tuple((_react_if_still_due, reaction) for reaction in reactions)
 
 
-def _react_if_still_due(state: State, depth: int, firing: Firing) -> Agenda:
+def _react_if_still_due(state: State, depth: int, reaction: Reaction) -> Agenda:
     """A reaction that ran just before may have changed things."""
-    if firing not in _firing(state, depth, [firing.clause], firing.arguments):
+    if reaction not in _due(state, depth, [reaction.clause], reaction.arguments):
         return ()
-    return _react(state, firing, None)
+    return _react(state, reaction, None)
 
 
-def _react(state: State, firing: Firing, onward: Any) -> Agenda:
-    clause, subject, arguments = firing
-    state.code.note_firing(clause, arguments)
+def _react(state: State, reaction: Reaction, onward: Any) -> Agenda:
+    clause, subject, arguments = reaction
+    if state.probe:
+        state.probe.fired(state, clause, arguments)
     state.lately_run[clause.rule.name] = state.steps
     # A whenever counts as an event, so that it finishes before any condition is tested again.
-    _enter(state, Cause(clause.rule.name, clause.rule.tags, subject, clause.action == "whenever"))
+    is_event = clause.action == "whenever"
+    _enter(
+        state, Cause(clause.rule.name, clause.rule.tags, subject, is_event, (clause, *arguments))
+    )
     return ((_run, clause.routine, subject, onward, *arguments), (_leave,))
 
 
@@ -131,28 +142,29 @@ def _run(state: State, depth: int, routine: str, *arguments: Any) -> Any:
 
 
 def _carry_out(state: State, depth: int, name: str, arguments: Items) -> Agenda:
-    firings = _firing(state, depth, state.code.clauses(name, "instead of"), arguments)
-    return _hand_on(state, depth, name, arguments, tuple(firings))
+    reactions = _due(state, depth, state.code.clauses(name, "instead of"), arguments)
+    return _hand_on(state, depth, name, arguments, tuple(reactions))
 
 
 def _hand_on(
-    state: State, depth: int, name: str, arguments: Items, firings: tuple[Firing, ...]
+    state: State, depth: int, name: str, arguments: Items, reactions: tuple[Reaction, ...]
 ) -> Agenda:
     """To the `instead` that overrides the rest, and when none is left to the normal effect."""
     program = state.code.program
-    if firings:
-        first, *rivals = unbeaten(state, firings)
+    if reactions:
+        first, *rivals = unbeaten(state, reactions)
         for rival in rivals:
             both_skip = not any(program.routines[f.clause.routine].body for f in (first, rival))
             if rival.clause is not first.clause and not both_skip:
                 raise conflict(f"both act instead of `{name}`", first.clause, rival.clause)
-        rest = tuple(firing for firing in firings if firing is not first)
+        rest = tuple(reaction for reaction in reactions if reaction is not first)
         return _react(state, first, (name, arguments, rest))
     occasion = program.occasions[name]
     if occasion.is_event:
         return ((_run, occasion.effect, *arguments), (_react_to, name, "after", arguments))
     if occasion.effect:
-        return ((_run, occasion.effect, *arguments),)
+        is_taken = not state.probe or state.probe.takes_step(occasion, arguments)
+        return ((_run, occasion.effect, *arguments),) if is_taken else ()
     return tuple(
         (_begin, step, arguments) for step in _ordered_steps(state, depth, name, arguments)
     )
@@ -178,10 +190,8 @@ def unbeaten(state: State, rivals: Sequence[Any]) -> list[Any]:
 
 def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> list[str]:
     steps = list(state.code.program.occasions[name].steps)
-    firings = _firing(
-        state, depth, state.code.clauses(name, "move before", "move after"), arguments
-    )
-    moves = list(dict.fromkeys(firing.clause for firing in firings))
+    reactions = _due(state, depth, state.code.clauses(name, "move before", "move after"), arguments)
+    moves = list(dict.fromkeys(reaction.clause for reaction in reactions))
     for one, other in combinations(moves.copy(), 2):
         if set(one.steps) & set(other.steps) and (one.action, one.steps) != (
             other.action,
@@ -192,7 +202,8 @@ def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> lis
                 raise conflict(f"both reorder `{name}`", one, other)
             moves = [move for move in moves if move not in (one, other) or (move,) in winners]
     for move in moves:
-        state.code.note_firing(move, arguments)
+        if state.probe:
+            state.probe.fired(state, move, arguments)
         moved, anchor = move.steps
         steps.remove(moved)
         steps.insert(steps.index(anchor) + (move.action == "move after"), moved)
@@ -207,28 +218,35 @@ def _finish(state: State, depth: int, name: str) -> Agenda:
     return ((_watch, watchers),) if watchers else ()
 
 
-def holding(state: State, depth: int, clause: Clause) -> Iterator[Firing]:
+def holding(state: State, depth: int, clause: Clause) -> Iterator[Reaction]:
     """Each subject for which a whenever's condition holds, or an invariant is broken."""
     candidates = []
     for parameter in clause.parameters:
         assert isinstance(parameter.type, types.ThingType)
         candidates.append(state.members(parameter.type.leaves[0].name))
     for arguments in product(*candidates):
-        yield from _firing(state, depth, [clause], arguments)
+        yield from _due(state, depth, [clause], arguments)
+
+
+def require_invariants(state: State) -> None:
+    for clause in state.code.invariants:
+        for broken in holding(state, 0, clause):
+            cause = f"not true of {phrase(state, 0, broken.arguments)}" * bool(broken.arguments)
+            title = f"The invariant `{clause.rule.name}` is broken"
+            raise TroubleError(title, "", Label(clause.guard.span, cause))
 
 
 def _watch(state: State, depth: int, watchers: tuple[Clause, ...]) -> Agenda:
     """Fire the conditions that have newly come true, and look again until none has."""
-    true_now = [firing for clause in watchers for firing in holding(state, depth, clause)]
-    fresh = [firing for firing in true_now if firing not in state.triggered]
-    others = (firing for firing in state.charge(state.triggered) if firing[0] not in watchers)
+    true_now = [reaction for clause in watchers for reaction in holding(state, depth, clause)]
+    fresh = [reaction for reaction in true_now if reaction not in state.triggered]
+    others = (reaction for reaction in state.charge(state.triggered) if reaction[0] not in watchers)
     state.triggered = frozenset((*others, *true_now))
     if not fresh:
         return ()
     running_order = list(state.code.program.rules)
-    fresh.sort(key=lambda firing: running_order.index(firing.clause.rule.name))
-    _require_order(state, fresh, "are set off together", always=False)
-    return (*((_react_if_still_due, firing) for firing in fresh), (_watch, watchers))
+    fresh.sort(key=lambda reaction: running_order.index(reaction.clause.rule.name))
+    return (*_in_order(state, fresh, "are set off together", always=False), (_watch, watchers))
 
 
 @builtin("@during")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.arithmetic import Items, Number, refuse_long
@@ -41,7 +42,7 @@ class Asking(NamedTuple):
 
 
 class Rolling(NamedTuple):
-    citation: str
+    site: Site
     reason: str
     """With no reason, the result is not logged."""
     outcomes: Items
@@ -106,33 +107,33 @@ def log_outcome(state: State, rolling: Rolling, outcome: Any) -> None:
         log(
             state,
             0,
-            rolling.citation,
+            rolling.site,
             phrase(state, 0, rolling.reason, ": ", rolling.verb, outcome),
         )
 
 
 @builtin("roll")
-def roll(state: State, depth: int, citation: str, sides: int, reason: str) -> Any:
+def roll(state: State, depth: int, site: Site, sides: int, reason: str) -> Any:
     refuse_long(sides)
     if sides < 1:
         raise TroubleError("An impossible die", f"a die cannot have {sides} sides")
     faces = state.charge(tuple(range(1, sides + 1)))
-    return _leave_to_chance(state, Rolling(citation, reason, faces, (1,) * sides, "rolled "))
+    return _leave_to_chance(state, Rolling(site, reason, faces, (1,) * sides, "rolled "))
 
 
 @builtin("draw")
-def draw(state: State, depth: int, citation: str, items: Items, reason: str) -> Any:
+def draw(state: State, depth: int, site: Site, items: Items, reason: str) -> Any:
     if not items:
         raise TroubleError("Nothing to draw", "the list is empty")
     counts = Counter(state.charge(items))
-    return _leave_to_chance(state, Rolling(citation, reason, tuple(counts), tuple(counts.values())))
+    return _leave_to_chance(state, Rolling(site, reason, tuple(counts), tuple(counts.values())))
 
 
 @builtin("chance")
-def chance(state: State, depth: int, citation: str, odds: Number, reason: str) -> Any:
+def chance(state: State, depth: int, site: Site, odds: Number, reason: str) -> Any:
     top, bottom = Fraction(min(max(odds, 0), 1)).as_integer_ratio()
     weights = {outcome: n for outcome, n in ((True, top), (False, bottom - top)) if n}
-    return _leave_to_chance(state, Rolling(citation, reason, tuple(weights), (*weights.values(),)))
+    return _leave_to_chance(state, Rolling(site, reason, tuple(weights), (*weights.values(),)))
 
 
 @builtin("@end")

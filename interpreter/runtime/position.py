@@ -77,6 +77,17 @@ def renamed(value: Any, new_for_old: dict[Thing, Thing]) -> Any:
     return value
 
 
+def with_functions(value: Any, counterpart: Callable[[str], Callable[..., Any]]) -> Any:
+    """Paused routines hold compiled functions, which belong to one engine."""
+    if isinstance(value, partial):
+        arguments = with_functions(value.args, counterpart)
+        return partial(counterpart(value.func.__name__), *arguments)
+    if isinstance(value, tuple):
+        parts = (with_functions(part, counterpart) for part in value)
+        return getattr(value, "_make", tuple)(parts)
+    return value
+
+
 def forgotten(state: State) -> frozenset[Thing]:
     """Things made and then removed, which nothing mentions any more."""
     removed = frozenset(thing for thing in state.gone if thing.serial)

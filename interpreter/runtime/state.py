@@ -12,9 +12,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from chitlang.dsl import limits
-from chitlang.dsl.program import Clause, Guard, Program
+from chitlang.dsl.program import Clause, Program, Site
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.faults import RunawayError, TroubleError
+from chitlang.interpreter.runtime.probe import Probe
 
 Items = TypeVar("Items", bound=Sized)
 by_order = attrgetter("order")
@@ -29,14 +30,12 @@ class Code(Protocol):
     program: Program
     declared: Mapping[str, tuple[Thing, ...]]
     has_secrets: bool
+    invariants: list[Clause]
 
     def function(self, name: str) -> Callable[..., Any]: ...
     def clauses(self, target: str, *actions: str) -> tuple[Clause, ...]: ...
     def watchers(self, checkpoint: str | None) -> tuple[Clause, ...]: ...
     def presence_tests(self, thing: Thing) -> tuple[str, ...]: ...
-    def note_firing(
-        self, clause: Clause, arguments: tuple[Any, ...], exemption: Guard | None = None
-    ) -> None: ...
 
 
 class Frame(NamedTuple):
@@ -55,14 +54,17 @@ class Cause(NamedTuple):
     tags: frozenset[str]
     subject: Thing | None
     is_event: bool
+    arguments: tuple[Any, ...]
+    """A rule's start with its clause."""
 
 
 class LogEntry(NamedTuple):
-    citation: str
+    site: Site
     text: str | None
     """What an onlooker reads. None if the line is private."""
     by_seat: Mapping[int, str]
     earlier: LogEntry | None
+    number: int
 
 
 class State:
@@ -79,6 +81,7 @@ class State:
         "made",
         "memo",
         "pending",
+        "probe",
         "rosters",
         "scenario",
         "serial",
@@ -101,6 +104,7 @@ class State:
         self.winners: tuple[Thing, ...] | None = None
         # The rest is no part of the position.
         self.log: LogEntry | None = None
+        self.probe: Probe | None = None
         self.serial = self.litter = 0
         self.steps = limits.STEPS
         self.rosters: dict[str, tuple[Thing, ...]] = {}
@@ -119,6 +123,7 @@ class State:
         twin.causes, twin.frames, twin.pending = self.causes, self.frames, self.pending
         twin.winners, twin.log, twin.serial = self.winners, self.log, self.serial
         twin.litter, twin.steps, twin.rosters = self.litter, self.steps, self.rosters
+        twin.probe = self.probe
         twin._start_afresh()
         self._unshared.clear()
         return twin
@@ -145,6 +150,8 @@ class State:
             self.columns[slot] = self.columns[slot].copy()
             self.steps -= len(self.columns[slot]) >> 6
             self._unshared.add(slot)
+        if type(value) is tuple:
+            self.steps -= len(value) >> 3
         if value == field.default:
             self.columns[slot].pop(thing, None)
         else:

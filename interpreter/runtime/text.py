@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from chitlang.dsl import limits
+from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
@@ -101,13 +102,15 @@ def counted(words: str, count: int) -> str:
 
 
 @builtin("@log")
-def log(state: State, depth: int, citation: str, text: str, reader: Thing | None = None) -> None:
+def log(state: State, depth: int, site: Site, text: str, reader: Thing | None = None) -> None:
     """Each player's version is fixed now, by what they can see now."""
     state.spend(20 + (len(text) >> 3))
     public = None if reader else as_seen(state, None, text, depth)
     readers = () if public == text else (reader,) if reader else state.members("Player")
     by_seat = {seat(each): as_seen(state, each, text, depth) for each in readers}
-    state.log = LogEntry(citation, public, by_seat, state.log)
+    state.log = LogEntry(site, public, by_seat, state.log, state.log.number + 1 if state.log else 1)
+    if state.probe:
+        state.probe.logged(state)
 
 
 class LogLine(NamedTuple):
@@ -115,11 +118,16 @@ class LogLine(NamedTuple):
     citation: str
 
 
-def read_log(entry: LogEntry | None, seat: int | None) -> list[LogLine]:
-    lines = []
-    while entry:
+def read_entries(
+    entry: LogEntry | None, seat: int | None, since: LogEntry | None = None
+) -> Iterator[tuple[str, LogEntry]]:
+    """What a seat has read, newest first."""
+    while entry and entry is not since:
         text = entry.text if seat is None else entry.by_seat.get(seat, entry.text)
         if text is not None:
-            lines.append(LogLine(text, entry.citation))
+            yield text, entry
         entry = entry.earlier
-    return lines[::-1]
+
+
+def read_log(log: LogEntry | None, seat: int | None) -> list[LogLine]:
+    return [LogLine(text, entry.site.citation) for text, entry in read_entries(log, seat)][::-1]

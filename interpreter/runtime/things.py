@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chitlang.dsl.program import Blueprint
+from chitlang.dsl.program import Blueprint, Site
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.arithmetic import refuse_long
@@ -44,7 +44,7 @@ def admit(state: State, thing: Thing) -> Thing:
 
 
 @builtin("remove")
-def remove(state: State, depth: int, citation: str, thing: Thing) -> None:
+def remove(state: State, depth: int, site: Site, thing: Thing) -> None:
     if "Player" in thing.kinds:
         raise TroubleError("A player cannot be removed", "give Player a field that says who is out")
     if not exists(state, depth, thing):

@@ -5,12 +5,14 @@ from io import TextIOWrapper
 
 import click
 
-from chitlang.interpreter.terminal.inspecting import check, list_games, test
+from chitlang.interpreter.terminal.inspecting import check, list_games, why
 from chitlang.interpreter.terminal.playing import play, replay, resume
+from chitlang.interpreter.terminal.starting import new
+from chitlang.interpreter.terminal.testing import fuzz, test
 
 
 @click.group(
-    commands=[list_games, check, test, play, resume, replay],
+    commands=[list_games, check, test, fuzz, play, resume, replay, why, new],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="chitlang")

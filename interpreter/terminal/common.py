@@ -1,12 +1,15 @@
 """What the commands share: their options, their output and their way of failing."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
@@ -16,6 +19,55 @@ game_argument = click.argument("game")
 mod_option = click.option(
     "--mod", "mods", multiple=True, metavar="MOD", help="A house rule: a file or a shipped name."
 )
+
+
+def _read_settings(
+    context: click.Context, option: click.Parameter, given: Sequence[str]
+) -> dict[str, str]:
+    if any("=" not in setting for setting in given):
+        raise click.BadParameter("write it as OPTION=VALUE")
+    return {name.strip(): value for name, _, value in (each.partition("=") for each in given)}
+
+
+def setup_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--set",
+            "options",
+            multiple=True,
+            callback=_read_settings,
+            metavar="OPTION=VALUE",
+            help="Set an optional rule.",
+        ),
+        click.option("--seed", type=int, help="Fixes the dice, so that a run can be repeated."),
+        click.option("--players", type=int, help="How many play."),
+        click.option("--scenario", help="Which scenario; `chit list` shows them."),
+    ):
+        command = option(command)
+    return command
+
+
+def claim(path: Path) -> bool:
+    """Create an empty file, unless there is one: so nothing is ever overwritten."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(exist_ok=False)
+    except OSError as error:
+        if not path.exists():
+            raise ChitError(f"Cannot write `{path}`: {error.strerror}.") from None
+        return False
+    return True
+
+
+def claim_numbered(folder: Path, stem: str, suffix: str) -> Path:
+    return next(filter(claim, (folder / f"{stem}-{number}{suffix}" for number in count(1))))
+
+
+def progress() -> Progress:
+    """Shown only on a terminal, and gone when it ends."""
+    to = console(errors=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+    return Progress(*columns, console=to, transient=True, disable=not to.is_terminal)
 
 
 def console(errors: bool = False) -> Console:

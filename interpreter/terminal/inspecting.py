@@ -1,15 +1,17 @@
-"""The commands that look at rules without playing them: list, check and test."""
+"""The commands that look at rules without playing them: list, check and why."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
+from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.library import shipped_games, shipped_mods
-from chitlang.interpreter.rules import load
+from chitlang.interpreter import saves
+from chitlang.interpreter.rules import load, replayed, rules_in
 from chitlang.interpreter.runtime.text import plain_id
 from chitlang.interpreter.terminal import common
 from chitlang.interpreter.terminal.screen import Screen
-from chitlang.interpreter.testing import examples
 
 
 @click.command("list")
@@ -23,7 +25,7 @@ def list_games(as_json: bool) -> None:
                 {
                     "name": name,
                     "title": program.title,
-                    "mods": shipped_mods(name),
+                    "mods": list(shipped_mods(name)),
                     "scenarios": [
                         {"name": each.name, "players": list(each.players)}
                         for each in program.scenarios.values()
@@ -43,8 +45,8 @@ def list_games(as_json: bool) -> None:
         for field in program.fields:
             if field.is_option:
                 screen.say(f"  --set {field.name}={plain_id(field.default)}: {field.about.summary}")
-        for mod in shipped_mods(name):
-            screen.say(f"  --mod {mod}")
+        for mod, title in shipped_mods(name).items():
+            screen.say(f"  --mod {mod}: {title}")
 
 
 @click.command()
@@ -53,7 +55,8 @@ def list_games(as_json: bool) -> None:
 @common.reporting
 def check(game: str, mods: Sequence[str], as_json: bool) -> None:
     """Find every mistake in a game's rules that can be found without playing."""
-    program = load(game, mods).program
+    program = load(game, mods, examples=True).program
+    load(game, mods)  # The rules must stand without their examples too.
     if as_json:
         common.print_json({"diagnostics": []})
     else:
@@ -61,34 +64,31 @@ def check(game: str, mods: Sequence[str], as_json: bool) -> None:
 
 
 @click.command()
-@common.game_argument
-@common.mod_option
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("question", nargs=-1)
+@click.option(
+    "--player", type=int, help="Ask as this seat, from 1. The default is whoever is to play."
+)
+@click.option("--referee", is_flag=True, help="Ask as one who sees every secret.")
 @common.reporting
-def test(game: str, mods: Sequence[str], as_json: bool) -> None:
-    """Run a game's examples, and list the rules that none of them fires."""
-    rules = load(game, mods)
-    results = examples.run_examples(rules)
-    failures = [(result.example, result.failure) for result in results if result.failure]
-    passed, unfired = len(results) - len(failures), examples.unfired(rules.program, results)
+def why(
+    file: Path, question: Sequence[str], player: int | None, referee: bool, as_json: bool
+) -> None:
+    """Explain something about a saved game.
+
+    \b
+    chit why FILE not OPTION        every rule that forbids it
+    chit why FILE NAME THING ...    how a value or a permission is worked out
+    chit why FILE WORDS             what led to that line of the log
+    """
+    saved = saves.read(file)
+    game, _ = replayed(rules_in(saved, file), saved, file)
+    if player is not None and not 1 <= player <= game.players:
+        raise ChitError(f"There is no player {player}: the seats are 1 to {game.players}.")
+    to_play = game.decision.player if game.decision else 0
+    seat = player - 1 if player else None if referee or game.over else to_play
+    answer = game.why(" ".join(question), seat)
     if as_json:
-        common.print_json(
-            {
-                "passed": passed,
-                "failed": len(failures),
-                "failures": [{"example": e.name, **common.as_data(why)} for e, why in failures],
-                "rules": len(examples.own_rules(rules.program)),
-                "citations": examples.citations(rules.program),
-                "unfired": unfired,
-                "unpinned": None,
-            }
-        )
+        common.print_json(answer.as_data())
     else:
-        screen = Screen(common.console())
-        for example, why in failures:
-            screen.say(f"Failed: {example}", "bold")
-            common.show_error(f"{why}\n", screen.console)
-        if unfired:
-            screen.say(f"No example fires: {', '.join(unfired)}")
-        screen.say(f"{passed} passed, {len(failures)} failed.", "bold")
-    if failures:
-        raise SystemExit(1)
+        Screen(common.console()).explanation(answer)

@@ -4,6 +4,7 @@ import sys
 from enum import Enum, auto
 from random import Random
 
+from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome
 from chitlang.interpreter.game import Game
@@ -54,12 +55,21 @@ class Person:
                     return options[0]
                 trouble = "That fits several options." if options else "That is not an option."
                 last = len(decision.options)
-                self._screen.say(f"{trouble} Type a number from 1 to {last}, or `help`.")
+                self._screen.say(
+                    f"{trouble} Type a number from 1 to {last}, `why not {typed}`, or `help`."
+                    if typed
+                    else f"Type a number from 1 to {last}, or `help`."
+                )
 
     def _looked(self, game: Game, decision: Decision, typed: str) -> bool:
         word, _, rest = typed.partition(" ")
         if word in ("help", "?"):
             self._screen.say(HELP)
+        elif word.rstrip("?") == "why":
+            try:
+                self._screen.explanation(game.why(rest, decision.player))
+            except ChitError as error:
+                self._screen.say(str(error))
         elif typed == "log":
             self._screen.log(game.log(decision.player))
         elif typed == "map":

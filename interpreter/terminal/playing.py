@@ -4,7 +4,6 @@ import sys
 from collections import deque
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from shlex import quote
 
@@ -16,7 +15,7 @@ from chitlang.dsl.library import shipped_games
 from chitlang.interpreter import saves
 from chitlang.interpreter.bots import BOTS, DEFAULT_BOT
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.rules import Rules, load, rules_in
+from chitlang.interpreter.rules import Rules, load, replayed, rules_in
 from chitlang.interpreter.setup import settle
 from chitlang.interpreter.terminal import common
 from chitlang.interpreter.terminal.screen import Screen
@@ -34,14 +33,6 @@ def _read_seats(context: click.Context, option: click.Parameter, given: str | No
     return seats
 
 
-def _read_settings(
-    context: click.Context, option: click.Parameter, given: Sequence[str]
-) -> dict[str, str]:
-    if any("=" not in setting for setting in given):
-        raise click.BadParameter("write it as OPTION=VALUE")
-    return {name.strip(): value for name, _, value in (each.partition("=") for each in given)}
-
-
 _seats_option = click.option(
     "--seats",
     callback=_read_seats,
@@ -53,18 +44,8 @@ _seats_option = click.option(
 @click.command()
 @common.game_argument
 @common.mod_option
-@click.option("--scenario", help="Which scenario; `chit list` shows them.")
-@click.option("--players", type=int, help="How many play.")
+@common.setup_options
 @_seats_option
-@click.option("--seed", type=int, help="Fixes the dice, so that a game can be repeated.")
-@click.option(
-    "--set",
-    "options",
-    multiple=True,
-    callback=_read_settings,
-    metavar="OPTION=VALUE",
-    help="Set an optional rule.",
-)
 @click.option(
     "--dice",
     type=click.Choice(["seeded", "manual"]),
@@ -125,14 +106,18 @@ def resume(
     file = file or _latest_save()
     saved = saves.read(file)
     screen = Screen(common.console(errors=as_json))
+    fault = None
     if other_rules:
         game = _replay_under(_current_rules(saved, other_rules, mods, screen), saved, file, screen)
     else:
-        game = deque(rules_in(saved, file).replay(saved, file), maxlen=1)[0]
+        game, fault = replayed(rules_in(saved, file), saved, file)
+        if fault:
+            common.show_error(fault, screen.console)
+            screen.say("Play goes on from just before that, in a new file.")
     remembered = [seat if seat in _SEAT_KINDS else DEFAULT_BOT for seat in saved.seats]
     seats = seats or remembered[: game.players] or [HUMAN if _has_terminal() else DEFAULT_BOT]
     seats = _fill(seats, game.players)
-    target = _claim(save, saved.setup.game) if save or other_rules else file
+    target = _claim(save, saved.setup.game) if save or other_rules or fault else file
     _sit_down(game, seats, target, saved.setup.game, as_json)
 
 
@@ -142,13 +127,16 @@ def resume(
 def replay(file: Path, as_json: bool) -> None:
     """Tell a saved game from the start, as an onlooker saw it. The file is not changed."""
     saved = saves.read(file)
-    game = deque(rules_in(saved, file).replay(saved, file), maxlen=1)[0]
+    game, fault = replayed(rules_in(saved, file), saved, file)
+    screen = Screen(common.console())
+    if not as_json:
+        screen.log(game.log())
+    if fault:
+        raise fault
+    game.check_invariants()
     if as_json:
         _print_outcome(game)
-        return
-    screen = Screen(common.console())
-    screen.log(game.log())
-    if game.over:
+    elif game.over:
         screen.result(game)
     else:
         screen.say(f"The game is not over. Go on with: chit resume {quote(str(file))}")
@@ -201,21 +189,14 @@ def _latest_save() -> Path:
 
 
 def _claim(wanted: Path | None, game: str) -> Path:
-    """Create an empty file that no other game has, so that none is ever overwritten."""
-    stem = f"{Path(game).name}-{datetime.now():%Y-%m-%d}"
-    for number in count(1):
-        path = wanted or _saves_folder() / f"{stem}-{number}.json"
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(exist_ok=False)
-            break
-        except OSError as error:
-            if not path.exists():
-                raise ChitError(f"Cannot write `{path}`: {error.strerror}.") from None
-            if wanted:
-                hint = f"Go on with it by `chit resume {quote(str(path))}`, or name a new file."
-                raise ChitError(f"`{path}` already exists. {hint}") from None
-    return path
+    if not wanted:
+        return common.claim_numbered(
+            _saves_folder(), f"{Path(game).name}-{datetime.now():%Y-%m-%d}", ".json"
+        )
+    if not common.claim(wanted):
+        hint = f"Go on with it by `chit resume {quote(str(wanted))}`, or name a new file."
+        raise ChitError(f"`{wanted}` already exists. {hint}")
+    return wanted
 
 
 def _current_rules(saved: saves.Save, game: str, mods: Sequence[str], screen: Screen) -> Rules:
@@ -227,7 +208,7 @@ def _current_rules(saved: saves.Save, game: str, mods: Sequence[str], screen: Sc
             raise ChitError(f"`{game}` is not a shipped game. Give its folder: --rules FOLDER")
     if (old_mods := [file.name for file in saved.rules if file.role == "mod"]) and not mods:
         screen.say(f"Playing without {', '.join(old_mods)}. To keep a mod, give it with --mod.")
-    return load(game, mods)
+    return load(game, mods, examples=bool(saved.setup.position))
 
 
 def _replay_under(rules: Rules, saved: saves.Save, file: Path, screen: Screen) -> Game:

@@ -9,6 +9,7 @@ from rich.text import Text
 from chitlang.dsl.diagnostics import printable
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.decisions import Decision
+from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.runtime.text import LogLine
 from chitlang.interpreter.terminal import maps
@@ -22,6 +23,9 @@ Type an option's number, a place's number or name, or the start of an option's w
   map          the map, with its key
   map PLACE    the map round a place, and what is there
   log          all that has happened
+  why not X    the rules that keep a place or a piece from being an option
+  why WORDS    what led to that line of the log, and how its numbers came about
+  why NAME X   how a value or a permission is worked out for a thing
   undo         take back your last answer
   quit         stop for now; the game is already saved"""
 
@@ -39,6 +43,10 @@ class Screen:
             cited = f"  [{citation}]" if citation else ""
             line = Text.assemble(printable(text), (cited, "dim"))
             self.console.print(line, soft_wrap=not self.console.is_terminal)
+
+    def explanation(self, answer: Explanation) -> None:
+        for line, is_reference in answer.lines():
+            self.say(line, "dim" if is_reference else "")
 
     def forget_map(self) -> None:
         self._last_map = []

@@ -1,4 +1,10 @@
-"""Runs examples, and notes which rules they fire."""
+"""Runs examples and properties, and notes which rules they fire."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -6,12 +12,15 @@ from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.things import natural_order
 from chitlang.interpreter.blame import Blaming
-from chitlang.interpreter.faults import FaultError, TroubleError
-from chitlang.interpreter.game import require_invariants
+from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.rules import Rules
-from chitlang.interpreter.runtime.pauses import GameEndedError
-from chitlang.interpreter.setup import opening_state, settle
-from chitlang.interpreter.testing import script  # noqa: F401
+from chitlang.interpreter.runtime.occasions import require_invariants
+from chitlang.interpreter.runtime.text import plain_id
+from chitlang.interpreter.scripts import Picker, UnfitError, run_script
+from chitlang.interpreter.setup import for_example, opening_state
+
+MOST_CASES = 400
+_POSITIONS_BUILT = 5
 
 
 @frozen
@@ -19,49 +28,110 @@ class Result:
     example: Example
     failure: Diagnostic | None
     fired: frozenset[str]
+    """The keys of the clauses, and the names of the steps."""
+
+
+def run_case(rules: Rules, example: Example, picker: Picker) -> None:
+    """Raises FaultError if an expectation fails, or the final position breaks an invariant."""
+    picked: list[str] = []
+
+    def noting(name: str, items: tuple[Any, ...]) -> Any:
+        picked.append(f"{name} is {plain_id(item := picker(name, items))}")
+        return item
+
+    setup = for_example(rules.program, example)
+    try:
+        with Blaming(opening_state(rules.engine, setup, rules.probe)) as state:
+            run_script(state, example, noting)
+            if example.sort != "position":
+                require_invariants(state)
+    except FaultError as fault:
+        case = f"It fails when {', '.join(picked)}. " * bool(picked)
+        hint = (case + fault.diagnostic.hint).strip()
+        raise FaultError(evolve(fault.diagnostic, hint=hint)) from None
 
 
 def run_example(rules: Rules, example: Example) -> None:
-    """Raises FaultError if an expectation fails, or the final position breaks an invariant."""
-    setup = settle(rules.program, example.scenario.name, example.players, {})
-    setup = evolve(setup, options={**setup.options, **example.options})
-    with Blaming(opening_state(rules.engine, setup)) as state:
-        try:
-            rules.engine.function(example.routine)(state, 0)
-        except GameEndedError:
-            hint = "Write `play` before it, so that the example can go on."
-            raise TroubleError("This ends the game", "", Label(example.span), hint=hint) from None
-        require_invariants(rules.engine, state)
+    """A property is tried in every case if they are few, and in a fixed sample if not."""
+    pickers = _every_case() if example.sort != "position" else _sampled()
+    tried = 0
+    for picker in islice(pickers, 2 * MOST_CASES):
+        with suppress(UnfitError):
+            run_case(rules, example, picker)
+            tried += 1
+        if example.sort == "position" and tried == _POSITIONS_BUILT:
+            break
+    if not tried:
+        label = Label(example.span, "a `for any` has nothing to pick from")
+        raise FaultError(Diagnostic("This has no case", (label,)))
+
+
+def _every_case() -> Iterator[Picker]:
+    """Counts through the picks like an odometer, and turns to sampling if that would take long."""
+    places: list[int] = []
+    for _ in range(MOST_CASES):
+        sizes: list[int] = []
+
+        def picker(name: str, items: tuple[Any, ...], sizes: list[int] = sizes) -> Any:
+            sizes.append(len(items))
+            places.extend([0] * (len(sizes) - len(places)))
+            return items[places[len(sizes) - 1]]
+
+        yield picker
+        del places[len(sizes) :]
+        while places and places[-1] + 1 == sizes[len(places) - 1]:
+            places.pop()
+        if not places:
+            return
+        places[-1] += 1
+    yield from _sampled()
+
+
+def _sampled() -> Iterator[Picker]:
+    random = Random(0)
+    while True:
+        yield lambda name, items: random.choice(items)
+
+
+def failure_of(rules: Rules, example: Example) -> Diagnostic | None:
+    try:
+        run_example(rules, example)
+    except FaultError as fault:
+        return fault.diagnostic
+    return None
 
 
 def run_examples(rules: Rules) -> list[Result]:
     fired: set[str] = set()
-    traced = rules.traced(lambda firing: fired.add(firing.rule.name))
+    traced = rules.traced(lambda firing: fired.add(firing.key))
     results = []
     for example in rules.program.examples:
         fired.clear()
-        failure = None
-        try:
-            run_example(traced, example)
-        except FaultError as fault:
-            failure = fault.diagnostic
-        results.append(Result(example, failure, frozenset(fired)))
+        failure = failure_of(traced, example)
+        results.append(
+            Result(example, failure, frozenset(fired if example.sort != "position" else ()))
+        )
     return results
 
 
 def own_rules(program: Program) -> list[str]:
     """The rules of the game and its mods, without the library's or the invariants."""
-    library = {m.source.name for m in program.rulebook.modules if m.role == "library"}
     return sorted(
         name
         for name, rule in program.rules.items()
-        if not rule.is_invariant and rule.span.source.name not in library
+        if not rule.is_invariant and not program.is_library(rule.span)
     )
 
 
-def unfired(program: Program, results: list[Result]) -> list[str]:
-    fired = set[str]().union(*(result.fired for result in results))
-    return [name for name in own_rules(program) if name not in fired]
+def rule_of(key: str) -> str:
+    return key.partition("/")[0]
+
+
+def unfired(program: Program, fired: set[str]) -> list[str]:
+    """A rule with no clause of its own, which only states an order, has nothing to fire."""
+    guards = (guard for clause in program.clauses for guard in (clause.guard, *clause.exemptions))
+    silent = {guard.rule.name for guard in guards} - set(map(rule_of, fired))
+    return [name for name in own_rules(program) if name in silent]
 
 
 def citations(program: Program) -> list[str]:
@@ -72,6 +142,7 @@ def citations(program: Program) -> list[str]:
         *program.questions.values(),
         *program.occasions.values(),
         *(routine.entry for name, routine in program.routines.items() if name not in examples),
+        *program.declarations,
     ]
-    abouts = [entry.about for entry in entries] + [field.about for field in program.fields]
-    return sorted({cited for about in abouts for cited in about.citations}, key=natural_order)
+    cited = {section for entry in entries for section in entry.about.citations}
+    return sorted(cited, key=natural_order)

@@ -20,7 +20,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 class RuleFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            rules = load(*game_of(self.path))
+            rules = load(*game_of(self.path), examples=True)
         except ChitError as error:
             raise self.CollectError(str(error)) from None
         for example in rules.program.examples:

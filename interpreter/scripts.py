@@ -1,27 +1,52 @@
 """The built-ins with which an example drives play. Forced choices answer themselves."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from chitlang.dsl.diagnostics import Diagnostic, Label
+from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.decisions import Decision, Option
-from chitlang.interpreter.faults import TroubleError
+from chitlang.interpreter.faults import FaultError, ScriptError
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.arithmetic import Number, bounded
 from chitlang.interpreter.runtime.occasions import play_part
-from chitlang.interpreter.runtime.pauses import PASS, Asking, Rolling
+from chitlang.interpreter.runtime.pauses import PASS, Asking, GameEndedError, Rolling
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import PAUSED, State
-from chitlang.interpreter.runtime.text import phrase, read_log
+from chitlang.interpreter.runtime.text import phrase, plain_id, read_log
 from chitlang.interpreter.runtime.things import seat
 
+Picker = Callable[[str, tuple[Any, ...]], Any]
+"""Settles a `for any`, given its name and the candidates."""
+
 _MOST_LISTED = 15
+
+
+class UnfitError(Exception):
+    """What was picked so far leads to no case: a list was empty, or the position is illegal."""
+
+
+def run_script(state: State, example: Example, picker: Picker) -> None:
+    def pick(state: State, depth: int, name: str, items: tuple[Any, ...]) -> Any:
+        if not items:
+            raise UnfitError
+        return picker(name, items)
+
+    try:
+        state.code.function(example.routine)(state, 0, pick)
+    except GameEndedError:
+        hint = "Write `play` before it, so that the example can go on."
+        raise ScriptError("This ends the game", "", Label(example.span), hint=hint) from None
 
 
 @builtin("@play")
 def play(
     state: State, depth: int, name: str | None, first: str | None, until: str | None, *given: Any
 ) -> None:
+    if state.probe:
+        state.probe.playing(state)
     routine = name or state.code.program.scenarios[state.scenario].routine
     if first or until:
         machine.start(state, lambda: play_part(state, routine, given, first, until))
@@ -45,7 +70,7 @@ def _answer_forced(state: State) -> None:
 def unpaused(state: State, depth: int, result: Any) -> Any:
     if result is PAUSED:
         hint = "Write `play` before it, then answer with `choose` and `dice`."
-        raise TroubleError("This stops for a choice or a die", _situation(state), hint=hint)
+        raise ScriptError("This stops for a choice or a die", _situation(state), hint=hint)
     return result
 
 
@@ -84,9 +109,9 @@ def _same(one: Any, other: Any) -> bool:
 def choose(state: State, depth: int, wanted: Any = None) -> None:
     options = _matching(state, wanted)
     if len(options) > 1:
-        raise TroubleError("This fits several options", _situation(state), hint="Give its label.")
+        raise ScriptError("This fits several options", _situation(state), hint="Give its label.")
     if not options:
-        raise TroubleError("This is not on offer", _situation(state))
+        raise ScriptError("This is not on offer", _situation(state))
     _resume(state, Decision(state).answer(options[0].id))
 
 
@@ -94,26 +119,51 @@ def choose(state: State, depth: int, wanted: Any = None) -> None:
 def choose_default(state: State, depth: int) -> None:
     default = Decision(state).default if isinstance(state.pending, Asking) else None
     if not default:
-        raise TroubleError("There is no default to choose", _situation(state))
+        raise ScriptError("There is no default to choose", _situation(state))
     _resume(state, Decision(state).answer(default.id))
 
 
 @builtin("@dice")
 def dice(state: State, depth: int, result: Any) -> None:
     if not isinstance(state.pending, Rolling):
-        raise TroubleError("No die is being rolled", _situation(state))
-    if not any(_same(outcome, result) for outcome in state.pending.outcomes):
-        raise TroubleError("This cannot come up", _situation(state))
-    _resume(state, result)
+        raise ScriptError("No die is being rolled", _situation(state))
+    for outcome in state.pending.outcomes:
+        if _same(outcome, result) or plain_id(outcome) == result:
+            return _resume(state, outcome)
+    raise ScriptError("This cannot come up", _situation(state))
 
 
 @builtin("@expect")
 def expect(state: State, depth: int, holds: bool, *sides: Any) -> None:
     if not holds:
-        values = [str(phrase(state, depth, side)) for side in sides]
-        cause = ", and the right is ".join(values)
+        values = [_written(state, side) for side in sides]
+        cause = f"this is about {values[0]}" if values else ""
+        if len(values) > 1:
+            cause = f"the left is {values[0]}, and the right is {values[1]}"
         hint = f"At this point {_situation(state)}." if state.pending else ""
-        raise TroubleError("This is not so", cause and f"the left is {cause}", hint=hint)
+        raise ScriptError("This is not so", cause, hint=hint)
+
+
+def _written(state: State, value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(_written(state, item) for item in value)}]"
+    return f'"{value}"' if isinstance(value, str) else str(phrase(state, 0, value))
+
+
+@builtin("@unfit")
+def unfit(state: State, depth: int, diagnostic: Diagnostic) -> None:
+    raise FaultError(diagnostic)
+
+
+@builtin("asked")
+def asked(state: State, depth: int, words: str) -> bool:
+    pending = state.pending
+    return bool(pending) and words in (pending.reason if rolling(state, 0) else pending.prompt)
+
+
+@builtin("rolling")
+def rolling(state: State, depth: int) -> bool:
+    return isinstance(state.pending, Rolling)
 
 
 @builtin("chooser")
@@ -134,11 +184,11 @@ def offered(state: State, depth: int, wanted: Any) -> bool:
 
 @builtin("odds_of")
 def odds_of(state: State, depth: int, result: Any) -> Number:
-    if not isinstance(rolling := state.pending, Rolling):
-        raise TroubleError("No die is being rolled", _situation(state))
-    pairs = zip(rolling.outcomes, rolling.weights, strict=True)
+    if not isinstance(chance := state.pending, Rolling):
+        raise ScriptError("No die is being rolled", _situation(state))
+    pairs = zip(chance.outcomes, chance.weights, strict=True)
     ways = sum(weight for outcome, weight in pairs if _same(outcome, result))
-    return bounded(Fraction(ways, sum(rolling.weights)))
+    return bounded(Fraction(ways, sum(chance.weights)))
 
 
 @builtin("waiting")

@@ -1,0 +1,1 @@
+"""Answers "why?" by running the same rules again under watch."""

@@ -1,0 +1,145 @@
+"""Why something happened: the chain of steps, events and rules that led to it."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from chitlang.dsl import types
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.program import Clause, Entry
+from chitlang.dsl.things import Field, Thing
+from chitlang.interpreter.explaining.answers import Explanation, reference
+from chitlang.interpreter.explaining.figures import told
+from chitlang.interpreter.explaining.recorder import Happening, Recorder
+from chitlang.interpreter.explaining.watching import Voice
+from chitlang.interpreter.explaining.workings import Inquiry
+from chitlang.interpreter.history import Moment
+from chitlang.interpreter.runtime.position import things_in
+from chitlang.interpreter.runtime.state import Cause, LogEntry, State
+from chitlang.interpreter.runtime.text import read_entries
+
+_MOST_REPLAYED = 300
+
+
+def why_logged(present: Moment, words: str, seat: int | None) -> Explanation:
+    """Explains the latest line of the log that holds these words."""
+    lines = read_entries(present.state.log, seat)
+    found = next((line for line in lines if words.lower() in line[0].lower()), None)
+    if not found:
+        hint = "Name a value or a permission, write `not` and an option, or quote the log."
+        raise ChitError(
+            f"Nothing in the log says “{words}”. {hint}" if words else "Nothing has happened yet."
+        )
+    text, entry = found
+    number = _length(entry)
+    moment = _first_with(present, lambda state: _length(state.log) >= number)
+    recorder = Recorder(_leading_to(moment), seat)
+    line = next((each for each in recorder.lines if _length(each.state.log) == number), None)
+    if not line:
+        raise ChitError("That happened before this game was imagined, so it has no history here.")
+    return Explanation(text, None, (*_chain(recorder, line), *_figures(line, text, seat)))
+
+
+def why_stored(present: Moment, field: Field, thing: Thing | None, seat: int | None) -> Explanation:
+    """Explains the last change to a `var`."""
+
+    def value(state: State) -> Any:
+        return state.read(field, thing)
+
+    def is_seen(state: State) -> bool:
+        voice = Voice(state, seat)
+        return (not thing or voice.sees(thing)) and voice.sees_field(field, thing)
+
+    voice, program = Voice(present.state, seat), present.state.code.program
+    name = voice.call(field.name, (thing,) if thing else ())
+    source = reference(program, Entry(field.name, field.about, field.span))
+    if not is_seen(present.state):
+        return Explanation(f"{name} cannot be known", source)
+    text = f"{name} is {voice(value(present.state))}"
+    moment = _first_with(present, lambda s: is_seen(s) and value(s) == value(present.state))
+    if moment.previous and not is_seen(moment.previous.state):
+        return Explanation(text, source, (Explanation("It was so when you could first see it."),))
+    recorder = Recorder(_leading_to(moment), seat, value)
+    if not recorder.changes:
+        return Explanation(text, source, (Explanation("It has been so from the first."),))
+    return Explanation(text, source, tuple(_chain(recorder, recorder.changes[-1])))
+
+
+def _length(entry: LogEntry | None) -> int:
+    return entry.number if entry else 0
+
+
+def _first_with(moment: Moment, holds: Callable[[State], bool]) -> Moment:
+    while moment.previous and holds(moment.previous.state):
+        moment = moment.previous
+    return moment
+
+
+def _leading_to(last: Moment) -> list[Moment]:
+    """Back to before any rule that is still running began, and before any die was asked for."""
+    moments = [last]
+    while (earlier := moments[-1].previous) and len(moments) < _MOST_REPLAYED:
+        if moments[-1].moves[0].seat is not None and not any(map(_clause_of, earlier.state.causes)):
+            break
+        moments.append(earlier)
+    return moments[::-1]
+
+
+def _clause_of(cause: Cause) -> Clause | None:
+    first = cause.arguments[0] if cause.arguments else None
+    return first if isinstance(first, Clause) else None
+
+
+def _chain(recorder: Recorder, happening: Happening) -> Iterator[Explanation]:
+    """Outermost first. For a player, it stops short of anything that a secret brought about."""
+    program, voice = recorder.program, Voice(happening.state, recorder.seat)
+    for cause in happening.state.causes:
+        if not _is_public(recorder, cause):
+            return
+        clause = _clause_of(cause)
+        entry = clause.rule if clause else program.occasions[cause.name]
+        source = reference(program, entry, clause.guard.span if clause else None)
+        yield Explanation(_described(recorder, cause, voice), source)
+    if author := program.entry_at(happening.span):
+        yield Explanation("Done by", reference(program, author, happening.span))
+
+
+def _described(recorder: Recorder, cause: Cause, voice: Voice) -> str:
+    if not (clause := _clause_of(cause)):
+        lead = "The event" if cause.is_event else "During"
+        return f"{lead} {voice.call(cause.name, cause.arguments)}"
+    rule = f"A rule of {voice(cause.subject)}" if cause.subject else "A rule"
+    if clause.action != "whenever":
+        return f"{rule} acts {clause.action} {clause.target}"
+    beginning = recorder.beginnings.get(id(cause))
+    if (
+        beginning
+        and (event := beginning.after)
+        and not _clause_of(event)
+        and _is_public(recorder, event)
+    ):
+        return f"{rule} is set off after {voice.call(event.name, event.arguments)}"
+    return f"{rule} is set off"
+
+
+def _is_public(recorder: Recorder, cause: Cause) -> bool:
+    if recorder.seat is None:
+        return True
+    beginning, clause = recorder.beginnings.get(id(cause)), _clause_of(cause)
+    if not beginning:
+        return not clause
+    if beginning.follows_secret:
+        return False
+    return not clause or Inquiry(beginning.state, recorder.seat).is_due(clause, cause)
+
+
+def _figures(line: Happening, text: str, seat: int | None) -> Iterator[Explanation]:
+    """The working of each number in the line, where the rules had just asked for it."""
+    numbers, explained = set(re.findall(r"-?\d+(?:/\d+)?", text)), {}
+    for asked in line.asked:
+        if str(asked.result) in numbers and types.fits(asked.question.result, types.FRACTION):
+            explained[asked.question] = asked
+    for asked in explained.values():
+        inquiry = Inquiry(asked.state, seat)
+        if all(map(inquiry.voice.sees, things_in(asked.arguments))):
+            yield told(inquiry, inquiry.work_out(asked.question, asked.arguments))

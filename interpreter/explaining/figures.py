@@ -1,0 +1,93 @@
+"""Why a number is what it is, or something is allowed or not: a working, put into words."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from chitlang.dsl import types
+from chitlang.dsl.program import Entry
+from chitlang.interpreter.explaining.answers import Explanation, reference
+from chitlang.interpreter.explaining.workings import UNKNOWN, Inquiry, Step, Working
+from chitlang.interpreter.runtime.position import things_in
+
+HIDDEN = Explanation("Something that you cannot see may also bear on this.")
+
+_MOST_PARTS = 12
+_DEEPEST = 3
+_VERBS = {
+    "=": "set to",
+    "+=": "plus",
+    "-=": "minus",
+    "*=": "times",
+    "/=": "divided by",
+    "allow": "Allowed",
+    "forbid": "Forbidden",
+}
+
+
+def told(inquiry: Inquiry, working: Working, depth: int = 0) -> Explanation:
+    voice, question = inquiry.voice, working.question
+    result = "cannot be known" if working.result is UNKNOWN else f"is {voice(working.result)}"
+    parts = [*_base(inquiry, working, depth), *(step(inquiry, working, s) for s in working.steps)]
+    if working.is_partial and not depth:
+        parts.append(HIDDEN)
+    text = f"{voice.call(question.name, working.arguments)} {result}"
+    return Explanation(text, reference(inquiry.program, question), tuple(parts))
+
+
+def _base(inquiry: Inquiry, working: Working, depth: int) -> Iterator[Explanation]:
+    shown = islice(_worth_showing(inquiry, working, depth), _MOST_PARTS if depth < _DEEPEST else 0)
+    parts = [told(inquiry, each, depth + 1) for each in shown]
+    for (thing, field), span in working.figures.items():
+        figure = inquiry.voice(thing.printed[field.name])
+        text = f"The {field.name} of {inquiry.voice(thing)} is {figure}"
+        parts.append(
+            Explanation(text, reference(inquiry.program, Entry(field.name, field.about, span)))
+        )
+    if working.base is not UNKNOWN and working.steps:
+        yield Explanation(f"It starts as {inquiry.voice(working.base)}", None, tuple(parts))
+    else:
+        yield from parts
+
+
+def _worth_showing(inquiry: Inquiry, working: Working, depth: int) -> Iterator[Working]:
+    """The numbers that it rests on, and further down only what some rule has touched."""
+    waiting, seen = list(working.inner), set(working.inner)
+    for each in waiting:
+        if not all(map(inquiry.voice.sees, things_in(each.arguments))):
+            continue
+        is_term = types.fits(each.question.result, types.FRACTION) and each in working.inner
+        is_modded = each.question.span.source.name in inquiry.program.mods
+        if each.steps or each.figures or is_modded or (is_term and not depth):
+            yield each
+        else:
+            waiting += [inner for inner in each.inner if inner not in seen]
+            seen.update(each.inner)
+
+
+def step(inquiry: Inquiry, working: Working, taken: Step) -> Explanation:
+    clause, program = taken.clause, inquiry.program
+    source = reference(program, clause.rule, clause.guard.span)
+    if exemption := taken.exemption:
+        by = Explanation("By", reference(program, exemption.rule, exemption.span))
+        return Explanation("Set aside", source, (by,))
+    text = _VERBS.get(clause.action, clause.action)
+    if working.question.stages:
+        text = f"{text.capitalize()} {inquiry.voice(taken.amount)}, "
+        text += (
+            "which does not count"
+            if _is_outdone(working, taken)
+            else f"making {inquiry.voice(taken.result)}"
+        )
+    return Explanation(text, source)
+
+
+def _is_outdone(working: Working, taken: Step) -> bool:
+    def signed(each: Step) -> Any:
+        return -each.amount if each.clause.action == "-=" else each.amount
+
+    stage = next(each for each in working.question.stages if each.name == taken.clause.stage)
+    rivals = [s for s in working.steps if s.clause.stage == stage.name and not s.exemption]
+    if stage.manner in ("best", "worst"):
+        return (max if stage.manner == "best" else min)(rivals, key=signed) is not taken
+    return taken.result is UNKNOWN or (stage.manner == "set" and taken.amount != taken.result)

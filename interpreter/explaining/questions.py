@@ -1,0 +1,114 @@
+"""Reads a question, and hands it to the part that can answer it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from chitlang.dsl import limits, types
+from chitlang.dsl.diagnostics import ChitError, suggestion
+from chitlang.dsl.program import Parameter
+from chitlang.dsl.things import Thing, type_of
+from chitlang.interpreter.explaining.answers import Explanation
+from chitlang.interpreter.explaining.events import why_logged, why_stored
+from chitlang.interpreter.explaining.figures import told
+from chitlang.interpreter.explaining.refusals import why_not
+from chitlang.interpreter.explaining.watching import Voice
+from chitlang.interpreter.explaining.workings import Inquiry
+from chitlang.interpreter.history import Moment
+from chitlang.interpreter.runtime.state import State
+
+_WORD = re.compile(r'"[^"]*"|[^\s(),;]+')
+_CONSTANTS = {"yes": True, "no": False, "nothing": None}
+
+
+def explain(present: Moment, question: str, seat: int | None) -> Explanation:
+    question = re.sub(r"(?i)^why\b", "", question.strip()).strip(" ?")
+    state, program = present.state, present.state.code.program
+    words = _WORD.findall(question.lower())
+    if words[:1] == ["not"]:
+        return why_not(present, _Reader(state, seat).thing(" ".join(words[1:])), seat)
+    if len(words) == 1 and "." in words[0]:
+        words = words[0].split(".", 1)[::-1]
+    name, *given = words or [""]
+    if asked := program.questions.get(name):
+        arguments = _Reader(state, seat).arguments(name, asked.parameters, given)
+        inquiry = Inquiry(state, seat)
+        return told(inquiry, inquiry.work_out(asked, arguments))
+    for field in (field for field in program.fields if field.name == name):
+        parameters = (Parameter("thing", field.kind.type),) if field.kind else ()
+        with suppress(ChitError):
+            subject = _Reader(state, seat).arguments(name, parameters, given)
+            return why_stored(present, field, subject[0] if subject else None, seat)
+    try:
+        return why_logged(present, question.strip('"'), seat)
+    except ChitError as error:
+        raise ChitError(f"{error} {suggestion(name, program.questions)}".strip()) from None
+
+
+class _Reader:
+    def __init__(self, state: State, seat: int | None) -> None:
+        self._voice = Voice(state, seat)
+        self._things = [thing for thing in state.members("Thing") if self._voice.sees(thing)]
+        self._aliases = state.code.program.aliases
+
+    def thing(self, word: str) -> Thing:
+        found = self._named(word)
+        if len(found) != 1:
+            some = ", ".join(thing.name for thing in found[:6])
+            trouble = f"fits several things: {some}" if found else "is nothing that you can see"
+            raise ChitError(f"`{word}` {trouble}.")
+        return found[0]
+
+    def _named(self, word: str) -> list[Thing]:
+        word = word.strip('"').lstrip("@")
+        if exact := [t for t in self._things if word == t.name or self._aliases.get(word) is t]:
+            return exact
+        titles = {thing: self._voice(thing).lower() for thing in self._things}
+        whole = [thing for thing, title in titles.items() if title == word]
+        return whole or [thing for thing, title in titles.items() if word and word in title]
+
+    def arguments(
+        self, name: str, parameters: tuple[Parameter, ...], words: list[str]
+    ) -> tuple[Any, ...]:
+        """A parameter that only one thing could fill may be left out."""
+        found, spare = [], len(parameters) - len(words)
+        remaining = iter(words)
+        for parameter in parameters:
+            only = [thing for thing in self._things if types.fits(thing.type, parameter.type)]
+            if spare > 0 and len(only) == 1:
+                found.append(only[0])
+                spare -= 1
+            elif word := next(remaining, ""):
+                found.append(self._value(word, parameter.type))
+        if spare:
+            usage = ", ".join(parameter.name for parameter in parameters)
+            raise ChitError(f"`{name}` is asked like this: {name}({usage})")
+        return tuple(found)
+
+    def _value(self, word: str, wanted: types.Type) -> Any:
+        if isinstance(wanted, types.ListOf):
+            items = [] if word == "none" else word.split("+")
+            return tuple(self._value(item, wanted.item) for item in items)
+        fitting = [
+            each for each in self._readings(word, wanted) if types.fits(type_of(each), wanted)
+        ]
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            return self.thing(word)
+        raise ChitError(f"`{word}` is not {types.a(wanted)} that you can see.")
+
+    def _readings(self, word: str, wanted: types.Type) -> Iterator[Any]:
+        if word in _CONSTANTS:
+            yield _CONSTANTS[word]
+        elif types.present(wanted) == types.TEXT:
+            yield word.strip('"')
+        elif re.fullmatch(rf"-?\d{{1,{limits.NUMBER_DIGITS}}}(/[1-9]\d?)?", word) and types.fits(
+            types.WHOLE, wanted
+        ):
+            number = Fraction(word)
+            yield number.numerator if number.denominator == 1 else number
+        else:
+            yield from self._named(word)

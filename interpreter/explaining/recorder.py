@@ -1,0 +1,90 @@
+"""Plays some past moments again, noting what was asked, what began and what was logged."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from chitlang.dsl.program import Question
+from chitlang.dsl.source import Span
+from chitlang.dsl.things import Field
+from chitlang.interpreter.explaining.watching import Deferred, Watcher
+from chitlang.interpreter.history import Moment, again
+from chitlang.interpreter.runtime.state import Cause, State
+
+
+class Asked(NamedTuple):
+    question: Question
+    arguments: tuple[Any, ...]
+    result: Any
+    state: State
+
+
+class Beginning(NamedTuple):
+    state: State
+    after: Cause | None
+    """The outermost event before it."""
+    follows_secret: bool
+
+
+class Happening(NamedTuple):
+    state: State
+    span: Span
+    asked: list[Asked]
+
+
+class Recorder(Watcher):
+    def __init__(
+        self,
+        moments: Sequence[Moment],
+        seat: int | None,
+        watched: Callable[[State], Any] = lambda state: None,
+    ) -> None:
+        """A change in what is `watched` is a happening."""
+        first = moments[0]
+        super().__init__(first.previous.state if first.previous else first.origin.state, seat)
+        self.asked: list[Asked] = []
+        """The questions that procedures asked since the last line of the log."""
+        self.lines: list[Happening] = []
+        self.changes: list[Happening] = []
+        self.beginnings: dict[int, Beginning] = {}
+        self._watched, self._value = watched, watched(self.state)
+        self._depth, self._last_event = 0, next((c for c in self.state.causes if c.is_event), None)
+        self._secret_was_used = False
+        if not first.previous:
+            first.origin.start(self.state)
+        moment = Moment(None, (), self.state)
+        for past in moments[not first.previous :]:
+            self._secret_was_used |= any(m.is_secret and m.seat != seat for m in past.moves)
+            moment = again(past, moment)
+        self.state = moment.state
+
+    def ask(self, state: State, question: Question, given: tuple[Any, ...], work: Deferred) -> Any:
+        self._depth += 1
+        try:
+            if (result := state.memo.get((question, given), self)) is self:
+                result = state.memo[question, given] = work()
+        finally:
+            self._depth -= 1
+        if not self._depth:
+            self.asked.append(Asked(question, given, result, state.copy()))
+        return result
+
+    def read(self, state: State, subject: Any, field: Field | None) -> None:
+        self._secret_was_used |= bool(field and field.secrecy)
+
+    def entered(self, state: State) -> None:
+        cause = state.causes[-1]
+        beginning = Beginning(state.copy(), self._last_event, self._secret_was_used)
+        self.beginnings.setdefault(id(cause), beginning)
+        if cause.is_event and not any(each.is_event for each in state.causes[:-1]):
+            self._last_event = cause
+
+    def logged(self, state: State) -> None:
+        assert state.log
+        self.lines.append(Happening(state.copy(), state.log.site.span, self.asked))
+        self.asked = []
+        self._secret_was_used &= not state.log.site.reveals
+
+    def wrote(self, state: State, span: Span) -> None:
+        if (value := self._watched(state)) != self._value:
+            self._value = value
+            self.changes.append(Happening(state.copy(), span, []))

@@ -1,0 +1,101 @@
+"""Why something is not on offer: the refusals that were met in drawing up the decision."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.blame import paused_at
+from chitlang.interpreter.decisions import Decision
+from chitlang.interpreter.explaining.answers import Explanation, reference
+from chitlang.interpreter.explaining.figures import step, told
+from chitlang.interpreter.explaining.recorder import Recorder
+from chitlang.interpreter.explaining.workings import Inquiry, Working
+from chitlang.interpreter.history import Moment
+from chitlang.interpreter.runtime.pauses import Asking
+from chitlang.interpreter.runtime.position import things_in
+from chitlang.interpreter.runtime.state import State
+
+_MOST_MOMENTS = 6
+_MOST_CONSULTED = 3
+
+
+def why_not(present: Moment, thing: Thing, seat: int | None) -> Explanation:
+    state = present.state
+    decision = Decision(state) if isinstance(state.pending, Asking) else None
+    if not decision or seat not in (None, decision.player):
+        raise ChitError("`why not` is about your own decision, and you have none to make now.")
+    inquiry = Inquiry(state, seat)
+    name = inquiry.voice(thing)
+    if any(decision.subject_of(option) is thing for option in decision.options):
+        return Explanation(f"{name} is on offer.")
+    workings: list[Working] = []
+    for moment in _same_position(present, decision.player):
+        workings += (each for each in _consulted(inquiry, moment) if _is_about(each, thing))
+        if reasons := _forbidding(inquiry, workings):
+            return Explanation(f"{name} is not on offer", None, reasons)
+    refused = [each for each in workings if each.result is False and not each.question.stages]
+    numbers = [each for each in workings if each.steps and each.question.stages]
+    consulted = {each.question: each for each in reversed([*refused, *numbers])}
+    parts = [told(inquiry, each) for each in list(consulted.values())[::-1][:_MOST_CONSULTED]]
+    return Explanation(
+        f"No rule forbids {name}, but it is not among what is offered",
+        None,
+        (*_asker(state), *parts),
+    )
+
+
+def _same_position(moment: Moment, seat: int) -> Iterator[Moment]:
+    """A picker works out its pool once, and then asks several times."""
+    for _ in range(_MOST_MOMENTS):
+        yield moment
+        earlier = moment.previous
+        if not earlier or moment.moves[0].seat != seat or not _alike(earlier.state, moment.state):
+            return
+        moment = earlier
+
+
+def _alike(one: State, other: State) -> bool:
+    return one.columns == other.columns and one.made == other.made and one.log is other.log
+
+
+def _consulted(inquiry: Inquiry, moment: Moment) -> Iterator[Working]:
+    recorder = Recorder([moment], inquiry.seat)
+    seen: set[Any] = set()
+    for asked in recorder.asked:
+        if _alike(asked.state, recorder.state) and all(
+            map(inquiry.voice.sees, things_in(asked.arguments))
+        ):
+            with suppress(ChitError):
+                top = inquiry.work_out(asked.question, asked.arguments)
+                if top not in seen:
+                    seen.add(top)
+                    yield from top.walk()
+
+
+def _is_about(working: Working, thing: Thing) -> bool:
+    """A step is about where it ends, so of several places only the last counts."""
+    given = [each for each in working.arguments if isinstance(each, Thing)]
+    if "Place" in thing.kinds:
+        return [each for each in given if "Place" in each.kinds][-1:] == [thing]
+    return thing in things_in(working.arguments)
+
+
+def _forbidding(inquiry: Inquiry, workings: list[Working]) -> tuple[Explanation, ...]:
+    reasons: dict[object, Explanation] = {}
+    for working in workings:
+        for taken in working.steps:
+            if taken.clause.action == "forbid" and not taken.exemption:
+                call = inquiry.voice.call(working.question.name, working.arguments)
+                source = step(inquiry, working, taken).source
+                reasons.setdefault(taken.clause.rule, Explanation(f"{call} is forbidden", source))
+    return tuple(reasons.values())
+
+
+def _asker(state: State) -> Iterator[Explanation]:
+    program = state.code.program
+    for span in paused_at(state):
+        if not program.is_library(span) and (entry := program.entry_at(span)):
+            yield Explanation("The options are listed by", reference(program, entry, span))
+            return

@@ -1,0 +1,103 @@
+"""The probe that code compiled for explaining reports to, and the built-ins by which it does."""
+
+from collections.abc import Callable
+from typing import Any
+
+from chitlang.dsl.program import Question
+from chitlang.dsl.source import Span
+from chitlang.dsl.things import Field
+from chitlang.interpreter.engine import engine_of
+from chitlang.interpreter.lowering.expressions import Mode
+from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.sight import Sight
+
+Deferred = Callable[[], Any]
+
+
+class Watcher(Probe):
+    def __init__(self, state: State, seat: int | None) -> None:
+        """With no seat, the watcher is a referee."""
+        super().__init__(None, state.probe.knocked_out if state.probe else frozenset())
+        self.seat, self.program = seat, state.code.program
+        self.state = engine_of(state).in_mode(Mode.EXPLAINING).adopt(state, self)
+
+    def ask(self, state: State, question: Question, given: tuple[Any, ...], work: Deferred) -> Any:
+        return work()
+
+    def attempt(self, test: Deferred) -> Any:
+        return test()
+
+    def note(self, what: str, value: Any) -> None:
+        """A question's `base` has been worked out, or a modifier has been `applied`."""
+
+    def read(self, state: State, subject: Any, field: Field | None) -> None:
+        """With no field, the subject's kind is being tested."""
+
+    def compare(self, one: Any, other: Any) -> None: ...
+
+    def wrote(self, state: State, span: Span) -> None: ...
+
+
+class Voice:
+    """Puts values into words for one asker, as things stood at one moment."""
+
+    def __init__(self, state: State, seat: int | None) -> None:
+        self._sight, self._is_referee = Sight(state, seat), seat is None
+
+    def sees(self, thing: Any) -> bool:
+        return self._is_referee or self._sight.sees(thing)
+
+    def sees_field(self, field: Field, thing: Any) -> bool:
+        return self._is_referee or self._sight.sees_field(field, thing)
+
+    def __call__(self, value: Any) -> str:
+        return self._sight.say(value, unmasked=self._is_referee)
+
+    def call(self, name: str, arguments: tuple[Any, ...]) -> str:
+        return f"{name}({'; '.join(map(self, arguments))})" if arguments else name
+
+
+def _watcher(state: State) -> Watcher:
+    assert isinstance(state.probe, Watcher)
+    return state.probe
+
+
+@builtin("@asked")
+def asked(question: Question, work: Any, state: State, depth: int, *given: Any) -> Any:
+    return _watcher(state).ask(state, question, given, lambda: work(state, depth, *given))
+
+
+@builtin("@attempt")
+def attempt(state: State, depth: int, test: Any) -> Any:
+    return _watcher(state).attempt(lambda: test(state, depth - 1))
+
+
+@builtin("@base")
+def base(state: State, depth: int, value: Any) -> Any:
+    _watcher(state).note("base", value)
+    return value
+
+
+@builtin("@became")
+def became(state: State, depth: int, value: Any) -> Any:
+    _watcher(state).note("applied", value)
+    return value
+
+
+@builtin("@read")
+def read(state: State, depth: int, subject: Any, field: Field | None = None) -> Any:
+    _watcher(state).read(state, subject, field)
+    return subject
+
+
+@builtin("@compare")
+def compare(state: State, depth: int, one: Any, sign: str, other: Any) -> bool:
+    _watcher(state).compare(one, other)
+    return bool(one == other) if sign == "is" else (one in other) == (sign == "in")
+
+
+@builtin("@wrote")
+def wrote(state: State, depth: int, nothing: None, span: Span) -> None:
+    _watcher(state).wrote(state, span)

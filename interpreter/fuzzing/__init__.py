@@ -1,0 +1,1 @@
+"""Searches for faults by generated play, and shrinks those that it finds."""

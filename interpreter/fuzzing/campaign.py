@@ -1,0 +1,170 @@
+"""A whole search: properties, then games from the set-up and from generated positions."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from random import Random
+from time import monotonic
+from typing import Any
+
+import hypothesis
+from attrs import evolve
+from hypothesis import strategies as st
+
+from chitlang.dsl.program import Example
+from chitlang.interpreter.decisions import Decision, Option
+from chitlang.interpreter.fuzzing import checks, leaks, shrinking
+from chitlang.interpreter.fuzzing.properties import QUIET, counterexample
+from chitlang.interpreter.fuzzing.reports import Finding, finding
+from chitlang.interpreter.fuzzing.runs import Check, Failure, Run, place_of
+from chitlang.interpreter.fuzzing.steering import Steering, Temperament
+from chitlang.interpreter.rules import Rules
+from chitlang.interpreter.scripts import UnfitError
+from chitlang.interpreter.setup import Setup
+from chitlang.interpreter.testing.examples import unfired
+from chitlang.interpreter.testing.strategies import setups
+
+MOST_FINDINGS = 5
+_BATCH = 25
+_POSITIONS_A_GAME = range(3, 40)
+
+Trial = tuple[Setup, list[int]]
+
+
+class Campaign:
+    def __init__(self, rules: Rules, seed: int, **fixed: Any) -> None:
+        """`fixed` may give the `scenario`, the `players` and some `options`."""
+        self.games = self.positions = self.decisions = self.unfinished = 0
+        self.findings: list[Finding] = []
+        self._rules, self._seed, self._fixed = rules, seed, fixed
+        self._random, self._steering = Random(seed), Steering(rules.program)
+        self._known: set[Any] = set()
+        self._checked: Counter[Any] = Counter()
+        self._deadline = float("inf")
+        self._on_progress: Callable[[], object] = lambda: None
+        self.declared = [
+            each
+            for each in rules.program.examples
+            if each.sort == "position"
+            and fixed.get("scenario") in (None, each.scenario.name)
+            and fixed.get("players")
+            in (None, *([each.players] if each.players else each.scenario.players))
+        ]
+        self._trials = {position: self._drawn(position) for position in (None, *self.declared)}
+
+    @property
+    def unfired(self) -> list[str]:
+        return unfired(self._rules.program, self._steering.fired)
+
+    def run(
+        self,
+        games: int | None,
+        seconds: float | None,
+        on_progress: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._deadline, self._on_progress = monotonic() + (seconds or float("inf")), on_progress
+        for example in self._rules.program.examples:
+            if example.sort == "property":
+                self.findings += filter(None, [counterexample(self._rules, example, self._seed)])
+        while self.games != games and self._may_go_on():
+            length = self._play(None)
+            self.games += 1
+            # Positions get about as many decisions as whole games do.
+            for played in range(_POSITIONS_A_GAME.stop if self.declared else 0):
+                if not self._may_go_on() or (length <= 0 and played in _POSITIONS_A_GAME):
+                    break
+                length -= self._play(self._random.choice(self.declared))
+
+    def _may_go_on(self) -> bool:
+        return monotonic() < self._deadline and len(self.findings) < MOST_FINDINGS
+
+    def _drawn(self, position: Example | None) -> Iterator[Trial]:
+        """Hypothesis abandons a test long before a long game ends, so it draws only the start."""
+        openings = st.lists(st.integers(0, 255), max_size=0 if position else 8)
+        trials = st.tuples(setups(self._rules.program, position, **self._fixed), openings)
+        for batch in count():
+            drawn: list[Trial] = []
+            settings = hypothesis.settings(
+                max_examples=_BATCH, phases=[hypothesis.Phase.generate], **QUIET
+            )
+
+            def keep(trial: Trial, drawn: list[Trial] = drawn) -> None:
+                drawn.append(trial)
+
+            hypothesis.seed(self._seed + batch)(
+                settings(hypothesis.given(trials)(lambda trial: keep(trial)))
+            )()
+            for setup, opening in drawn[bool(batch) :] or drawn:
+                yield evolve(setup, seed=self._random.getrandbits(64)), opening
+
+    def _attempt(
+        self,
+        position: Example | None,
+        checks: Callable[[Run], Sequence[Check]],
+        most: int | None = None,
+    ) -> tuple[Run, Failure | None]:
+        setup, opening = next(self._trials[position])
+        run, random = Run(self._rules, setup), Random(setup.seed)
+        temperament = Temperament(self._steering, random, opening)
+
+        def chooser(decision: Decision, place: str) -> Option | None:
+            self._on_progress()
+            is_late = most is None and monotonic() > self._deadline
+            return None if is_late or run.choices == most else temperament(decision, place)
+
+        with suppress(UnfitError):
+            return run, run.play(chooser, checks, picker=self._steering.picker(random))
+        return run, None
+
+    def _play(self, position: Example | None) -> int:
+        run, failure = self._attempt(position, self._checks_due)
+        self._steering.fired |= run.fired
+        self.decisions += run.choices
+        self.positions += bool(position and (run.moment or failure))
+        self.unfinished += bool(
+            not failure and not position and run.moment and run.moment.state.pending
+        )
+        if failure and failure.signature not in self._known:
+            self._known.add(failure.signature)
+            failure = shrinking.shrink(self._rules, failure, self._short_games)
+            self.findings.append(
+                finding(self._rules, failure, shrinking.guilty(self._rules, failure))
+            )
+        return run.choices
+
+    def _short_games(self, like: Failure, most: int) -> Iterator[tuple[Failure | None, int]]:
+        while True:
+            position = self._random.choice([None, *self.declared])
+            run, failure = self._attempt(
+                position, lambda run: [like.check] if like.check else [], most
+            )
+            yield failure, run.choices
+
+    def _newest(self, run: Run) -> str:
+        """Of the rules that have just fired, the one that has done so least."""
+        self._checked.update(run.probe.lately)
+        return min(sorted(run.probe.lately), key=self._checked.__getitem__, default="")
+
+    def _checks_due(self, run: Run) -> list[Check]:
+        """A costly check is made at first at every chance, and then more and more seldom."""
+        assert run.moment
+        state, program = run.moment.state, self._rules.program
+        pending, place = state.pending, run.answers[-1].place if run.answers else ""
+        is_secret = state.code.has_secrets or getattr(pending, "is_secret", False)
+        candidates: list[tuple[Check, Any, int, int]] = [
+            (checks.invariants_hold, True, 1, 1),
+            (checks.order_makes_no_difference, tuple(run.probe.unordered), 20, 10),
+            (checks.words_can_be_shown, place, 3, 100),
+            (checks.undo_and_clones_work, place, 1, 300),
+            (leaks.secrets_are_kept, is_secret and (place_of(state), self._newest(run)), 6, 60),
+            (leaks.secret_dice_are_kept, program.has_private_parts and place, 20, 10),
+            (checks.save_resumes, not pending, 3, 10),
+        ]
+        due = []
+        for check, occasion, always, one_in in candidates:
+            if occasion:
+                self._checked[check, occasion] += 1
+                if self._checked[check, occasion] <= always or not self._random.randrange(one_in):
+                    due.append(check)
+        return due

@@ -1,0 +1,212 @@
+import json
+from itertools import permutations
+
+import pytest
+from playouts import play_on
+
+from chitlang.interpreter import FaultError, RulesError, load
+
+GAME = """
+    use stacks
+
+    kind Terrain:
+        cost: Whole
+    table of Terrain:
+        | name  | cost |
+        | plain | 1    |
+        | bog   | 3    |
+
+    extend Unit:
+        strength: Whole
+    Unit guard: strength = 3
+    Unit hero "The hero":
+        strength = 5
+        in play when yes
+        rule inspiring "Everyone else fights at +1":
+            attack(unit) += 1 when unit is not self
+
+    option bonus "Added to every attack" = 0
+    var score = 0
+
+    value attack(unit): Whole = unit.strength + bonus
+    table hits(die: Whole): Whole:
+        | 3 or less | 0 |
+        | 4 or more | 1 |
+
+    rule drill "The guard fights at +2":
+        attack(guard) += 2
+
+    sequence turn:
+        step first: score = score * 10 + 1
+        step second: score = score * 10 + 2
+
+    scenario basic:
+        players 1
+        play: turn()
+
+    example "the guard attacks with 6":
+        expect attack(guard) is 6
+"""
+
+
+def mod(text):
+    return f'mod "A house rule" for game\n{text}\n'
+
+
+def answer(loaded, question):
+    return loaded.start().why(question, None).text.rpartition(" is ")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "expected"),
+    [
+        ('rule rage "More":\n    attack(_) += 10', "attack guard", "16"),
+        ('replace rule drill "Less":\n    attack(guard) += 1', "attack guard", "5"),
+        ("repeal drill", "attack guard", "4"),
+        ('rule sulk "Not inspired":\n    exempt guard from inspiring', "attack guard", "5"),
+        ("change guard: strength = 7", "attack guard", "10"),
+        ("remove hero", "attack guard", "5"),
+        ('replace option bonus "More" = 2', "attack guard", "8"),
+        ("extend basic: bonus = 3", "attack guard", "9"),
+        ('rule luck "A 3 hits":\n    hits(3) = 1', "hits 3", "1"),
+        ("Unit giant: strength = 9", "attack giant", "10"),
+        ("Terrain sand: cost = 2\nvalue sum = total(t.cost for each t in all Terrain)", "sum", "6"),
+        ("remove bog\nvalue sum = total(t.cost for each t in all Terrain)", "sum", "1"),
+        ('rule extra "A step":\n    after turn.first: score = score * 10 + 9', "score", "192"),
+        ('rule swap "Reversed":\n    move turn.second before first', "score", "21"),
+        ('rule lazy "Skipped":\n    skip turn.first', "score", "2"),
+    ],
+)
+def test_what_a_mod_can_do(rules, text, question, expected):
+    assert answer(rules(GAME, mod(text)), question) == expected
+
+
+def test_a_mod_adds_a_scenario_with_an_option(rules):
+    text = 'scenario duel:\n    players 2\n    option stake "Bet" = 4\n    play: score = stake'
+    game = rules(GAME, mod(text)).start("duel", options={"stake": 7})
+    assert game.view(0)["variables"]["score"] == 7
+
+
+def test_mods_combine_in_any_order():
+    orders = permutations(["omens", "sixth-god", "secret-orders"])
+    games = (load("five-gods", order).start(seed=1, options={"last_year": 6}) for order in orders)
+    assert len({play_on(game, 1).digest() for game in games}) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ('replace rule drill "Less":\n    attack(guard) += 1', "repeal drill"),
+        ("change guard: strength = 7", "change guard: strength = 8"),
+        ("remove guard\nrepeal drill", 'rule rage "More":\n    attack(guard) += 1'),
+        ("remove hero", 'replace rule inspiring "More":\n    attack(_) += 2'),
+        ("remove bog", "change bog: cost = 2"),
+        ("Unit giant: strength = 9", "Unit giant: strength = 8"),
+    ],
+)
+def test_a_clash_quotes_both_mods(rules, one, other):
+    with pytest.raises(RulesError) as caught:
+        rules(GAME, mod(one), mod(other))
+    (diagnostic,) = caught.value.diagnostics
+    assert sorted(label.span.source.name[-9:] for label in diagnostic.labels) == [
+        "mod1.chit",
+        "mod2.chit",
+    ]
+
+
+def test_one_file_can_hold_a_set_of_mods_and_settle_their_clashes(write):
+    game = write(GAME, "game")
+    write(mod('change guard: strength = 7\nrule ace "Nine":\n    attack(hero) = 9'), "strong")
+    write(mod('change guard: strength = 8\nrule dud "One":\n    attack(hero) = 1'), "stronger")
+    ours = 'use strong\nuse "stronger.chit"\nchange guard: strength = 10\n'
+    with pytest.raises(FaultError, match="Two rules set `attack` differently"):
+        answer(load(game, [write(mod(ours))]), "attack hero")
+    settled = load(game, [write(mod(ours + "ace overrides dud"))])
+    assert (answer(settled, "attack guard"), answer(settled, "attack hero")) == ("13", "9")
+
+
+def test_a_mod_can_require_a_shipped_mod(write):
+    ours = write('mod "Ours" for five-gods\nuse sixth-god\n')
+    assert load("five-gods", [ours]).start(players=6).players == 6
+
+
+@pytest.fixture
+def tested(chit, write):
+    def run(text):
+        result = chit("test", write(GAME, "game"), "--mod", write(mod(text), "ours"), "--json")
+        return json.loads(result.stdout)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("text", "culprit"),
+    [
+        ('rule idle "Nothing":\n    hits(1) = 1\nrule rage "More":\n    attack(_) += 1', "rage"),
+        ("change plain: cost = 2\nrepeal drill", "repeal drill"),
+        ("change guard: strength = 1\nchange plain: cost = 2", "change guard: strength = 1"),
+    ],
+)
+def test_a_changed_example_names_the_line_that_changed_it(tested, text, culprit):
+    (failure,) = tested(text)["failures"]
+    assert [each["name"] for each in failure["changed_by"]] == [culprit]
+
+
+def test_an_example_of_a_removed_piece_is_changed_and_no_error(tested):
+    (failure,) = tested("remove guard\nrepeal drill")["failures"]
+    assert "`guard` is gone" in failure["message"]
+    assert [each["name"] for each in failure["changed_by"]] == ["remove guard", "repeal drill"]
+
+
+@pytest.mark.parametrize(
+    "remedy",
+    [
+        'repeal example "the guard attacks with 6"',
+        'replace example "the guard attacks with 6":\n    expect attack(guard) is 4',
+        "repeal changed examples",
+    ],
+)
+def test_a_mod_can_replace_or_repeal_an_example(tested, remedy):
+    assert tested(f"repeal drill\n{remedy}")["failed"] == 0
+
+
+def test_a_broken_example_does_not_stop_play(chit, write):
+    game = write(GAME + '\n    example "nonsense":\n        expect nobody\n', "game")
+    assert (chit("play", game).exit_code, chit("check", game).exit_code) == (0, 1)
+
+
+def test_mutation_lists_what_no_example_notices(chit, write):
+    text = (
+        GAME
+        + """
+    rule twofold "Two clauses":
+        hits(1) = 1
+        hits(2) = 1
+
+    example "only some of it is looked at":
+        play turn()
+        let unused = hits(2)
+        expect hits(1) is 1 and remainder(score, 10) is 2
+    """
+    )
+    report = json.loads(chit("test", write(text), "--mutate", "--json").stdout)
+    assert (report["unfired"], report["unpinned"]) == ([], ["twofold/2", "turn.first"])
+
+
+@pytest.mark.parametrize("game", ["tic-tac-toe", "five-gods", "nomad-gods"])
+def test_a_new_mod_checks_plays_and_tests(chit, tmp_path, game):
+    file = tmp_path / "our rules.chit"
+    assert chit("new", "mod", game, file).exit_code == 0
+    assert "replace rule" in file.read_text()
+    assert [chit(verb, game, "--mod", file).exit_code for verb in ("check", "play", "test")] == [
+        0
+    ] * 3
+    assert "already exists" in chit("new", "mod", game, file).stderr
+
+
+def test_a_new_game_checks_plays_tests_and_fuzzes(chit, tmp_path):
+    folder = tmp_path / 'my "game" {1}'
+    assert chit("new", "game", folder).exit_code == 0
+    assert chit("play", folder).exit_code == chit("fuzz", folder, "--games", 3).exit_code == 0
+    report = json.loads(chit("test", folder, "--mutate", "--json").stdout)
+    assert (report["failed"], report["unfired"], report["unpinned"]) == (0, [], [])

@@ -1,0 +1,173 @@
+import json
+
+import pytest
+from playouts import play_on, toward_the_paps
+
+from chitlang.interpreter import ChitError, load
+
+GAME = """
+    use dice
+    use stacks
+
+    Place camp, ford, wall
+    extend Unit:
+        strength: Whole = 4
+        var hurt = no
+    Unit scout, spy: place = camp
+    Unit guard:
+        place = camp
+        rule sure_footed [3] "The guard is not slowed":
+            exempt self from mud
+
+    extend Player:
+        var is_traitor = no secret unless viewer is self
+
+    value attack(unit): Fraction [1] "What a unit attacks with" = unit.strength
+        stages ground (multiply), help (best)
+    permission may_enter(unit, place)
+
+    rule mud [2.1] "Mud halves a unit":
+        attack(_) /= 2
+    rule banner [2.2] "A banner adds 1":
+        attack(_) += 1
+    rule drums [2.3] "Drums add 2":
+        attack(_) += 2
+    rule too_high [4.1] "The wall is too high":
+        forbid may_enter(_, wall)
+    rule guarded [4.2] "The wall is guarded":
+        forbid may_enter(_, wall)
+    rule sabotage "A traitor saps every attack":
+        attack(_) at most 3 when seat(2).is_traitor
+
+    event wound(unit) [5] "A unit is wounded":
+        unit.hurt = yes
+    event flee(unit):
+        log "{unit} flees"
+    rule panic [6] "A wounded unit flees":
+        whenever unit.hurt for any unit:
+            flee(unit)
+
+    scenario basic:
+        players 2
+        play:
+            seat(2).is_traitor = seat(2) secretly agrees "Betray?"
+            while yes:
+                let open = each it in [camp, ford, wall] where may_enter(scout, it)
+                seat(1) chooses goal from open "Where?"
+                log "The scout attacks with {attack(scout)}"
+                wound(scout)
+"""
+
+
+@pytest.fixture
+def started(rules):
+    def start(betray="no", *mods):
+        game = rules(GAME, *mods).start()
+        game.choose(betray)
+        return game
+
+    return start
+
+
+def outline(answer):
+    return [(part.text, part.source and part.source.name) for part in answer.walk()][1:]
+
+
+def test_why_not_gives_every_rule_that_forbids(started):
+    answer = started().why("not wall", 0)
+    assert [(p.source.name, p.source.citation, p.source.summary) for p in answer.parts] == [
+        ("guarded", "4.2", "The wall is guarded"),
+        ("too_high", "4.1", "The wall is too high"),
+    ]
+    assert answer.parts[1].source.file.endswith("game.chit")
+    assert answer.parts[1].source.line == GAME.split("\n").index(
+        "        forbid may_enter(_, wall)"
+    )
+    assert started().why("not ford", 0).text == "ford is on offer."
+
+
+def test_a_number_is_its_base_and_then_each_modifier_in_order(started):
+    answer = started().why("attack(scout)", None)
+    assert answer.text == "attack(scout) is 4"
+    assert outline(answer) == [
+        ("It starts as 4", None),
+        ("Divided by 2, making 2", "mud"),
+        ("Plus 1, which does not count", "banner"),
+        ("Plus 2, making 4", "drums"),
+    ]
+
+
+def test_a_rule_that_was_set_aside_is_shown_with_its_exemption(started):
+    assert outline(started().why("guard.attack", None))[1:3] == [
+        ("Set aside", "mud"),
+        ("By", "sure_footed"),
+    ]
+
+
+def test_an_answer_names_the_mod(started):
+    mod = 'mod "Giants" for game\nchange scout: strength = 8\nrule rage "More":\n    attack(_) *= 3'
+    sources = [part.source for part in started("no", mod).why("attack scout", None).walk()]
+    assert [(s.name, s.line) for s in sources if s and s.mod == "Giants"] == [
+        ("strength", 2),
+        ("rage", 4),
+    ]
+
+
+def test_what_happened_is_a_chain_of_events(started):
+    game = started()
+    game.choose("ford")
+    assert outline(game.why("flees", None)) == [
+        ("A rule is set off after wound(scout)", "panic"),
+        ("The event flee(scout)", "flee"),
+        ("Done by", "flee"),
+    ]
+    assert outline(game.why("scout.hurt", None))[0] == ("The event wound(scout)", "wound")
+    assert ("Divided by 2, making 2", "mud") in outline(game.why("attacks with", None))
+
+
+def test_a_players_question_never_reveals_a_secret(started):
+    loyal, betrayed = started("no"), started("yes")
+    for question in ("attack scout", "not wall", "is_traitor player_2"):
+        assert loyal.why(question, 0) == betrayed.why(question, 0)
+    assert "cannot see" in str(betrayed.why("attack scout", 0))
+    assert "sabotage" in str(betrayed.why("attack scout", 1))
+
+
+def test_a_players_answers_are_the_same_whatever_is_screened():
+    game = play_on(load("nomad-gods").start(seed=4), 4, toward_the_paps, decisions=150)
+    player = game.decision.player
+    imagined = game.imagine(player, 1)
+    assert imagined.digest() != game.digest()
+    for hex_ in (name for name in game.view(player)["things"] if name.isdigit()):
+        for question in ("exerts_zone", "top", "ready_in"):
+            assert game.why(f"{question} {hex_}", player) == imagined.why(
+                f"{question} {hex_}", player
+            )
+    hidden = next(
+        name for name in game.view(1 - player)["things"] if name not in game.view(player)["things"]
+    )
+    with pytest.raises(ChitError, match="that you can see"):
+        game.why(f"cf {hidden}", player)
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        ("atack scout", "Did you mean `attack`"),
+        ("attack", r"asked like this: attack\(unit\)"),
+        ("attack wall", "not a Unit"),
+        ("not moon", "`moon` is nothing that you can see"),
+    ],
+)
+def test_a_question_that_makes_no_sense_says_so(started, question, message):
+    with pytest.raises(ChitError, match=message):
+        started().why(question, 0)
+
+
+def test_the_command_and_the_prompt_answer_too(started, chit, tmp_path):
+    started("yes").save(save := tmp_path / "game.json", ["human", "human"])
+    assert "sabotage" not in chit("why", save, "attack", "scout").stdout
+    assert json.loads(chit("why", save, "attack(scout)", "--referee", "--json").stdout)[
+        "text"
+    ].endswith("3")
+    assert "The wall is guarded" in chit("resume", save, typed=["", "why not wall"]).stdout
