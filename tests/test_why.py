@@ -119,7 +119,7 @@ def test_what_happened_is_a_chain_of_events(started):
     assert outline(game.why("flees", None)) == [
         ("A rule is set off after wound(scout)", "panic"),
         ("The event flee(scout)", "flee"),
-        ("Done by", "flee"),
+        ("Done in flee", "flee"),
     ]
     assert outline(game.why("scout.hurt", None))[0] == ("The event wound(scout)", "wound")
     assert ("Divided by 2, making 2", "mud") in outline(game.why("attacks with", None))

@@ -93,15 +93,18 @@ def _clause_of(cause: Cause) -> Clause | None:
 def _chain(recorder: Recorder, happening: Happening) -> Iterator[Explanation]:
     """Outermost first. For a player, it stops short of anything that a secret brought about."""
     program, voice = recorder.program, Voice(happening.state, recorder.seat)
-    for cause in happening.state.causes:
+    causes = happening.state.causes
+    for cause in causes:
         if not _is_public(recorder, cause):
             return
+        if any(each.name.startswith(f"{cause.name}.") for each in causes):
+            continue  # Its step says as much.
         clause = _clause_of(cause)
         entry = clause.rule if clause else program.occasions[cause.name]
         source = reference(program, entry, clause.guard.span if clause else None)
         yield Explanation(_described(recorder, cause, voice), source)
     if author := program.entry_at(happening.span):
-        yield Explanation("Done by", reference(program, author, happening.span))
+        yield Explanation(f"Done in {author.name}", reference(program, author, happening.span))
 
 
 def _described(recorder: Recorder, cause: Cause, voice: Voice) -> str:
@@ -135,7 +138,7 @@ def _is_public(recorder: Recorder, cause: Cause) -> bool:
 
 def _figures(line: Happening, text: str, seat: int | None) -> Iterator[Explanation]:
     """The working of each number in the line, where the rules had just asked for it."""
-    numbers, explained = set(re.findall(r"-?\d+(?:/\d+)?", text)), {}
+    numbers, explained = set(re.findall(r"(?<![\w(-])-?\d+(?:/\d+)?(?![\w*!)-])", text)), {}
     for asked in line.asked:
         if str(asked.result) in numbers and types.fits(asked.question.result, types.FRACTION):
             explained[asked.question] = asked

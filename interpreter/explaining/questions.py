@@ -33,7 +33,12 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
         words = words[0].split(".", 1)[::-1]
     name, *given = words or [""]
     if asked := program.questions.get(name):
-        arguments = _Reader(state, seat).arguments(name, asked.parameters, given)
+        try:
+            arguments = _Reader(state, seat).arguments(name, asked.parameters, given)
+        except ChitError:
+            with suppress(ChitError):
+                return why_logged(present, question, seat)
+            raise
         inquiry = Inquiry(state, seat)
         return told(inquiry, inquiry.work_out(asked, arguments))
     for field in (field for field in program.fields if field.name == name):
