@@ -14,6 +14,7 @@ from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Name, Node
 
 Declared = TypeVar("Declared", bound=d.Named)
+Described = TypeVar("Described", d.Thing, d.Extend)
 Amendment = TypeVar("Amendment", bound=Node)
 
 PRELUDE = "stdlib/prelude.chit"
@@ -62,6 +63,7 @@ class Linked:
         self.changes: list[d.Change] = []
         self.mods: dict[str, str] = {}
         """Each mod's title, by the name of its file."""
+        self.orders_by_citation = False
         self.removed: dict[str, Name] = {}
         self.tables: list[d.ThingTable] = []
         self.precedences: list[d.Precedence] = []
@@ -127,8 +129,13 @@ class Linked:
                 _declare(self.examples, declaration)
             case d.Board():
                 _declare(self.boards, declaration)
-            case d.Extend():
-                self.extensions.append(declaration)
+            case d.Extend(name=name):
+                is_thing = not name.text[0].isupper()
+                self.extensions.append(
+                    self._with_own_trait(declaration) if is_thing else declaration
+                )
+            case d.CitationOrder():
+                self.orders_by_citation = True
             case d.Change():
                 self.changes.append(declaration)
             case d.Remove(names=names):
@@ -144,13 +151,18 @@ class Linked:
                     self._amendments[name.text].append(d.Repeal(name.span, (name,)))
         return [declaration] if isinstance(declaration, d.Holder) else []
 
-    def _with_own_trait(self, thing: d.Thing) -> d.Thing:
+    def _with_own_trait(self, thing: Described) -> Described:
         """Fields declared on a single thing make a trait that it alone has."""
         own = tuple(member for member in thing.members if isinstance(member, d.Field | d.InPlay))
         if not own:
             return thing
-        name = Name(thing.name.span, f"{thing.kinds[-1].text} {thing.name.text}")
-        self.kinds[name.text] = d.Kind(thing.span, name, thing.about, thing.kinds, own, True)
+        name = Name(
+            thing.name.span, f"{thing.kinds[-1].text if thing.kinds else 'Own'} {thing.name.text}"
+        )
+        earlier = self.kinds[name.text].members if name.text in self.kinds else ()
+        self.kinds[name.text] = d.Kind(
+            thing.span, name, thing.about, thing.kinds, earlier + own, True
+        )
         rest = tuple(member for member in thing.members if member not in own)
         return evolve(thing, kinds=(name,), members=rest)
 
@@ -161,7 +173,8 @@ class Linked:
         )
         rules = [member for member in holder.members if isinstance(member, d.Rule)]
         if clauses := tuple(member for member in holder.members if isinstance(member, d.Clause)):
-            if isinstance(holder, d.Extend | d.Change):
+            is_named = isinstance(holder, d.Extend) and holder.about.summary
+            if isinstance(holder, d.Extend | d.Change) and not is_named:
                 hint = 'Put it under a line such as: rule its_name "What it does":'
                 raise mistake("This needs a name", clauses[0].span, "an added clause", hint=hint)
             about = evolve(holder.about, summary=holder.about.summary or holder.name.text)

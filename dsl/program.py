@@ -20,6 +20,8 @@ EXEMPTING_SELF = code.Local("#exempting")
 PROCEED = code.Local("#proceed")
 PICKER = code.Local("#picker")
 
+Rank = tuple[Any, ...]
+
 
 @frozen(eq=False)
 class Entry:
@@ -205,6 +207,7 @@ class Program:
     clauses: tuple[Clause, ...]
     overrides: Mapping[str, frozenset[str]]
     precedes: Mapping[str, frozenset[str]]
+    ranks: Mapping[str, Rank]
     interactive: frozenset[str]
     """The routines that may roll or ask."""
     has_private_parts: bool
@@ -220,6 +223,14 @@ class Program:
 
     declarations: tuple[Entry, ...]
     """The kinds, things, boards, tables of things, and fields."""
+
+    def are_ordered(self, earlier: Rule, later: Rule) -> bool:
+        """Whether the rules say which of two comes first."""
+        return (
+            earlier is later
+            or self.ranks[earlier.name] != self.ranks[later.name]
+            or later.name in self.precedes.get(earlier.name, ())
+        )
 
     def is_library(self, span: Span) -> bool:
         modules = self.rulebook.modules

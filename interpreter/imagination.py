@@ -140,15 +140,19 @@ def _whereabouts(state: State, link: Field, thing: Thing) -> tuple[Any, ...]:
 
 
 def swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:
-    """Each thing keeps its own figures, and takes another's place in everything else."""
+    """Each thing keeps what only its own sort has, and takes another's place in all the rest."""
     other = state.copy()
     for field, column in zip(state.code.program.fields, state.columns, strict=True):
         fresh = other.columns[field.slot] = {}
+        is_shared = field.listing or all(
+            (field.kind in old.type.kinds) == (field.kind in new.type.kinds)
+            for old, new in new_for_old.items()
+        )
         for thing, value in column.items():
             value = renamed(value, new_for_old)
             if field.listed and not field.stacked:
                 value = tuple(sorted(value, key=by_order))
-            fresh[new_for_old.get(thing, thing) if field.listing else thing] = value
+            fresh[new_for_old.get(thing, thing) if is_shared else thing] = value
     parts = renamed(under_way(state), new_for_old)
     other.frames, other.causes, other.pending, other.triggered, other.winners = parts
     return other

@@ -133,7 +133,8 @@ class Census:
         return thing
 
     def _describe(self, thing: Thing, holder: d.Holder, rank: Rank) -> None:
-        thing.title = holder.about.summary or thing.title
+        if not isinstance(holder, d.Extend):
+            thing.title = holder.about.summary or thing.title
         for member in holder.members:
             if isinstance(member, x.Setting):
                 self.offer(thing, [Offer.of(member, rank)])
@@ -151,8 +152,9 @@ class Census:
             is_thing = not name.text[0].isupper() and name.text not in linked.scenarios
             with linked.report.collecting():
                 thing = self.find(name) if is_thing else None
-                if is_thing != isinstance(change, d.Change):
-                    cause = "write `change` for one thing, and `extend` for a kind or a scenario"
+                has_figures = any(isinstance(member, x.Setting) for member in change.members)
+                if (has_figures and is_thing) if isinstance(change, d.Extend) else not is_thing:
+                    cause = "`change` alters one thing's figures, and `extend` adds to anything"
                     raise mistake("Wrong word", name.span, cause)
                 if thing:
                     self._describe(thing, change, Rank.EXTENSION)

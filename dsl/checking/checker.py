@@ -57,6 +57,7 @@ def check(rulebook: Rulebook) -> Program:
         clauses=rules.clauses,
         overrides=precedence.overrides,
         precedes=precedence.precedes,
+        ranks=precedence.ranks,
         interactive=_interactive(routines.values(), definitions.occasions.values(), rules.clauses),
         has_private_parts=any(field.secrecy for field in census.kinds.changing)
         or any(_is_private(node) for each in routines.values() for node in code.walk(*each.body)),

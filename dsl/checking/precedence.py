@@ -9,10 +9,11 @@ from itertools import pairwise
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.linking import Linked
-from chitlang.dsl.program import Rule
+from chitlang.dsl.program import Rank, Rule
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Name
+from chitlang.dsl.things import natural_order
 
 Relation = dict[str, dict[str, Span]]
 
@@ -37,6 +38,7 @@ class Precedence:
                             relation[pair[0]][pair[1]] = mention.span
         self.overrides = self._closure(overrides, "overrides")
         self.precedes = self._closure(precedes, "precedes")
+        self.ranks = {name: self._rank(rule) for name, rule in self.rules.items()}
         self.rules = {name: self.rules[name] for name in self._running_order()}
 
     def _rule(self, written: d.Rule | d.Invariant) -> Rule:
@@ -53,6 +55,13 @@ class Precedence:
             )
         is_invariant = isinstance(written, d.Invariant)
         return Rule(name.text, written.about, name.span, frozenset(tags), is_invariant)
+
+    def _rank(self, rule: Rule) -> Rank:
+        """Where citations order the rules, those with none come last."""
+        if not self._linked.orders_by_citation:
+            return ()
+        cited = rule.about.citations
+        return (not cited, *natural_order(cited[0] if cited else ""))
 
     def _orderings(self) -> Iterator[tuple[Name, d.Ordering]]:
         for written in self._linked.rules.values():
@@ -86,15 +95,15 @@ class Precedence:
         }
 
     def _running_order(self) -> Iterator[str]:
-        """By name, except that a rule waits for those that precede it."""
+        """By rank and then name, except that a rule waits for those that precede it."""
         sorter = TopologicalSorter[str](dict.fromkeys(self.rules, ()))
         for name, later in self.precedes.items():
             for other in later:
                 sorter.add(other, name)
         sorter.prepare()
-        ready: list[str] = []
+        ready: list[tuple[Rank, str]] = []
         while sorter.is_active():
             for name in sorter.get_ready():
-                heappush(ready, name)
-            sorter.done(name := heappop(ready))
+                heappush(ready, (self.ranks[name], name))
+            sorter.done(name := heappop(ready)[1])
             yield name

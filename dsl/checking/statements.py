@@ -66,13 +66,15 @@ class StatementChecker(ExpressionChecker):
                 onward = self.action(span, "@proceed", [PROCEED], scope)
                 return Flow([code.Evaluate(span, onward), code.Return(span, code.NOTHING)], None)
             case s.Log(word=word, text=text, reader=reader):
-                who = self.expect(reader, self.kinds.player, scope).code if reader else code.NOTHING
+                who = self._players(reader, scope) if reader else code.NOTHING
                 site = Site(span, scope.citation, reveals=word == "reveal")
                 line = [code.Constant(site), self.expression(text, scope).code, who]
                 return Flow([code.Evaluate(span, self.action(span, "@log", line, scope))], scope)
             case s.End():
                 with self.report.collecting():
-                    ending = self.action(span, "@end", [self._winners(written, scope)], scope)
+                    ending = self.action(
+                        span, "@end", [self._players(written.winners, scope)], scope
+                    )
                     return Flow([code.Evaluate(span, ending)], None)
                 return Flow([], None)
             case s.If():
@@ -180,15 +182,16 @@ class StatementChecker(ExpressionChecker):
             self.report.add(wrong_type(written.span, types.NO_RESULT, scope.result))
         return code.NOTHING
 
-    def _winners(self, written: s.End, scope: Scope) -> code.Expression:
-        if not written.winners:
+    def _players(self, written: x.Expression | None, scope: Scope) -> code.Expression:
+        """One player or several, as a list."""
+        if not written:
             return code.Constant(())
-        winners = self.expression(written.winners, scope)
-        if types.fits(winners.type, types.ListOf(self.kinds.player)):
-            return winners.code
-        if not types.fits(winners.type, self.kinds.player):
-            self.report.add(wrong_type(written.winners.span, winners.type, self.kinds.player))
-        return code.ListOf((winners.code,))
+        who = self.expression(written, scope)
+        if types.fits(who.type, types.ListOf(self.kinds.player)):
+            return who.code
+        if not types.fits(who.type, self.kinds.player):
+            self.report.add(wrong_type(written.span, who.type, self.kinds.player))
+        return code.ListOf((who.code,))
 
     def _if(self, written: s.If, scope: Scope) -> Flow:
         test = self.condition(written.condition, scope)

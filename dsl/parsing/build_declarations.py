@@ -38,6 +38,7 @@ class DeclarationBuilder(StatementBuilder):
     _repeal = d.Repeal
 
     _remove = d.Remove
+    _citation_order = d.CitationOrder
     _repeal_changed = d.RepealChanged
 
     def _repeal_example(self, span: Span, word: str, title: Token) -> d.Repeal:

@@ -198,7 +198,7 @@ class Scenario(Holder):
 
 @frozen
 class Extend(Holder):
-    """Adds to a kind or a scenario."""
+    """Adds to a kind, a scenario or a thing."""
 
 
 @frozen
@@ -383,6 +383,11 @@ class RepealChanged(Node):
 @frozen
 class Remove(Node):
     names: tuple[Name, ...]
+
+
+@frozen
+class CitationOrder(Node):
+    pass
 
 
 @frozen

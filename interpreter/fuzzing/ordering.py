@@ -20,9 +20,7 @@ class OrderProbe(Probe):
         precedes = state.code.program.precedes
         clauses = dict.fromkeys(reaction.clause for reaction in reactions)
         for one, other in combinations(clauses, 2):
-            if one.rule is not other.rule and other.rule.name not in precedes.get(
-                one.rule.name, ()
-            ):
+            if not state.code.program.are_ordered(one.rule, other.rule):
                 self.unordered[one, other] = None
         if not (self._exchanging and set(self._exchanging) <= clauses.keys()):
             return reactions

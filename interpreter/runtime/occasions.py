@@ -109,8 +109,7 @@ def _in_order(state: State, reactions: list[Reaction], about: str, always: bool)
     clauses = dict.fromkeys(reaction.clause for reaction in reactions)
     unsafe = [clause for clause in clauses if always or clause.routine in program.interactive]
     for one, other in combinations(unsafe, 2):
-        later = program.precedes.get(one.rule.name, ())
-        if one.rule is not other.rule and other.rule.name not in later:
+        if not program.are_ordered(one.rule, other.rule):
             raise conflict(f"{about}, in no stated order", one, other, "precedes")
     if state.probe and len(clauses) > 1:
         reactions = state.probe.in_order(state, reactions)

@@ -76,3 +76,59 @@ def cheapest_routes(
                 best[there] = price
                 heappush(frontier, (price, next(arrival), (*route, there)))
     return nested(state, depth, tuple(settled.values())[1:])
+
+
+@builtin("shortest_way")
+def shortest_way(
+    state: State, depth: int, start: Thing, goal: Thing, most: int, is_open: Onward
+) -> Items | None:
+    """A* search, which on open ground walks straight to the goal."""
+    arrival = count()
+    frontier: list[tuple[int, int, int, Items]] = []
+    best, here = {start: 0}, start
+    way: Items = ()
+    while here is not goal:
+        if not way or is_open(state, depth + 1, here):
+            for there in state.charge(here.printed["neighbours"], 2):
+                left = distance(state, depth, there, goal)
+                if len(way) + left < most and len(way) + 1 < best.get(there, most + 1):
+                    best[there] = len(way) + 1
+                    heappush(frontier, (len(way) + left, left, next(arrival), (*way, there)))
+        if not frontier:
+            return None
+        way = heappop(frontier)[-1]
+        here = way[-1]
+    return way
+
+
+@builtin("served")
+def served(state: State, depth: int, claimants: Items, sources: Onward, capacity: Any) -> Items:
+    """Bipartite matching: a claimant may move those before it along, but never turn one out."""
+    options = {each: sources(state, depth + 1, each) for each in state.charge(claimants)}
+    holders: dict[Any, list[Any]] = {}
+    found = []
+    for claimant in options:
+        came_from: dict[Any, tuple[Any, Items]] = {s: (claimant, ()) for s in options[claimant]}
+        waiting = list(came_from)
+        for source in waiting:
+            if len(holders.setdefault(source, [])) < capacity(state, depth + 1, source):
+                _move_along(source, came_from, holders)
+                found.append(claimant)
+                break
+            for holder in holders[source]:
+                for other in state.charge(options[holder]):
+                    if other not in came_from:
+                        came_from[other] = holder, (source,)
+                        waiting.append(other)
+    return tuple(found)
+
+
+def _move_along(
+    source: Any, came_from: dict[Any, tuple[Any, Items]], holders: dict[Any, Any]
+) -> None:
+    while True:
+        mover, left = came_from[source]
+        holders[source].append(mover)
+        if not left:
+            return
+        holders[source := left[0]].remove(mover)

@@ -102,11 +102,15 @@ def counted(words: str, count: int) -> str:
 
 
 @builtin("@log")
-def log(state: State, depth: int, site: Site, text: str, reader: Thing | None = None) -> None:
+def log(
+    state: State, depth: int, site: Site, text: str, only: tuple[Thing, ...] | None = None
+) -> None:
     """Each player's version is fixed now, by what they can see now."""
     state.spend(20 + (len(text) >> 3))
-    public = None if reader else as_seen(state, None, text, depth)
-    readers = () if public == text else (reader,) if reader else state.members("Player")
+    everyone = state.members("Player")
+    is_public = only is None or (len(everyone) > 1 and set(only) == set(everyone))
+    public = as_seen(state, None, text, depth) if is_public else None
+    readers = () if public == text else everyone if is_public else only or ()
     by_seat = {seat(each): as_seen(state, each, text, depth) for each in readers}
     state.log = LogEntry(site, public, by_seat, state.log, state.log.number + 1 if state.log else 1)
     if state.probe:
