@@ -7,6 +7,7 @@ built-ins that stand behind a piece of syntax.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from attrs import field, fields, frozen
@@ -206,17 +207,23 @@ def all_of(conditions: list[Expression]) -> Expression:
     return Logic("and", tuple(conditions))
 
 
+@cache
+def _part_names(sort: Any) -> tuple[str, ...]:
+    return (
+        () if sort is Constant else tuple(each.name for each in fields(sort) if each.name != "span")
+    )
+
+
 def walk(*roots: Code) -> Iterator[Code]:
     """The roots and every node within them."""
     waiting = list(roots)
     while waiting:
-        node = waiting.pop()
-        yield node
-        if not isinstance(node, Constant):
-            for attribute in fields(type(node)):
-                part = getattr(node, attribute.name)
-                parts = part if isinstance(part, tuple) else (part,)
-                waiting += [each for each in parts if isinstance(each, Code)]
+        yield (node := waiting.pop())
+        for name in _part_names(node.__class__):
+            if isinstance(part := getattr(node, name), Code):
+                waiting.append(part)
+            elif type(part) is tuple:
+                waiting += [each for each in part if isinstance(each, Code)]
 
 
 def acts(*roots: Code) -> bool:

@@ -136,6 +136,11 @@ class Clause:
         return self.guard.rule
 
 
+def as_typed(scenario: str) -> str:
+    """Outside rule files a scenario is named as games and mods are, with hyphens."""
+    return scenario.replace("_", "-")
+
+
 @frozen(eq=False)
 class Scenario(Entry):
     players: range

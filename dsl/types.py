@@ -178,6 +178,13 @@ def can_be_equal(first: Type, second: Type) -> bool:
     return join(first, second) is not None
 
 
+def are_akin(first: Type, second: Type) -> bool:
+    """Whether two lists make sense as one. Everything is a Thing, so that is not enough."""
+    both = join(first, second)
+    item = both and innermost(both)
+    return can_be_equal(first, second) or (isinstance(item, ThingType) and len(item.kinds) > 1)
+
+
 def learn(wanted: Type, actual: Type, found: dict[Variable, Type]) -> None:
     """Note what each type variable in `wanted` must stand for, if `actual` is to fit it."""
     match wanted, actual:

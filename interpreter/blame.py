@@ -60,7 +60,7 @@ class Blaming:
 def _running(engine: Engine, trace: TracebackType | None) -> Iterator[Span]:
     for frame, line in reversed(list(walk_tb(trace))):
         if frame.f_code.co_filename == COMPILED_FILE and 0 < (line or 0) <= len(engine.spans):
-            yield engine.spans[line - 1]
+            yield from engine.spans[line - 1]
 
 
 def paused_at(state: State) -> list[Span]:

@@ -1,8 +1,8 @@
 """A program made runnable. Each routine is compiled the first time that it is called."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, partial
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property, partial
 from threading import RLock
 from typing import Any
 
@@ -11,32 +11,36 @@ from chitlang.dsl.program import Clause, Program, Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.lowering.assembly import Assembler
-from chitlang.interpreter.lowering.expressions import Mode
 from chitlang.interpreter.lowering.routines import lower
+from chitlang.interpreter.lowering.survey import Survey
+from chitlang.interpreter.lowering.writing import Mode
 from chitlang.interpreter.runtime import lists, modifiers, occasions, pauses, search  # noqa: F401
+from chitlang.interpreter.runtime.memory import Memories
 from chitlang.interpreter.runtime.position import with_functions
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.registry import BUILTINS
-from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.state import Selector, State
 
 COMPILED_FILE = "<chit>"
-_SEARCHES = {"cheapest_routes", "connected"}
 
 
 class Engine:
     def __init__(self, program: Program, mode: Mode = Mode.PLAIN) -> None:
         self.program, self.mode = program, mode
         self._family = {mode: self}
-        self.spans: list[Span] = []
+        self.spans: list[tuple[Span, ...]] = []
         self.pause_spans: dict[tuple[str, int], Span] = {}
-        self._assembler = Assembler(mode)
+        self._pure = cache(self._pure_routine)
+        self.survey = Survey(program, self._pure)
+        self.presence_reads = self.survey.presence_reads
+        self.memories = Memories(len(program.fields))
+        self._assembler = Assembler(program, mode, self.presence_reads is not None)
         self._compiling = RLock()
         self._globals: dict[str, Any] = {"__builtins__": {}}
         self._functions: dict[str, Callable[..., Any]] = {}
         self._presence: dict[frozenset[str], tuple[str, ...]] = {}
-        self._by_action: dict[tuple[str, tuple[str, ...]], tuple[Clause, ...]] = {}
+        self._selectors: dict[Any, Selector | None] = {}
         self._by_target: dict[str, list[Clause]] = defaultdict(list)
-        self._selectors: dict[str, Clause] = {}
         self._watchers: dict[str | None, tuple[Clause, ...]] = defaultdict(tuple)
         self.invariants: list[Clause] = []
         for clause in program.clauses:
@@ -52,7 +56,6 @@ class Engine:
 
     def _index(self, clause: Clause) -> None:
         self._by_target[clause.target].append(clause)
-        self._selectors[f"{clause.key}/when"] = clause
         if clause.action == "invariant":
             self.invariants.append(clause)
         elif clause.action == "whenever":
@@ -81,11 +84,22 @@ class Engine:
                 self._functions[name] = self._globals[_global(name)] = self._make(name)
         return self._functions[name]
 
-    def clauses(self, target: str, *actions: str) -> tuple[Clause, ...]:
-        if (target, actions) not in self._by_action:
-            aimed = self._by_target.get(target, ())
-            self._by_action[target, actions] = tuple(c for c in aimed if c.action in actions)
-        return self._by_action[target, actions]
+    def selector(self, about: Clause | tuple[str, ...]) -> Selector | None:
+        """Finds what is due: of one clause, or of a target's clauses with certain actions."""
+        if about not in self._selectors:
+            clauses = (
+                [about]
+                if isinstance(about, Clause)
+                else [c for c in self._by_target.get(about[0], ()) if c.action in about[1:]]
+            )
+            with self._compiling:
+                routine = (
+                    self._assembler.selector(f"due {len(self._selectors)}", clauses)
+                    if clauses
+                    else None
+                )
+                self._selectors[about] = self._compile(routine) if routine else None
+        return self._selectors[about]
 
     def watchers(self, checkpoint: str | None) -> tuple[Clause, ...]:
         return self._watchers.get(checkpoint, ())
@@ -96,6 +110,17 @@ class Engine:
             deciding = types.most_specific(thing.type.kinds & frozenset(self.program.presence))
             self._presence[thing.kinds] = tuple(self.program.presence[kind] for kind in deciding)
         return self._presence[thing.kinds]
+
+    def is_present(self, state: State, thing: Thing) -> bool:
+        """For the state's own records, so no probe hears of it."""
+        plain = self.in_mode(Mode.PLAIN)
+        return all(plain.function(test)(state, 0, thing) for test in self.presence_tests(thing))
+
+    @cached_property
+    def opening_absent(self) -> frozenset[Thing]:
+        state = State(self, "", self.opening_columns, frozenset())
+        state.start_over()
+        return state.absent
 
     # Other modes
 
@@ -115,6 +140,7 @@ class Engine:
 
         twin = state.copy()
         twin.code, twin.probe, twin.steps = self, probe, limits.STEPS
+        twin.forget()
         if state.code is not self:
             twin.frames, twin.pending = with_functions((state.frames, state.pending), counterpart)
         return twin
@@ -126,18 +152,23 @@ class Engine:
             return self._compile(self.program.routines[name])
         if name in self.program.occasions:
             return partial(occasions.happen, name)
-        if name in self._selectors:
-            return self._compile(self._assembler.selector(self._selectors[name]))
+        if not (routine := self._pure(name)):
+            return BUILTINS[name]
+        function, question = self._compile(routine), self.program.questions[name]
+        if self.mode is Mode.EXPLAINING:
+            return partial(BUILTINS["@asked"], question, function)
+        if not self.survey.is_remembered(name):
+            return function
+        takes_lists = any(
+            isinstance(types.present(each.type), types.ListOf) for each in question.parameters
+        )
+        return self.memories.remembering(function, self.survey.reads(name), takes_lists)
+
+    def _pure_routine(self, name: str) -> Routine | None:
         if question := self.program.questions.get(name):
-            routine = self._assembler.question(question, self._by_target[name])
-            function = self._compile(routine)
-            parameters = (parameter.type for parameter in question.parameters)
-            if self.mode is Mode.EXPLAINING:
-                return partial(BUILTINS["@asked"], question, function)
-            base = self.program.routines.get(f"{name}/base")
-            body = (*routine.body, *(base.body if base else ()))
-            return _remembered(function) if _worth_remembering(body, parameters) else function
-        return BUILTINS[name]
+            return self._assembler.question(question, self._by_target[name])
+        is_pure = name.endswith("/base") or name in self.program.presence.values()
+        return self.program.routines.get(name) if is_pure else None
 
     def _compile(self, routine: Routine) -> Callable[..., Any]:
         module = lower(routine, _global(routine.name), self)
@@ -156,8 +187,9 @@ class Engine:
         self._globals[name := f"constant {id(value)}"] = value
         return name
 
-    def line(self, span: Span) -> int:
-        self.spans.append(span)
+    def line(self, chain: tuple[Span, ...]) -> int:
+        """Stands for a place in a rule, and the calls through which it was copied there."""
+        self.spans.append(chain)
         return len(self.spans)
 
     def note_pause(self, routine: str, point: int, span: Span) -> None:
@@ -166,29 +198,6 @@ class Engine:
 
 def _global(name: str) -> str:
     return f"call {name}"
-
-
-def _worth_remembering(body: code.Block, parameters: Iterable[types.Type]) -> bool:
-    """Only whole queries repay the cost of a lookup."""
-    return not any(
-        isinstance(each, types.Function | types.Variable) for each in parameters
-    ) and any(
-        isinstance(node, code.Loop) or (isinstance(node, code.Call) and node.name in _SEARCHES)
-        for node in code.walk(*body)
-    )
-
-
-def _remembered(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The state forgets these answers whenever anything about it changes."""
-
-    def recall(state: State, depth: int, *arguments: Any) -> Any:
-        key = (function, arguments)
-        state.steps -= sum(len(each) >> 3 for each in arguments if type(each) is tuple)
-        if (answer := state.memo.get(key, key)) is key:
-            answer = state.memo[key] = function(state, depth, *arguments)
-        return answer
-
-    return recall
 
 
 def engine_of(state: State) -> Engine:

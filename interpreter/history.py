@@ -59,6 +59,8 @@ class Moment:
             for old in self.recent(2 * _CHECKPOINT_EVERY)[: -_CHECKPOINT_EVERY - 1]:
                 if old.number % _CHECKPOINT_EVERY:
                     old._state = None
+                elif old._state:
+                    old._state.forget()
 
     def recent(self, most: int) -> list[Moment]:
         """Oldest first, ending with this one."""

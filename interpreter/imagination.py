@@ -155,4 +155,5 @@ def swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:
             fresh[new_for_old.get(thing, thing) if is_shared else thing] = value
     parts = renamed(under_way(state), new_for_old)
     other.frames, other.causes, other.pending, other.triggered, other.winners = parts
+    other.start_over()
     return other

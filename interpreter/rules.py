@@ -17,7 +17,7 @@ from chitlang.interpreter.decisions import IllegalChoiceError
 from chitlang.interpreter.engine import Engine
 from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.game import Game, dice_for, mover
-from chitlang.interpreter.lowering.expressions import Mode
+from chitlang.interpreter.lowering.writing import Mode
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.probe import Listener, Probe

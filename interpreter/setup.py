@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import ChitError, suggestion
-from chitlang.dsl.program import Example, Program, Scenario
+from chitlang.dsl.program import Example, Program, Scenario, as_typed
 from chitlang.dsl.things import Field, Thing, type_of
 from chitlang.interpreter.engine import Engine
 from chitlang.interpreter.runtime.probe import Probe
@@ -43,7 +43,7 @@ def settle(
     program: Program, scenario: str | None, players: int | None, options: Mapping[str, Any]
 ) -> Setup:
     """An option may be given as its value, or as the text that a person would type."""
-    name = next(iter(program.scenarios)) if scenario is None else scenario
+    name = next(iter(program.scenarios)) if scenario is None else as_typed(scenario)
     if name not in program.scenarios:
         raise _unknown("scenario", name, list(program.scenarios))
     chosen = program.scenarios[name]
@@ -129,7 +129,7 @@ def for_example(program: Program, example: Example) -> Setup:
 
 def opening_state(engine: Engine, setup: Setup, probe: Probe | None) -> State:
     program = engine.program
-    state = State(engine, setup.scenario.name, engine.opening_columns)
+    state = State(engine, setup.scenario.name, engine.opening_columns, engine.opening_absent)
     state.probe = probe
     for field in program.fields:
         if field.is_option:

@@ -9,7 +9,7 @@ from chitlang.dsl.program import Question
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.engine import engine_of
-from chitlang.interpreter.lowering.expressions import Mode
+from chitlang.interpreter.lowering.writing import Mode
 from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.text import as_seen, can_see, phrase

@@ -155,9 +155,8 @@ class ExpressionChecker(NameChecker):
                 operand = self.expression(written, scope)
                 if sign not in _LIST_OPERATORS:
                     raise mistake("Not for lists", span, "lists can only be added and subtracted")
-                if not types.can_be_equal(type_, operand.type) or isinstance(
-                    operand.type, types.Maybe
-                ):
+                suits = types.are_akin if sign == "+" else types.can_be_equal
+                if not suits(type_, operand.type) or isinstance(operand.type, types.Maybe):
                     raise wrong_type(written.span, operand.type, type_)
                 type_ = _common(type_, operand.type, written.span) if sign == "+" else type_
             else:

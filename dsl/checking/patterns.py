@@ -9,7 +9,7 @@ from chitlang.dsl.checking.scope import Mode, Scope, Typed
 from chitlang.dsl.checking.signatures import Signature
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.diagnostics import mistake, suggestion
-from chitlang.dsl.program import Guard, Parameter, Rule
+from chitlang.dsl.program import Guard, Parameter, Rule, as_typed
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
@@ -27,7 +27,8 @@ class Matcher:
         self.scope = Scope(Mode.PURE, citation=", ".join(rule.about.citations))
         owner = checker.linked.owners.get(rule.name)
         if owner and owner.is_scenario:
-            self._tests.append(code.Call(span, "@scenario_is", (code.Constant(owner.name.text),)))
+            scenario = code.Constant(as_typed(owner.name.text))
+            self._tests.append(code.Call(span, "@scenario_is", (scenario,)))
         elif owner and owner.name.text[0].isupper():
             self._selves = checker.kinds.kind(owner.name)
             self.scope = self.scope.naming("self", Typed(own, self._selves.type))

@@ -9,7 +9,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.definitions import SCRIPT, Definitions, entry
 from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
-from chitlang.dsl.program import PICKER, Example, Scenario
+from chitlang.dsl.program import PICKER, Example, Scenario, as_typed
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax.statements import ForAny
@@ -25,7 +25,7 @@ def check_scenarios(census: Census, definitions: Definitions) -> dict[str, Scena
         linked.report.add(RulesError([Diagnostic("This game has no scenario", hint=hint)]))
     for name in sorted(linked.scenarios, key=lambda name: (name != DEFAULT_SCENARIO, name)):
         with linked.report.collecting():
-            found[name] = _scenario(linked.scenarios[name], census, definitions)
+            found[as_typed(name)] = _scenario(linked.scenarios[name], census, definitions)
     return found
 
 
@@ -50,7 +50,8 @@ def _scenario(written: d.Scenario, census: Census, definitions: Definitions) -> 
     seating = range(players.fewest, players.most + 1)
     lengths = [member for member in members if isinstance(member, d.Lasts)]
     length = linked.prevailing(lengths, "Two lengths") if lengths else None
-    return Scenario(name.text, written.about, name.span, seating, routine, options, length)
+    typed = as_typed(name.text)
+    return Scenario(typed, written.about, name.span, seating, routine, options, length)
 
 
 def _options(settings: Iterable[x.Setting], census: Census) -> dict[str, Any]:
@@ -88,7 +89,8 @@ def check_examples(
             continue
         with linked.report.collecting():
             chosen = given.scenario and linked.find(linked.scenarios, given.scenario, "scenario")
-            scenario = scenarios.get(chosen.name.text if chosen else next(iter(scenarios), ""))
+            wanted = as_typed(chosen.name.text) if chosen else next(iter(scenarios), "")
+            scenario = scenarios.get(wanted)
             if not scenario:
                 continue  # Its errors are already reported.
             if given.players is not None and given.players not in scenario.players:

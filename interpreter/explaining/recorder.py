@@ -60,8 +60,9 @@ class Recorder(Watcher):
     def ask(self, state: State, question: Question, given: tuple[Any, ...], work: Deferred) -> Any:
         self._depth += 1
         try:
-            if (result := state.memo.get((question, given), self)) is self:
-                result = state.memo[question, given] = work()
+            answers = state.memory(0)
+            if (result := answers.get((question, given), self)) is self:
+                result = answers[question, given] = work()
         finally:
             self._depth -= 1
         if not self._depth:

@@ -7,7 +7,7 @@ from chitlang.dsl.program import Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field
 from chitlang.interpreter.engine import engine_of
-from chitlang.interpreter.lowering.expressions import Mode
+from chitlang.interpreter.lowering.writing import Mode
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State

@@ -19,6 +19,7 @@ from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.explaining.watching import Deferred, Voice, Watcher
 from chitlang.interpreter.faults import RunawayError, TroubleError
+from chitlang.interpreter.runtime.occasions import due
 from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import Cause, State
 
@@ -75,10 +76,10 @@ class Inquiry(Watcher):
 
     def is_due(self, clause: Clause, cause: Cause) -> bool:
         """Whether the asker could have told that this reaction would run."""
-        self.state.causes = self.state.causes[:-1]
+        self.state.set_causes(self.state.causes[:-1])
         with Blaming(self.state) as state:
-            due = state.code.function(f"{clause.key}/when")(state, 0, *cause.arguments[1:])
-        return cause.subject in due and not self._hides(cause.subject)
+            subjects = [each.subject for each in due(state, 0, clause, cause.arguments[1:])]
+        return cause.subject in subjects and not self._hides(cause.subject)
 
     def ask(self, state: State, question: Question, given: tuple[Any, ...], work: Deferred) -> Any:
         if self._within_revealed:

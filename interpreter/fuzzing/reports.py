@@ -61,7 +61,8 @@ class _Telling:
         self._script: list[str] = []
         self._told: LogEntry | None = None
         options = "".join(f", {name} = {_written(v)}" for name, v in setup.options.items())
-        self._given = f"scenario {setup.scenario.name}, {setup.players} players{options}"
+        scenario = setup.scenario.name.replace("-", "_")
+        self._given = f"scenario {scenario}, {setup.players} players{options}"
         self.story = [f"{self._given.capitalize()}."]
 
     def follow(self, answers: Sequence[Answer]) -> None:

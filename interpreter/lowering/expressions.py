@@ -1,15 +1,21 @@
-"""Lowers expressions."""
+"""Lowers expressions. Each gives a Python expression, and writes the statements that it needs."""
 
 import ast
-from enum import Enum, auto
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from chitlang.dsl import code, limits
+from chitlang.dsl.program import Routine
 from chitlang.dsl.source import Span
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.lowering import nodes as py
+from chitlang.interpreter.lowering.shortcuts import written_out
+from chitlang.interpreter.lowering.writing import Namespace, Writer
+from chitlang.interpreter.runtime.arithmetic import bounded, quotient
 
-Node = TypeVar("Node", ast.expr, ast.stmt)
 _COMPARISONS: dict[str, type[ast.cmpop]] = {
     "is": ast.Eq,
     "<": ast.Lt,
@@ -19,170 +25,234 @@ _COMPARISONS: dict[str, type[ast.cmpop]] = {
     "in": ast.In,
     "not in": ast.NotIn,
 }
+_OPERATORS: dict[str, type[ast.operator]] = {"plus": ast.Add, "minus": ast.Sub, "times": ast.Mult}
 # Built-ins that learn something of which thing their last argument is.
 _TELLING_APART = ("position", "exists", "in_play", "@in_play", "printed_title", "distinct")
-_LONGEST_NESTED_CHAIN = 4
-_NODES_PER_STEP = 16
-
-
-class Mode(Enum):
-    PLAIN = auto()
-    TRACED = auto()
-    """Tells the state's probe of each clause that applies."""
-    EXPLAINING = auto()
-    """Also of each question, and of each look at a thing or change to one."""
-
-
-class Namespace(Protocol):
-    """Where compiled code finds what lies outside it."""
-
-    mode: Mode
-
-    def callee(self, name: str) -> str: ...
-    def constant(self, value: Any) -> str: ...
-    def line(self, span: Span) -> int: ...
-    def note_pause(self, routine: str, point: int, span: Span) -> None: ...
+# Python's compiler refuses 21 nested loops, and one expression may need five.
+_DEEPEST_LOOP = 12
+_SHORT_LIST = 64
 
 
 class _NoThing:
     kinds = frozenset[str]()
 
 
-class ExpressionLowering:
+class ExpressionLowering(Writer):
     def __init__(self, routine: str, namespace: Namespace) -> None:
-        self.routine = routine
-        self.namespace = namespace
-        self.definitions: list[ast.stmt] = []
+        super().__init__(routine, namespace)
+        self._functions = 0
+        self._acts = False
 
-    def located(self, node: Node, span: Span) -> Node:
-        node.lineno = self.namespace.line(span)
-        return node
+    def statements(self, block: code.Block) -> None:
+        raise NotImplementedError
 
-    def constant(self, value: Any) -> ast.expr:
-        if value is None or type(value) in (bool, int, str):
-            return ast.Constant(value)
-        return py.load(self.namespace.constant(value))
+    def values(self, *nodes: code.Expression) -> list[ast.expr]:
+        """The parts of one statement."""
+        outer, self._acts = self._acts, code.acts(*nodes)
+        lowered = self._operands(nodes)
+        self._acts = outer
+        return lowered
 
-    def expression(self, node: code.Expression) -> ast.expr:
-        lower = self.expression
+    def _operands(self, nodes: Sequence[code.Expression]) -> list[ast.expr]:
+        """Where one may change the game, each is worked out in its turn."""
+        if self._acts and len(nodes) > 1:
+            return [self.kept(self._expression(node)) for node in nodes]
+        return [self._expression(node) for node in nodes]
+
+    def _expression(self, node: code.Expression) -> ast.expr:
+        lower = self._expression
         match node:
             case code.Constant(value):
                 return self.constant(value)
             case code.Local(name):
-                return py.load(name)
+                return self.local(name)
             case code.Read(field, subject):
                 owner = self.noted("@read", lower(subject or code.NOTHING), self.constant(field))
                 if not field.changing:
                     return py.item(py.attribute(owner, "printed"), field.name)
-                column = py.item(py.attribute(py.load(py.STATE), "columns"), field.slot)
+                column = py.item(py.of_state("columns"), field.slot)
+                owner = self.kept(owner) if self._acts else owner
                 return py.call(py.attribute(column, "get"), owner, self.constant(field.default))
             case code.Call(span, name, arguments):
-                given = [*map(lower, arguments)]
-                if name in _TELLING_APART:
-                    given[-1] = self.noted("@read", given[-1])
-                return self._call(span, name, *given)
+                return self._call(span, name, self._operands(arguments))
             case code.Apply(span, function, arguments):
-                return self._apply(span, lower(function), *map(lower, arguments))
+                return self.apply(span, *self._operands((function, *arguments)))
             case code.Function():
-                return self._function(node)
+                self._functions += 1
+                name = f"{self.routine}/given{self._functions - 1}"
+                captured = self._define(name, node.span, node.parameters, node.body)
+                return py.call(self.constant(partial), py.load(name), *captured)
             case code.Arithmetic():
                 return self._arithmetic(node)
-            case code.Compare(sign, left, right):
-                searched = sign.endswith("in")
-                other = py.state_method("search", lower(right)) if searched else lower(right)
-                if self.namespace.mode is Mode.EXPLAINING and sign in ("is", "in", "not in"):
-                    return self.noted("@compare", lower(left), ast.Constant(sign), other)
-                return py.compare(lower(left), _COMPARISONS[sign](), other)
+            case code.Compare():
+                return self._compare(node)
             case code.IsKind(subject, kind):
-                thing = ast.BoolOp(
-                    ast.Or(), [self.noted("@read", lower(subject)), self.constant(_NoThing)]
-                )
-                return py.compare(ast.Constant(kind), ast.In(), py.attribute(thing, "kinds"))
+                either = [self.noted("@read", lower(subject)), self.constant(_NoThing)]
+                kinds = py.attribute(ast.BoolOp(ast.Or(), either), "kinds")
+                return py.compare(ast.Constant(kind), ast.In(), kinds)
             case code.Not(operand):
-                return ast.UnaryOp(ast.Not(), lower(operand))
-            case code.Logic(word, operands):
-                return ast.BoolOp(ast.And() if word == "and" else ast.Or(), [*map(lower, operands)])
+                return py.negated(lower(operand))
+            case code.Logic():
+                return self._logic(node)
             case code.Conditional(condition, then, otherwise):
-                return ast.IfExp(lower(condition), lower(then), lower(otherwise))
+                return self._either(lower(condition), then, otherwise)
             case code.Otherwise(value, fallback):
-                missing = py.compare(py.load("given"), ast.Is(), ast.Constant(None))
-                either = ast.IfExp(missing, lower(fallback), py.load("given"))
-                return py.call(ast.Lambda(py.parameters(["given"]), either), lower(value))
+                result = self.temporary(lower(value))
+                with self.block() as missing:
+                    self.write(py.assign(result, lower(fallback)))
+                self.write(ast.If(py.is_none(py.load(result)), missing, []))
+                return py.load(result)
             case code.ListOf(items):
-                return py.tuple_of([*map(lower, items)])
+                return py.tuple_of(self._operands(items))
             case code.Loop():
                 return self._loop(node)
         raise AssertionError(node)
 
-    def noted(self, note: str, value: ast.expr, *details: ast.expr) -> ast.expr:
-        if self.namespace.mode is not Mode.EXPLAINING:
-            return value
-        function = py.load(self.namespace.callee(note))
-        return py.call(function, py.load(py.STATE), py.load(py.DEPTH), value, *details)
+    def _call(self, span: Span, name: str, given: list[ast.expr]) -> ast.expr:
+        if self.is_explaining:
+            if name in _TELLING_APART:
+                given[-1] = self.noted("@read", given[-1])
+        elif shortcut := written_out(self, span, name, given):
+            return shortcut
+        elif self.loops < _DEEPEST_LOOP and (
+            routine := self.namespace.survey.copy_of(name, self.level)
+        ):
+            return self._copy(span, routine, given)
+        return self.call(span, name, *given)
 
-    def _call(self, span: Span, name: str, *arguments: ast.expr) -> ast.expr:
-        return self._apply(span, py.load(self.namespace.callee(name)), *arguments)
+    def _copy(self, span: Span, routine: Routine, given: list[ast.expr]) -> ast.expr:
+        *steps, last = routine.body
+        assert isinstance(last, code.Return)
+        arguments = dict(zip(routine.parameters, map(self.kept, given), strict=True))
+        changed = {n.name for n in code.walk(*steps) if isinstance(n, code.SetLocal)}
+        unchanged = {name: value for name, value in arguments.items() if name not in changed}
+        with self.copying(span, unchanged):
+            for name in arguments:
+                if name in changed:
+                    self.write(py.assign(self.name_of(name), arguments[name]))
+            self.statements(tuple(steps))
+            return self.values(last.value)[0]
 
-    def _apply(self, span: Span, function: ast.expr, *arguments: ast.expr) -> ast.expr:
-        return self.located(
-            py.call(function, py.load(py.STATE), py.load(py.DEPTH), *arguments), span
-        )
+    def _compare(self, node: code.Compare) -> ast.expr:
+        sign, (left, right) = node.sign, self._operands((node.left, node.right))
+        if sign.endswith("in") and not isinstance(node.right, code.ListOf):
+            items = self.kept(right)
+            length = py.call(self.constant(len), py.again(items))
+            is_short = py.compare(length, ast.Lt(), ast.Constant(_SHORT_LIST))
+            right = ast.IfExp(is_short, py.again(items), py.state_method("search", items))
+        if self.is_explaining and sign in ("is", "in", "not in"):
+            return self.noted("@compare", left, ast.Constant(sign), right)
+        if sign == "is" and isinstance(node.right, code.Constant):
+            value: Any = node.right.value
+            if value is None or isinstance(value, Thing):
+                return py.compare(left, ast.Is(), right)
+        return py.compare(left, _COMPARISONS[sign](), right)
 
     def _arithmetic(self, node: code.Arithmetic) -> ast.expr:
-        result = self.expression(node.first)
-        operators = tuple(f"@{operation.operator}" for operation in node.rest)
-        operands = [self.expression(operation.operand) for operation in node.rest]
-        if len(operators) > _LONGEST_NESTED_CHAIN:
-            return self._call(node.span, "@chain", self.constant(operators), result, *operands)
-        for operator, operand in zip(operators, operands, strict=True):
-            result = self._call(node.span, operator, result, operand)
-        return result
+        match node:
+            case code.Arithmetic(
+                _, code.Constant(top), (code.Operation("over", code.Constant(bottom)),)
+            ):
+                with suppress(TroubleError):
+                    return self.constant(quotient(top, bottom))
+        result = self.temporary(self._expression(node.first))
+        for operation in node.rest:
+            operand = self._expression(operation.operand)
+            if operator := _OPERATORS.get(operation.operator):
+                self.write(py.assign(result, ast.BinOp(py.load(result), operator(), operand)))
+                self._bound(result, node.span)
+            else:
+                made = self.call(node.span, f"@{operation.operator}", py.load(result), operand)
+                self.write(py.assign(result, made))
+        return py.load(result)
+
+    def _bound(self, name: str, span: Span) -> None:
+        is_whole = py.compare(
+            py.attribute(py.load(name), "__class__"), ast.Is(), self.constant(int)
+        )
+        ends: list[ast.expr] = [py.load(name), ast.Constant(limits.NUMBER)]
+        is_small = ast.Compare(ast.Constant(-limits.NUMBER), [ast.Lt(), ast.Lt()], ends)
+        mended = py.assign(name, py.call(self.constant(bounded), py.load(name)))
+        self.write(
+            ast.If(py.negated(ast.BoolOp(ast.And(), [is_whole, is_small])), [mended], []), span
+        )
+
+    def _logic(self, node: code.Logic) -> ast.expr:
+        """Operands that need no statements run together, as in `a and b`."""
+        runs: list[tuple[list[ast.stmt], list[ast.expr]]] = []
+        for operand in node.operands:
+            with self.block() as needed:
+                value = self._expression(operand)
+            if needed or not runs:
+                runs.append((needed, []))
+            runs[-1][1].append(value)
+        word = ast.And() if node.word == "and" else ast.Or()
+        (needed, first), *rest = [
+            (needed, ast.BoolOp(word, run) if len(run) > 1 else run[0]) for needed, run in runs
+        ]
+        for statement in needed:
+            self.write(statement)
+        if not rest:
+            return first
+        result = self.temporary(first)
+        for needed, value in rest:
+            is_open = py.load(result) if node.word == "and" else py.negated(py.load(result))
+            self.write(ast.If(is_open, [*needed, py.assign(result, value)], []))
+        return py.load(result)
+
+    def _either(self, test: ast.expr, *branches: code.Expression) -> ast.expr:
+        blocks, values = [], []
+        for branch in branches:
+            with self.block() as needed:
+                values.append(self._expression(branch))
+            blocks.append(needed)
+        if not any(blocks):
+            return ast.IfExp(test, *values)
+        result = self.temporary(test)
+        then, otherwise = ([*b, py.assign(result, v)] for b, v in zip(blocks, values, strict=True))
+        self.write(ast.If(py.load(result), then, otherwise))
+        return py.load(result)
 
     def _loop(self, node: code.Loop) -> ast.expr:
-        generators = [
-            ast.comprehension(
-                py.store(each.name),
-                self.charging(each.source, node),
-                [self.expression(each.where)] if each.where else [],
-                is_async=0,
-            )
-            for each in node.generators
-        ]
-        item = self.expression(node.item)
-        if node.purpose == "collect":
-            return self._call(node.span, "@collected", ast.ListComp(item, generators))
-        test = self.constant(any if node.purpose == "some" else all)
-        return self.located(py.call(test, ast.GeneratorExp(item, generators)), node.span)
+        if self.loops >= _DEEPEST_LOOP and not self.level:
+            name = f"{self.routine}/loop{self.namespace.line((node.span,))}"
+            given = (*self._define(name, node.span, (), node), py.load(py.STATE), py.load(py.DEPTH))
+            return self.located(py.call(py.load(name), *given), node.span)
+        is_collecting, is_every = node.purpose == "collect", node.purpose == "every"
+        result = self.temporary(
+            ast.List([], ast.Load()) if is_collecting else ast.Constant(is_every)
+        )
+        with ExitStack() as loops:
+            for each in node.generators:
+                items = self._expression(each.source)
+                loops.enter_context(self.loop(node.span, each.name, items, node))
+                if each.where:
+                    self.write(
+                        ast.If(py.negated(self._expression(each.where)), [ast.Continue()], [])
+                    )
+            item = self._expression(node.item)
+            if is_collecting:
+                self.write(ast.Expr(py.call(py.attribute(py.load(result), "append"), item)))
+            else:
+                settled: list[ast.stmt] = [
+                    py.assign(result, ast.Constant(not is_every)),
+                    ast.Break(),
+                ]
+                self.write(ast.If(py.negated(item) if is_every else item, settled, []))
+        return (
+            self.call(node.span, "@collected", py.load(result))
+            if is_collecting
+            else py.load(result)
+        )
 
-    def _function(self, node: code.Function) -> ast.expr:
-        """A top-level function with its captured values bound, so that a frame can hold it."""
-        captured = sorted(code.free_locals(node))
-        body = [*self.entering(node), ast.Return(self.expression(node.body))]
-        name = f"{self.routine}/given{len(self.definitions)}"
-        signature = py.parameters([*captured, py.STATE, py.DEPTH, *node.parameters])
-        self.definitions.append(self.located(py.function(name, signature, body), node.span))
-        return py.call(self.constant(partial), py.load(name), *map(py.load, captured))
-
-    def entering(self, *body: code.Code) -> list[ast.stmt]:
-        deeper = ast.AugAssign(ast.Name(py.DEPTH, ast.Store()), ast.Add(), ast.Constant(1))
-        return [deeper, *self.spending(*body)]
-
-    def charging(self, items: code.Expression, *body: code.Code) -> ast.expr:
-        cost = _cost(*body)
-        each = [ast.Constant(cost)] if cost > 1 else []
-        return py.state_method("charge", self.expression(items), *each)
-
-    def spending(self, *body: code.Code) -> list[ast.stmt]:
-        steps = ast.Attribute(py.load(py.STATE), "steps", ast.Store())
-        spent = py.compare(py.attribute(py.load(py.STATE), "steps"), ast.Lt(), ast.Constant(0))
-        deep = py.compare(py.load(py.DEPTH), ast.Gt(), ast.Constant(limits.CALL_DEPTH))
-        overrun = ast.Expr(py.state_method("overrun", py.load(py.DEPTH)))
-        return [
-            ast.AugAssign(steps, ast.Sub(), ast.Constant(_cost(*body))),
-            ast.If(ast.BoolOp(ast.Or(), [spent, deep]), [overrun], []),
-        ]
-
-
-def _cost(*body: code.Code) -> int:
-    """A long body costs more a turn, or the limit on steps would not limit time."""
-    return 1 + sum(1 for _ in code.walk(*body)) // _NODES_PER_STEP
+    def _define(
+        self, name: str, span: Span, parameters: tuple[str, ...], body: code.Expression
+    ) -> list[ast.expr]:
+        """A top-level function, so that a frame can hold it. Gives the values that it captures."""
+        captured = sorted(code.free_locals(body) - set(parameters))
+        with self.block(loops=-self.loops) as written:
+            self.enter(body)
+            self.write(ast.Return(self.values(body)[0]))
+        signature = py.parameters([*captured, py.STATE, py.DEPTH, *parameters])
+        self.definitions.append(self.located(py.function(name, signature, written), span))
+        return [py.load(each) for each in captured]

@@ -31,8 +31,28 @@ def call(function: ast.expr, *arguments: ast.expr) -> ast.expr:
     return ast.Call(function, list(arguments), [])
 
 
+def of_state(name: str) -> ast.expr:
+    return attribute(load(STATE), name)
+
+
 def state_method(name: str, *arguments: ast.expr) -> ast.expr:
-    return call(attribute(load(STATE), name), *arguments)
+    return call(of_state(name), *arguments)
+
+
+def again(simple: ast.expr) -> ast.expr:
+    """A node has one place in the tree, where it takes its line."""
+    if isinstance(simple, ast.Name):
+        return load(simple.id)
+    assert isinstance(simple, ast.Constant)
+    return ast.Constant(simple.value)
+
+
+def negated(test: ast.expr) -> ast.expr:
+    return ast.UnaryOp(ast.Not(), test)
+
+
+def is_none(value: ast.expr) -> ast.expr:
+    return compare(value, ast.Is(), ast.Constant(None))
 
 
 def compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> ast.expr:

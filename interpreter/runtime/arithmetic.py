@@ -7,7 +7,7 @@ from typing import Any
 
 from chitlang.dsl import limits
 from chitlang.interpreter.faults import TroubleError
-from chitlang.interpreter.runtime.registry import BUILTINS, builtin
+from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
 
 Number = int | Fraction
@@ -25,25 +25,14 @@ def refuse_long(size: int) -> None:
         raise TroubleError("List too long", f"the limit is {limits.COLLECTION_SIZE:,} items")
 
 
-@builtin("@plus")
-def plus(state: State, depth: int, one: Number, other: Number) -> Number:
-    return bounded(one + other)
-
-
-@builtin("@minus")
-def minus(state: State, depth: int, one: Number, other: Number) -> Number:
-    return bounded(one - other)
-
-
-@builtin("@times")
-def times(state: State, depth: int, one: Number, other: Number) -> Number:
-    return bounded(one * other)
+def quotient(one: Number, other: Number) -> Number:
+    return bounded(Fraction(one, _divisor(other)))
 
 
 @builtin("@over")
 def over(state: State, depth: int, one: Number, other: Number) -> Number:
     state.steps -= 5
-    return bounded(Fraction(one, _divisor(other)))
+    return quotient(one, other)
 
 
 @builtin("remainder")
@@ -68,13 +57,6 @@ def joined(state: State, depth: int, one: Items, other: Items) -> Items:
 def without(state: State, depth: int, items: Items, unwanted: Items) -> Items:
     barred = set(state.charge(unwanted))
     return tuple([item for item in state.charge(items) if item not in barred])
-
-
-@builtin("@chain")
-def chain(state: State, depth: int, operators: tuple[str, ...], result: Any, *operands: Any) -> Any:
-    for operator, operand in zip(state.charge(operators), operands, strict=True):
-        result = BUILTINS[operator](state, depth, result, operand)
-    return result
 
 
 @builtin("@range")

@@ -11,7 +11,8 @@ _PAUSE_COST = 200
 
 
 def start(state: State, action: Callable[[], Any]) -> None:
-    state.frames, state.causes, state.pending = (), (), None
+    state.frames, state.pending = (), None
+    state.set_causes(())
     _run(state, action)
 
 
@@ -34,7 +35,8 @@ def _run(state: State, action: Callable[[], Any]) -> None:
             function = state.code.function(routine)
             result = function(state, depth, point=point, saved=variables, got=result)
     except GameEndedError:
-        state.frames, state.causes = (), ()
+        state.frames = ()
+        state.set_causes(())
     state.frames += tuple(reversed(state.unwinding))
     state.unwinding.clear()
-    state.memo.clear()
+    state.valid &= ~1

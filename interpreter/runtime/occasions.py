@@ -78,28 +78,30 @@ def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
 
 
 def _enter(state: State, cause: Cause) -> None:
-    state.causes += (cause,)
-    state.memo.clear()
+    state.set_causes((*state.causes, cause))
     if state.probe:
         state.probe.entered(state)
 
 
 def _leave(state: State, depth: int) -> None:
-    state.causes = state.causes[:-1]
-    state.memo.clear()
+    state.set_causes(state.causes[:-1])
 
 
-def _due(state: State, depth: int, clauses: Sequence[Clause], arguments: Items) -> list[Reaction]:
+def due(
+    state: State, depth: int, about: Clause | tuple[str, ...], arguments: Items
+) -> list[Reaction]:
+    if not (selector := state.code.selector(about)):
+        return []
     return [
         Reaction(clause, subject, arguments)
-        for clause in clauses
+        for clause, subject in selector(state, depth, *arguments)
         if not (state.probe and state.probe.mutes(clause.guard))
-        for subject in state.code.function(f"{clause.key}/when")(state, depth, *arguments)
     ]
 
 
 def _react_to(state: State, depth: int, name: str, timing: str, arguments: Items) -> Agenda:
-    reactions = _due(state, depth, state.code.clauses(name, timing), arguments)
+    if not (reactions := due(state, depth, (name, timing), arguments)):
+        return ()
     is_step = not state.code.program.occasions[name].is_event
     return _in_order(state, reactions, f"both act {timing} `{name}`", always=is_step)
 
@@ -118,7 +120,7 @@ def _in_order(state: State, reactions: list[Reaction], about: str, always: bool)
 
 def _react_if_still_due(state: State, depth: int, reaction: Reaction) -> Agenda:
     """A reaction that ran just before may have changed things."""
-    if reaction not in _due(state, depth, [reaction.clause], reaction.arguments):
+    if reaction not in due(state, depth, reaction.clause, reaction.arguments):
         return ()
     return _react(state, reaction, None)
 
@@ -141,7 +143,7 @@ def _run(state: State, depth: int, routine: str, *arguments: Any) -> Any:
 
 
 def _carry_out(state: State, depth: int, name: str, arguments: Items) -> Agenda:
-    reactions = _due(state, depth, state.code.clauses(name, "instead of"), arguments)
+    reactions = due(state, depth, (name, "instead of"), arguments)
     return _hand_on(state, depth, name, arguments, tuple(reactions))
 
 
@@ -189,7 +191,7 @@ def unbeaten(state: State, rivals: Sequence[Any]) -> list[Any]:
 
 def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> list[str]:
     steps = list(state.code.program.occasions[name].steps)
-    reactions = _due(state, depth, state.code.clauses(name, "move before", "move after"), arguments)
+    reactions = due(state, depth, (name, "move before", "move after"), arguments)
     moves = list(dict.fromkeys(reaction.clause for reaction in reactions))
     for one, other in combinations(moves.copy(), 2):
         if set(one.steps) & set(other.steps) and (one.action, one.steps) != (
@@ -224,7 +226,7 @@ def holding(state: State, depth: int, clause: Clause) -> Iterator[Reaction]:
         assert isinstance(parameter.type, types.ThingType)
         candidates.append(state.members(parameter.type.leaves[0].name))
     for arguments in product(*candidates):
-        yield from _due(state, depth, [clause], arguments)
+        yield from due(state, depth, clause, arguments)
 
 
 def require_invariants(state: State) -> None:

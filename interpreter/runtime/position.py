@@ -112,4 +112,5 @@ def sweep(state: State) -> None:
         for thing in state.columns[field.slot].keys() & unused:
             state.store(field, thing, field.default)
     state.gone -= unused
+    state.absent -= unused
     state.litter = 0

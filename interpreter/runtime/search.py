@@ -108,7 +108,7 @@ def served(state: State, depth: int, claimants: Items, sources: Onward, capacity
     holders: dict[Any, list[Any]] = {}
     found = []
     for claimant in options:
-        came_from: dict[Any, tuple[Any, Items]] = {s: (claimant, ()) for s in options[claimant]}
+        came_from: dict[Any, tuple[Any, Items]] = dict.fromkeys(options[claimant], (claimant, ()))
         waiting = list(came_from)
         for source in waiting:
             if len(holders.setdefault(source, [])) < capacity(state, depth + 1, source):

@@ -9,7 +9,7 @@ from __future__ import annotations
 from bisect import insort
 from collections.abc import Callable, Mapping, Sized
 from operator import attrgetter
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Program, Site
@@ -17,8 +17,15 @@ from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.probe import Probe
 
+if TYPE_CHECKING:
+    from chitlang.interpreter.runtime.memory import Memories
+
+Selector = Callable[..., tuple[tuple[Clause, Thing | None], ...]]
 Items = TypeVar("Items", bound=Sized)
 by_order = attrgetter("order")
+
+CENSUS, CAUSES = -2, -1
+"""Parts of the state that can change, numbered along with the fields' slots."""
 
 PAUSED: Any = object()
 """What a routine returns in place of its result when play has stopped inside it."""
@@ -31,9 +38,12 @@ class Code(Protocol):
     declared: Mapping[str, tuple[Thing, ...]]
     has_secrets: bool
     invariants: list[Clause]
+    memories: Memories
+    presence_reads: frozenset[int] | None
 
     def function(self, name: str) -> Callable[..., Any]: ...
-    def clauses(self, target: str, *actions: str) -> tuple[Clause, ...]: ...
+    def selector(self, about: Clause | tuple[str, ...]) -> Selector | None: ...
+    def is_present(self, state: State, thing: Thing) -> bool: ...
     def watchers(self, checkpoint: str | None) -> tuple[Clause, ...]: ...
     def presence_tests(self, thing: Thing) -> tuple[str, ...]: ...
 
@@ -70,6 +80,8 @@ class LogEntry(NamedTuple):
 class State:
     __slots__ = (
         "_unshared",
+        "absent",
+        "answers",
         "causes",
         "code",
         "columns",
@@ -79,8 +91,8 @@ class State:
         "litter",
         "log",
         "made",
-        "memo",
         "pending",
+        "playing",
         "probe",
         "rosters",
         "scenario",
@@ -88,10 +100,13 @@ class State:
         "steps",
         "triggered",
         "unwinding",
+        "valid",
         "winners",
     )
 
-    def __init__(self, code: Code, scenario: str, columns: list[dict[Any, Any]]) -> None:
+    def __init__(
+        self, code: Code, scenario: str, columns: list[dict[Any, Any]], absent: frozenset[Thing]
+    ) -> None:
         self.code = code
         self.scenario = scenario
         self.columns = list(columns)
@@ -108,11 +123,14 @@ class State:
         self.serial = self.litter = 0
         self.steps = limits.STEPS
         self.rosters: dict[str, tuple[Thing, ...]] = {}
+        self.absent = absent
+        """Things out of play, if the rules say when that is simply enough to keep track."""
+        self.playing: dict[Any, Any] = {}
+        self.forget()
         self._start_afresh()
 
     def _start_afresh(self) -> None:
         self._unshared: set[int] = set()
-        self.memo: dict[Any, Any] = {}
         self.unwinding: list[Frame] = []
         self.lately_run: dict[str, int] = {}
 
@@ -123,7 +141,8 @@ class State:
         twin.causes, twin.frames, twin.pending = self.causes, self.frames, self.pending
         twin.winners, twin.log, twin.serial = self.winners, self.log, self.serial
         twin.litter, twin.steps, twin.rosters = self.litter, self.steps, self.rosters
-        twin.probe = self.probe
+        twin.probe, twin.absent, twin.playing = self.probe, self.absent, self.playing
+        twin.answers, twin.valid = self.answers.copy(), self.valid
         twin._start_afresh()
         self._unshared.clear()
         return twin
@@ -146,6 +165,8 @@ class State:
     def store(self, field: Field, thing: Thing | None, value: Any) -> None:
         """The one place where a field changes."""
         slot = field.slot
+        if value is self.columns[slot].get(thing, field.default):
+            return
         if slot not in self._unshared:
             self.columns[slot] = self.columns[slot].copy()
             self.steps -= len(self.columns[slot]) >> 6
@@ -156,7 +177,13 @@ class State:
             self.columns[slot].pop(thing, None)
         else:
             self.columns[slot][thing] = value
-        self.memo.clear()
+        self.valid &= self.code.memories.survivors[slot]
+        if thing and slot in (self.code.presence_reads or ()):
+            self.note_presence(thing)
+
+    def set_causes(self, causes: tuple[Cause, ...]) -> None:
+        self.causes = causes
+        self.valid &= self.code.memories.survivors[CAUSES]
 
     def enlist(self, listing: Field, thing: Thing, holder: Thing | None) -> None:
         if holder is not None:
@@ -183,8 +210,39 @@ class State:
         return self.rosters[kind]
 
     def census_changed(self) -> None:
-        self.rosters = {}
-        self.memo.clear()
+        self.rosters, self.playing = {}, {}
+        self.valid &= self.code.memories.survivors[CENSUS]
+
+    def note_presence(self, thing: Thing) -> None:
+        if self.code.presence_reads is None:
+            return
+        is_absent = thing in self.gone or not self.code.is_present(self, thing)
+        if is_absent != (thing in self.absent):
+            self.steps -= len(self.absent) >> 5
+            self.absent, self.playing = self.absent ^ {thing}, {}
+            self.valid &= self.code.memories.survivors[CENSUS]
+
+    def memory(self, number: int) -> dict[Any, Any]:
+        """Answers that still hold. Copies share them until one of the two changes."""
+        if not self.valid & (1 << number):
+            self.answers[number] = {}
+            self.valid |= 1 << number
+        return self.answers[number]
+
+    def forget(self) -> None:
+        self.answers: dict[int, dict[Any, Any]] = {}
+        self.valid = 0
+
+    def start_over(self) -> None:
+        """After the columns have been rewritten wholesale."""
+        self.forget()
+        self.playing = {}
+        if self.code.presence_reads is not None:
+            things, steps = self.members("Thing"), self.steps
+            tested = (thing for thing in things if self.code.presence_tests(thing))
+            self.steps = limits.STEPS
+            self.absent = self.gone | {t for t in tested if not self.code.is_present(self, t)}
+            self.steps = steps
 
     def charge(self, items: Items, each: int = 1) -> Items:
         """Spend a step, or several, for each item."""

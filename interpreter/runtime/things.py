@@ -15,6 +15,21 @@ def all_of(state: State, depth: int, kind: str) -> tuple[Thing, ...]:
     return state.members(kind)
 
 
+@builtin("@playing")
+def playing(state: State, depth: int, kind: str) -> tuple[Thing, ...]:
+    found = tuple(thing for thing in state.charge(state.members(kind)) if thing not in state.absent)
+    state.playing[kind] = found
+    return found
+
+
+@builtin("@any_playing")
+def any_playing(state: State, depth: int, owners: frozenset[Thing | str]) -> bool:
+    things = owners - state.absent
+    found = any(isinstance(each, Thing) or playing(state, depth, each) for each in things)
+    state.playing[owners] = found
+    return found
+
+
 @builtin("@new")
 def new(state: State, depth: int, blueprint: Blueprint, *values: Any) -> Thing:
     pattern, serial = blueprint.pattern, state.serial + 1
@@ -40,6 +55,7 @@ def admit(state: State, thing: Thing) -> Thing:
     for field in state.code.program.fields:
         if field.listing and field.kind in thing.type.kinds:
             state.enlist(field.listing, thing, state.read(field, thing))
+    state.note_presence(thing)
     return thing
 
 
@@ -57,6 +73,7 @@ def remove(state: State, depth: int, site: Site, thing: Thing) -> None:
     if thing.serial:
         state.made = tuple(each for each in state.charge(state.made) if each is not thing)
         state.litter += 1
+    state.note_presence(thing)
     state.census_changed()
 
 

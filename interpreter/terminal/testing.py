@@ -33,11 +33,15 @@ To accept them all, it can `repeal changed examples`.
 @common.game_argument
 @common.mod_option
 @click.option("--mutate", is_flag=True, help="Also list what can be knocked out unnoticed.")
+@click.option(
+    "--only", multiple=True, metavar="TEXT", help="Keep to files with this in their names."
+)
 @common.reporting
-def test(game: str, mods: Sequence[str], mutate: bool, as_json: bool) -> None:
+def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_json: bool) -> None:
     """Run a game's examples, and list the rules that none of them fires."""
     rules = load(game, mods, examples=True)
-    results, suspects = examples.run_examples(rules), Suspects(rules)
+    wanted = examples.in_files(rules.program, only)
+    results, suspects = examples.run_examples(rules, wanted), Suspects(rules)
     failures = [
         (
             each.example,
@@ -51,11 +55,16 @@ def test(game: str, mods: Sequence[str], mutate: bool, as_json: bool) -> None:
     repealed = [example.name for example, _, changes in failures if suspects.accept(changes)]
     failures = [failure for failure in failures if failure[0].name not in repealed]
     unfired = examples.unfired(rules.program, {key for each in results for key in each.fired})
+    unfired = [name for name in unfired if wanted(rules.program.rules[name].span)]
     unpinned = None
     if mutate:
         with common.progress() as bar:
             unpinned = mutation.unpinned(
-                rules, results, lambda all_: bar.track(all_, description="Knocking out")
+                rules,
+                results,
+                lambda mutants: bar.track(
+                    [each for each in mutants if wanted(each.span)], description="Knocking out"
+                ),
             )
     if as_json:
         common.print_json(
@@ -135,7 +144,8 @@ def fuzz(
     from chitlang.interpreter.fuzzing.campaign import Campaign
 
     rules = load(game, mods, examples=True)
-    settle(rules.program, scenario, players if scenario else None, options)
+    setup = settle(rules.program, scenario, players if scenario else None, options)
+    scenario = scenario and setup.scenario.name
     if games is None and minutes is None:
         games, minutes = _GAMES, _MINUTES
     seed = secrets.randbits(32) if seed is None else seed

@@ -1,15 +1,17 @@
 """Runs examples and properties, and notes which rules they fire."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from pathlib import PurePath
 from random import Random
 from typing import Any
 
 from attrs import evolve, frozen
 
-from chitlang.dsl.diagnostics import Diagnostic, Label
+from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
 from chitlang.dsl.program import Example, Program
+from chitlang.dsl.source import Span
 from chitlang.dsl.things import natural_order
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.faults import FaultError
@@ -101,11 +103,20 @@ def failure_of(rules: Rules, example: Example) -> Diagnostic | None:
     return None
 
 
-def run_examples(rules: Rules) -> list[Result]:
+def in_files(program: Program, parts: Sequence[str]) -> Callable[[Span], bool]:
+    """A test of whether a place is in a file with any of these in its name. With none, all are."""
+    names = {module.source.name for module in program.rulebook.modules}
+    for part in parts:
+        if not any(part in PurePath(name).name for name in names):
+            raise ChitError(f"No rule file has `{part}` in its name.")
+    return lambda span: not parts or any(part in PurePath(span.source.name).name for part in parts)
+
+
+def run_examples(rules: Rules, wanted: Callable[[Span], bool] = lambda span: True) -> list[Result]:
     fired: set[str] = set()
     traced = rules.traced(lambda firing: fired.add(firing.key))
     results = []
-    for example in rules.program.examples:
+    for example in (each for each in rules.program.examples if wanted(each.span)):
         fired.clear()
         failure = failure_of(traced, example)
         results.append(

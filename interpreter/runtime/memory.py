@@ -1,0 +1,41 @@
+"""Remembers the answers to costly questions, until a part of the state that they read changes."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from chitlang.interpreter.runtime.state import State
+
+_MOST_ANSWERS = 20_000
+_UNKNOWN = object()
+
+
+class Memories:
+    """Each remembered question has a bit, which a state keeps set while its answers hold."""
+
+    def __init__(self, fields: int) -> None:
+        # Bit 0 is for answers that no change leaves standing.
+        self.survivors = [~1] * (fields + 2)
+        """For each field, then the census and the causes, the bits that a change leaves alone."""
+        self._last_bit = 1
+
+    def remembering(
+        self, function: Callable[..., Any], reads: Iterable[int], takes_lists: bool
+    ) -> Callable[..., Any]:
+        bit = self._last_bit = self._last_bit << 1
+        number = bit.bit_length() - 1
+        for part in reads:
+            self.survivors[part] &= ~bit
+
+        def recall(state: State, depth: int, *arguments: Any) -> Any:
+            if takes_lists:
+                for each in arguments:
+                    state.steps -= len(each) >> 3 if type(each) is tuple else 0
+            answers = state.answers[number] if state.valid & bit else state.memory(number)
+            if (answer := answers.get(arguments, _UNKNOWN)) is _UNKNOWN:
+                answer = function(state, depth, *arguments)
+                if len(answers) > _MOST_ANSWERS:
+                    answers.clear()
+                answers[arguments] = answer
+            return answer
+
+        return recall
