@@ -208,7 +208,7 @@ def all_of(conditions: list[Expression]) -> Expression:
 
 
 @cache
-def _part_names(sort: Any) -> tuple[str, ...]:
+def _part_names(sort: type) -> tuple[str, ...]:
     return (
         () if sort is Constant else tuple(each.name for each in fields(sort) if each.name != "span")
     )
@@ -219,7 +219,8 @@ def walk(*roots: Code) -> Iterator[Code]:
     waiting = list(roots)
     while waiting:
         yield (node := waiting.pop())
-        for name in _part_names(node.__class__):
+        sort: type = type(node)
+        for name in _part_names(sort):
             if isinstance(part := getattr(node, name), Code):
                 waiting.append(part)
             elif type(part) is tuple:

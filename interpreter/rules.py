@@ -1,8 +1,10 @@
 """Loads rules, and starts or resumes games under them."""
 
+import gc
 import secrets
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
 from typing import Any, Literal
@@ -131,7 +133,20 @@ class Rules:
             ) from None
 
 
+@contextmanager
+def _building() -> Iterator[None]:
+    """Loading makes a great many objects and frees few, so looking for garbage doubles its time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 @lru_cache(maxsize=16)
+@_building()
 def _engine(rulebook: Rulebook) -> Engine:
     return Engine(check(rulebook))
 
@@ -140,6 +155,7 @@ def rules_from(rulebook: Rulebook) -> Rules:
     return Rules(_engine(rulebook))
 
 
+@_building()
 def load(game: Location, mods: Sequence[Location] = (), examples: bool = False) -> Rules:
     """A game is a shipped name, a folder or one file. A mod is a shipped name or a file.
 

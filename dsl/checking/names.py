@@ -77,9 +77,10 @@ class NameChecker(ABC):
                     "This may be nothing", written.subject.span, cause, hint=MAY_BE_NOTHING
                 )
             return Typed(code.Read(field, subject.code), field.type)
-        derived = [key for key, s in self.signatures.items() if len(s.parameters) == 1]
-        if name.text in derived and self.signatures[name.text].is_question:
+        signature = self.signatures.get(name.text)
+        if signature and len(signature.parameters) == 1 and signature.is_question:
             return self.call(written.span, name, [(subject, written.subject.span)], scope)
+        derived = [key for key, s in self.signatures.items() if len(s.parameters) == 1]
         cause = f"{types.a(subject.type)} has no `{name.text}`"
         for field in self.kinds.declarations:
             if field.name == name.text and field.kind:

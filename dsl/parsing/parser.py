@@ -17,6 +17,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
 from chitlang.dsl.parsing.build_declarations import DeclarationBuilder
 from chitlang.dsl.parsing.layout import Layout, LayoutError
+from chitlang.dsl.parsing.shelf import shelved
 from chitlang.dsl.parsing.slips import explain
 from chitlang.dsl.source import Source, Span
 from chitlang.dsl.syntax.declarations import Comment, File
@@ -55,6 +56,10 @@ def _lark() -> Lark:
 @lru_cache(maxsize=limits.FILES)
 def parse(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
     """Every declaration that parses, and a diagnostic for each one that does not."""
+    return shelved(source, _parse_file)
+
+
+def _parse_file(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
     declarations: list[Node] = []
     comments: list[Comment] = []
     diagnostics: list[Diagnostic] = []
