@@ -23,7 +23,7 @@ def distance(start: Position, end: Position, hexagonal: bool) -> int:
     if not hexagonal:
         return abs(across) + abs(down)
     down -= (end[0] - 1) // 2 - (start[0] - 1) // 2
-    return max(abs(across), abs(down), abs(across + down))
+    return (abs(across) + abs(down) + abs(across + down)) // 2
 
 
 def cell_name(position: Position, hexagonal: bool, longest_side: int) -> str:

@@ -1,8 +1,7 @@
 """What a paused game offers its caller: a decision or a chance."""
 
-from collections.abc import Callable
+from collections import Counter
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from attrs import field, frozen
@@ -18,6 +17,7 @@ from chitlang.interpreter.runtime.text import as_seen, can_see, phrase, plain_id
 from chitlang.interpreter.runtime.things import seat
 
 _MOST_LISTED = 12
+_HIDDEN = "hidden"
 
 
 class IllegalChoiceError(ChitError):
@@ -32,19 +32,83 @@ class IllegalChoiceError(ChitError):
         return f"`{self.given}` is not possible here. These are: {listed}"
 
 
+class _Wording:
+    """Ids and words for one decision. They are worked out only when they are asked for."""
+
+    __slots__ = ("_by_option", "_ids", "_scratch", "asking", "state")
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.asking: Asking = state.pending
+        self._scratch: State | None = None
+        self._ids: dict[str, tuple[Group, Any]] | None = None
+        self._by_option: dict[tuple[int, int], str] | None = None
+
+    def running(self) -> Blaming:
+        self._scratch = self._scratch or self.state.copy()
+        self._scratch.steps = limits.STEPS
+        return Blaming(self._scratch)
+
+    def _hides(self, state: State, subject: Any) -> bool:
+        things = [subject] if isinstance(subject, Thing) else things_in(subject)
+        return not all(can_see(state, self.asking.player, thing) for thing in things)
+
+    @property
+    def ids(self) -> dict[str, tuple[Group, Any]]:
+        if self._ids is None:
+            found: dict[str, tuple[Group, Any]] = {}
+            repeats: Counter[str] = Counter()
+            for group in self.asking.groups:
+                for subject in group.subjects:
+                    id_ = stem = self._stem(group, subject)
+                    while id_ in found:
+                        repeats[stem] += 1
+                        id_ = f"{stem}~{repeats[stem] + 1}"
+                    found[id_] = group, subject
+            self._ids = found
+        return self._ids
+
+    def _stem(self, group: Group, subject: Any) -> str:
+        if group.name and subject is None:
+            return group.name
+        name = plain_id(subject)
+        if self.state.code.has_secrets:
+            with self.running() as state:
+                name = _HIDDEN if self._hides(state, subject) else name
+        return f"{group.name}:{name}" if group.name else name
+
+    def id_of(self, group: Group, subject: Any) -> str:
+        """A thing in plain sight, in the first group, has no rival for its id."""
+        if type(subject) is Thing and group is self.asking.groups[0]:
+            if not (group.name or self.state.code.has_secrets):
+                return subject.name
+            if not (stem := self._stem(group, subject)).endswith(_HIDDEN):
+                return stem
+        if self._by_option is None:
+            self._by_option = {(id(g), id(s)): id_ for id_, (g, s) in self.ids.items()}
+        return self._by_option[id(group), id(subject)]
+
+    def label(self, group: Group, subject: Any) -> str:
+        with self.running() as state:
+            label = group.label(state, 0, subject) if callable(group.label) else group.label
+            return as_seen(state, self.asking.player, label or phrase(state, 0, subject))
+
+
 class Option:
     """One answer to a decision. Its id is the same in every process, and is what a save keeps."""
 
-    __slots__ = ("_describe", "_group", "_subject", "id")
+    __slots__ = ("_group", "_subject", "_wording")
 
-    def __init__(
-        self, id_: str, group: Group, subject: Any, describe: Callable[[Group, Any], str]
-    ) -> None:
-        self.id, self._group, self._subject, self._describe = id_, group, subject, describe
+    def __init__(self, wording: _Wording, group: Group, subject: Any) -> None:
+        self._wording, self._group, self._subject = wording, group, subject
+
+    @property
+    def id(self) -> str:
+        return self._wording.id_of(self._group, self._subject)
 
     @property
     def label(self) -> str:
-        return self._describe(self._group, self._subject)
+        return self._wording.label(self._group, self._subject)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Option) and other.id == self.id
@@ -57,51 +121,28 @@ class Option:
 
 
 class Decision:
-    """One player must choose. Words are worked out only when they are asked for."""
+    """One player must choose."""
+
+    __slots__ = ("_wording", "options")
 
     def __init__(self, state: State) -> None:
-        self._state = state
-        self._asking: Asking = state.pending
-        self.player = seat(self._asking.player)
-        self.secret = self._asking.is_secret
-        self._by_id: dict[str, Option] = {}
-        for group in self._asking.groups:
-            for subject in group.subjects:
-                id_ = stem = self._id(group, subject)
-                repeats = 1
-                while id_ in self._by_id:
-                    id_ = f"{stem}~{(repeats := repeats + 1)}"
-                self._by_id[id_] = Option(id_, group, subject, self._label)
-        self.options = tuple(self._by_id.values())
+        self._wording = wording = _Wording(state)
+        self.options = tuple(
+            [Option(wording, g, subject) for g in wording.asking.groups for subject in g.subjects]
+        )
 
-    @cached_property
-    def _scratch(self) -> State:
-        return self._state.copy()
+    @property
+    def player(self) -> int:
+        return seat(self._wording.asking.player)
 
-    def _running(self) -> Blaming:
-        self._scratch.steps = limits.STEPS
-        return Blaming(self._scratch)
-
-    def _id(self, group: Group, subject: Any) -> str:
-        if group.name and subject is None:
-            return group.name
-        name = plain_id(subject)
-        if self._state.code.has_secrets:
-            with self._running() as state:
-                things = [subject] if isinstance(subject, Thing) else things_in(subject)
-                if not all(can_see(state, self._asking.player, thing) for thing in things):
-                    name = "hidden"
-        return f"{group.name}:{name}" if group.name else name
-
-    def _label(self, group: Group, subject: Any) -> str:
-        with self._running() as state:
-            label = group.label(state, 0, subject) if callable(group.label) else group.label
-            return as_seen(state, self._asking.player, label or phrase(state, 0, subject))
+    @property
+    def secret(self) -> bool:
+        return self._wording.asking.is_secret
 
     @property
     def prompt(self) -> str:
-        with self._running() as state:
-            return as_seen(state, self._asking.player, self._asking.prompt)
+        with self._wording.running() as state:
+            return as_seen(state, self._wording.asking.player, self._wording.asking.prompt)
 
     @property
     def default(self) -> Option | None:
@@ -111,12 +152,16 @@ class Decision:
         """The value that an option stands for. It may be a thing that the player cannot see."""
         return option._subject
 
-    def answer(self, option_id: str) -> Any:
-        """What the paused rule receives."""
-        if option_id not in self._by_id:
-            raise IllegalChoiceError(option_id, list(self._by_id))
-        option = self._by_id[option_id]
-        return self._asking.answer(option._group, option._subject)
+    def answer(self, chosen: Option | str) -> tuple[str, Any]:
+        """Its id, and what the paused rule receives. An option of another decision goes by id."""
+        wording = self._wording
+        if isinstance(chosen, Option) and chosen._wording is wording:
+            id_, group, subject = chosen.id, chosen._group, chosen._subject
+        elif (id_ := chosen if isinstance(chosen, str) else chosen.id) in wording.ids:
+            group, subject = wording.ids[id_]
+        else:
+            raise IllegalChoiceError(id_, list(wording.ids))
+        return id_, wording.asking.answer(group, subject)
 
     def __repr__(self) -> str:
         return f"Decision(player={self.player}, prompt={self.prompt!r}, options={self.options})"

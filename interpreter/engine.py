@@ -152,6 +152,10 @@ class Engine:
             return self._compile(self.program.routines[name])
         if name in self.program.occasions:
             return partial(occasions.happen, name)
+        if name == "@text" and self.mode is Mode.PLAIN:
+            return self.memories.remembering_text(BUILTINS[name], self.survey.reads("title"))
+        if name == "lines_through" and self.mode is not Mode.EXPLAINING:
+            return self.memories.remembering(BUILTINS[name], (), takes_lists=False)
         if not (routine := self._pure(name)):
             return BUILTINS[name]
         function, question = self._compile(routine), self.program.questions[name]

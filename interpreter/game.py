@@ -82,8 +82,9 @@ class Game:
 
     def choose(self, answer: Option | Outcome | str | int) -> None:
         """Answer the decision or the chance. If this raises, the game has not changed."""
-        answer_id = answer.id if isinstance(answer, Option | Outcome) else str(answer)
-        self._stand_at(history.advance(self._moment, answer_id, self._dice, self.decision))
+        if not isinstance(answer, Option):
+            answer = answer.id if isinstance(answer, Outcome) else str(answer)
+        self._stand_at(history.advance(self._moment, answer, self._dice, self._decision))
 
     @property
     def can_undo(self) -> bool:

@@ -9,11 +9,11 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from chitlang.interpreter.blame import Blaming
-from chitlang.interpreter.decisions import Decision, IllegalChoiceError, outcome_named
+from chitlang.interpreter.decisions import Decision, IllegalChoiceError, Option, outcome_named
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.position import sweep
-from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.state import State, record
 from chitlang.interpreter.runtime.text import plain_id
 from chitlang.interpreter.runtime.things import seat
 
@@ -51,11 +51,11 @@ class Moment:
         self.previous, self.moves = previous, moves
         self._state: State | None = state
         self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
-        rolled = sum(move.seat is None for move in moves)
+        chosen = 1 if moves and moves[0].seat is not None else 0
         self.number: int = previous.number + 1 if previous else 0
-        self.rolls: int = rolled + (previous.rolls if previous else 0)
-        self.decisions: int = len(moves) - rolled + (previous.decisions if previous else 0)
-        if self.number % _CHECKPOINT_EVERY == 0:
+        self.rolls: int = len(moves) - chosen + (previous.rolls if previous else 0)
+        self.decisions: int = chosen + (previous.decisions if previous else 0)
+        if previous and self.number % _CHECKPOINT_EVERY == 0:
             for old in self.recent(2 * _CHECKPOINT_EVERY)[: -_CHECKPOINT_EVERY - 1]:
                 if old.number % _CHECKPOINT_EVERY:
                     old._state = None
@@ -104,32 +104,46 @@ def recorded(moves: Iterable[Move]) -> Dice:
     return lambda rolling, number: next(results, None)
 
 
-def begin(state: State, start: Callable[[State], object], dice: Dice) -> Moment:
+def opening(state: State, start: Callable[[State], object]) -> Moment:
     """The first moment comes before any die, so that every move has a moment before it."""
     origin = Origin(state.copy(), start)
     with Blaming(state):
         start(state)
-        opening = Moment(None, _roll_on(state, by_hand, 0), state)
-    opening.origin = origin
-    first_roll = dice(state.pending, 0) if isinstance(state.pending, Rolling) else None
-    return opening if first_roll is None else advance(opening, first_roll, dice)
+        moment = Moment(None, _roll_on(state, by_hand, 0), state)
+    moment.origin = origin
+    return moment
 
 
-def advance(moment: Moment, answer_id: str, dice: Dice, decision: Decision | None = None) -> Moment:
+def begin(first: Moment, dice: Dice) -> Moment:
+    pending = first.state.pending
+    first_roll = dice(pending, 0) if isinstance(pending, Rolling) else None
+    return first if first_roll is None else advance(first, first_roll, dice)
+
+
+def advance(
+    moment: Moment, chosen: Option | str, dice: Dice, decision: Decision | None = None
+) -> Moment:
     """Works on a copy, so that a step that fails changes nothing."""
-    before = moment.state
+    before, rolls = moment.state, moment.rolls
     pending: Any = before.pending
-    if isinstance(pending, Asking):
-        answer = (decision or Decision(before)).answer(answer_id)
-        move = Move(answer_id, seat(pending.player), pending.is_secret)
-    elif isinstance(pending, Rolling):
-        answer, move = outcome_named(pending, answer_id), Move(answer_id, None, not pending.reason)
+    if type(pending) is Asking:
+        id_, answer = (decision or Decision(before)).answer(chosen)
+        moves: tuple[Move, ...] = (record(Move, (id_, seat(pending.player), pending.is_secret)),)
     else:
-        raise IllegalChoiceError(answer_id, [])
-    with Blaming(before.copy()) as state:
+        id_ = chosen if isinstance(chosen, str) else chosen.id
+        if not isinstance(pending, Rolling):
+            raise IllegalChoiceError(id_, [])
+        answer, moves = outcome_named(pending, id_), (Move(id_, None, not pending.reason),)
+        rolls += 1
+    state = before.copy()
+    try:
         machine.resume(state, answer)
-        rolls = _roll_on(state, dice, moment.rolls + (move.seat is None))
-    return Moment(moment, (move, *rolls), state)
+        if type(state.pending) is not Asking or state.litter > _MOST_LITTER:
+            moves += _roll_on(state, dice, rolls)
+    except Exception:
+        with Blaming(state):
+            raise
+    return Moment(moment, moves, state)
 
 
 def again(moment: Moment, before: Moment) -> Moment:

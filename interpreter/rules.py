@@ -9,8 +9,6 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, Literal
 
-from attrs import evolve
-
 from chitlang.dsl.checking.checker import check
 from chitlang.dsl.diagnostics import ChitError, RulesError, suggestion
 from chitlang.dsl.library import Location, Rulebook, gather
@@ -36,6 +34,7 @@ class Rules:
     def __init__(self, engine: Engine, probe: Probe | None = None) -> None:
         self.engine, self.probe = engine.in_mode(Mode.TRACED if probe else Mode.PLAIN), probe
         self.program = engine.program
+        self._last_start: tuple[object, Setup, history.Moment] | None = None
 
     def start(
         self,
@@ -49,16 +48,29 @@ class Rules:
             raise SetupError(f"Dice are `seeded` or `manual`, not `{dice}`.")
         if seed is not None and not isinstance(seed, int):
             raise SetupError(f"A seed is a whole number, not `{seed}`.")
-        setup = evolve(
-            settle(self.program, scenario, players, options or {}),
-            seed=secrets.randbits(128) if seed is None else int(seed),
-            manual_dice=dice == "manual",
-        )
-        return Game(self.engine, setup, self.begin(setup, dice_for(setup)))
+        usual, opening = self._usual_start(scenario, players, options or {})
+        seed = secrets.randbits(128) if seed is None else int(seed)
+        setup = Setup(usual.scenario, usual.players, usual.options, seed, dice == "manual")
+        return Game(self.engine, setup, history.begin(opening, dice_for(setup)))
+
+    def _usual_start(
+        self, scenario: str | None, players: int | None, options: Mapping[str, Any]
+    ) -> tuple[Setup, history.Moment]:
+        """All that comes before the first die is the same each time, so the last one is kept."""
+        asked = repr((scenario, players, options)) if options else (scenario, players)
+        last = self._last_start
+        if self.probe or not last or last[0] != asked:
+            setup = settle(self.program, scenario, players, options)
+            last = self._last_start = asked, setup, self._opening(setup, None)
+        last[2].state.share_memories()
+        return last[1], last[2]
 
     def begin(
         self, setup: Setup, dice: history.Dice, picker: Picker | None = None
     ) -> history.Moment:
+        return history.begin(self._opening(setup, picker), dice)
+
+    def _opening(self, setup: Setup, picker: Picker | None) -> history.Moment:
         """A position's picks are the set-up's, unless a picker makes them."""
         made = list(setup.picks)
 
@@ -78,7 +90,7 @@ class Rules:
             else:
                 machine.start(state, lambda: state.code.function(setup.scenario.routine)(state, 0))
 
-        return history.begin(opening_state(self.engine, setup, self.probe), start, dice)
+        return history.opening(opening_state(self.engine, setup, self.probe), start)
 
     def traced(self, listener: Listener) -> "Rules":
         """The same rules, telling the listener of each clause and step as it takes effect."""

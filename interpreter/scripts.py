@@ -63,7 +63,7 @@ def _resume(state: State, answer: Any) -> None:
 def _answer_forced(state: State) -> None:
     while isinstance(state.pending, Asking) and state.pending.is_forced:
         decision = Decision(state)
-        machine.resume(state, decision.answer(decision.options[0].id))
+        machine.resume(state, decision.answer(decision.options[0])[1])
 
 
 @builtin("@unpaused")
@@ -112,7 +112,7 @@ def choose(state: State, depth: int, wanted: Any = None) -> None:
         raise ScriptError("This fits several options", _situation(state), hint="Give its label.")
     if not options:
         raise ScriptError("This is not on offer", _situation(state))
-    _resume(state, Decision(state).answer(options[0].id))
+    _resume(state, Decision(state).answer(options[0].id)[1])
 
 
 @builtin("@choose_default")
@@ -120,7 +120,7 @@ def choose_default(state: State, depth: int) -> None:
     default = Decision(state).default if isinstance(state.pending, Asking) else None
     if not default:
         raise ScriptError("There is no default to choose", _situation(state))
-    _resume(state, Decision(state).answer(default.id))
+    _resume(state, Decision(state).answer(default.id)[1])
 
 
 @builtin("@dice")

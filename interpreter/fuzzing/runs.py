@@ -161,7 +161,7 @@ class Run:
         self.answers.append(Answer(option.id, seat(asking.player), place, asking.is_forced))
         self.probe.lately.clear()
         self.probe.unordered.clear()
-        return history.advance(moment, option.id, dice, decision)
+        return history.advance(moment, option, dice, decision)
 
     def _note_fired(self) -> None:
         self._fired_last = frozenset(self.probe.lately)

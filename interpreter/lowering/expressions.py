@@ -240,7 +240,7 @@ class ExpressionLowering(Writer):
                 ]
                 self.write(ast.If(py.negated(item) if is_every else item, settled, []))
         return (
-            self.call(node.span, "@collected", py.load(result))
+            self._call(node.span, "@collected", [py.load(result)])
             if is_collecting
             else py.load(result)
         )

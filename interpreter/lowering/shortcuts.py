@@ -2,6 +2,7 @@
 
 import ast
 
+from chitlang.dsl import limits
 from chitlang.dsl.source import Span
 from chitlang.interpreter.lowering import nodes as py
 from chitlang.interpreter.lowering.writing import Writer
@@ -17,6 +18,12 @@ def written_out(writer: Writer, span: Span, name: str, given: list[ast.expr]) ->
             items = writer.kept(given[0])
             end = py.item(py.again(items), 0 if name == "first" else -1)
             return ast.IfExp(items, end, ast.Constant(None))
+        case "@collected":
+            length = py.call(writer.constant(len), given[0])
+            is_long = py.compare(length, ast.Gt(), ast.Constant(limits.COLLECTION_SIZE))
+            refusal = ast.Expr(writer.call(span, name, py.again(given[0])))
+            writer.write(ast.If(is_long, [refusal], []))
+            return py.call(writer.constant(tuple), py.again(given[0]))
         case "@part":
             return ast.Subscript(given[0], given[1], ast.Load())
         case "@the":

@@ -73,9 +73,16 @@ class Survey:
         nodes = self._nodes(name) + self._nodes(f"{name}/base")
         loops = (n for n in nodes if isinstance(n, code.Loop | code.ForEach | code.While))
         weight = sum(self._weight(node) for loop in loops for node in code.walk(loop))
-        return _LOOP_WEIGHT * weight >= _WORTH_REMEMBERING or any(
-            isinstance(node, code.Call) and node.name in {"@all", *_SEARCHES} for node in nodes
+        calls = {n.name for n in nodes if isinstance(n, code.Call)}
+        if _LOOP_WEIGHT * weight >= _WORTH_REMEMBERING or calls & {"@all", *_SEARCHES}:
+            return True
+        # An answer about things that never changes is looked up sooner than a call is made.
+        is_about_things = all(isinstance(p.type, types.ThingType) for p in question.parameters)
+        makes_lists = any(isinstance(node, code.Loop) for node in nodes) or any(
+            isinstance(self._program.questions[call].result, types.ListOf)
+            for call in calls & self._program.questions.keys()
         )
+        return is_about_things and makes_lists and self.reads(name) <= {CENSUS}
 
     def _weight(self, node: code.Code) -> int:
         size = len(self._nodes(node.name)) if isinstance(node, code.Call) else 0

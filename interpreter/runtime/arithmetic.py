@@ -12,6 +12,7 @@ from chitlang.interpreter.runtime.state import State
 
 Number = int | Fraction
 Items = tuple[Any, ...]
+_SHORT = 16
 
 
 def bounded(number: Number) -> Number:
@@ -48,8 +49,9 @@ def _divisor(number: Number) -> Number:
 
 @builtin("@joined")
 def joined(state: State, depth: int, one: Items, other: Items) -> Items:
-    refuse_long(len(one) + len(other))
-    state.spend((len(one) + len(other)) >> 3)
+    if (size := len(one) + len(other)) > _SHORT:
+        refuse_long(size)
+        state.spend(size >> 3)
     return one + other
 
 

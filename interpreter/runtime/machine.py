@@ -13,30 +13,32 @@ _PAUSE_COST = 200
 def start(state: State, action: Callable[[], Any]) -> None:
     state.frames, state.pending = (), None
     state.set_causes(())
-    _run(state, action)
+    _run(state, None, action)
 
 
 def resume(state: State, answer: Any) -> None:
     pending, state.pending = state.pending, None
-    if isinstance(pending, Asking) and not pending.is_forced:
+    if type(pending) is Asking and not pending.is_forced:
         state.steps = limits.STEPS
-    state.spend(_PAUSE_COST)
-    if isinstance(pending, Rolling):
+    else:
+        state.spend(_PAUSE_COST)
+    if type(pending) is Rolling:
         log_outcome(state, pending, answer)
-    _run(state, lambda: answer)
+    _run(state, answer)
 
 
-def _run(state: State, action: Callable[[], Any]) -> None:
+def _run(state: State, result: Any, first: Callable[[], Any] | None = None) -> None:
     """Hand each result up to the routine that waits for it, until one pauses or none is left."""
     try:
-        result = action()
-        while result is not PAUSED and state.frames:
-            (routine, point, variables, depth), state.frames = state.frames[-1], state.frames[:-1]
+        if first:
+            result = first()
+        while result is not PAUSED and (frames := state.frames):
+            (routine, point, variables, depth), state.frames = frames[-1], frames[:-1]
             function = state.code.function(routine)
             result = function(state, depth, point=point, saved=variables, got=result)
     except GameEndedError:
         state.frames = ()
         state.set_causes(())
-    state.frames += tuple(reversed(state.unwinding))
+    state.frames += tuple(state.unwinding[::-1])
     state.unwinding.clear()
     state.valid &= ~1

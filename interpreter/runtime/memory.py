@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from chitlang.dsl.things import Thing
 from chitlang.interpreter.runtime.state import State
 
 _MOST_ANSWERS = 20_000
 _UNKNOWN = object()
+_PLAIN = frozenset({str, Thing})
 
 
 class Memories:
@@ -16,13 +18,13 @@ class Memories:
         # Bit 0 is for answers that no change leaves standing.
         self.survivors = [~1] * (fields + 2)
         """For each field, then the census and the causes, the bits that a change leaves alone."""
-        self._last_bit = 1
+        self.count = 0
 
     def remembering(
         self, function: Callable[..., Any], reads: Iterable[int], takes_lists: bool
     ) -> Callable[..., Any]:
-        bit = self._last_bit = self._last_bit << 1
-        number = bit.bit_length() - 1
+        number = self.count = self.count + 1
+        bit = 1 << number
         for part in reads:
             self.survivors[part] &= ~bit
 
@@ -39,3 +41,15 @@ class Memories:
             return answer
 
         return recall
+
+    def remembering_text(
+        self, phrase: Callable[..., Any], reads: Iterable[int]
+    ) -> Callable[..., Any]:
+        """Other values are equal without reading alike, as 1 and yes are."""
+        recall = self.remembering(phrase, reads, takes_lists=False)
+
+        def text(state: State, depth: int, *values: Any) -> Any:
+            is_plain = _PLAIN.issuperset(map(type, values))
+            return (recall if is_plain else phrase)(state, depth, *values)
+
+        return text

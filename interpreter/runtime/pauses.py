@@ -10,7 +10,7 @@ from chitlang.dsl.things import Thing
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.arithmetic import Items, Number, refuse_long
 from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import PAUSED, State
+from chitlang.interpreter.runtime.state import PAUSED, State, record
 from chitlang.interpreter.runtime.text import log, phrase
 
 Labeller = Callable[[State, int, Any], str] | str | None
@@ -35,6 +35,8 @@ class Asking(NamedTuple):
 
     @property
     def is_forced(self) -> bool:
+        if len(self.groups[0].subjects) > 1:
+            return False
         return sum(len(group.subjects) for group in self.groups) == 1
 
     def answer(self, group: Group, subject: Any) -> Any:
@@ -55,7 +57,7 @@ class GameEndedError(Exception):
 
 
 def _ask(state: State, asking: Asking) -> Any:
-    if not any(group.subjects for group in asking.groups):
+    if not (asking.groups[0].subjects or any(group.subjects for group in asking.groups)):
         hint = "Test for this first, or let the player pass."
         raise TroubleError("A decision with no option", f"“{asking.prompt}”", hint=hint)
     state.pending = asking
@@ -74,10 +76,12 @@ def pick(
     defaults: Items,
     passing: str | None,
 ) -> Any:
-    groups = [Group("", tuple(dict.fromkeys(state.charge(items))), label, defaults)]
+    state.steps -= len(items)
+    subjects = items if len(set(items)) == len(items) else tuple(dict.fromkeys(items))
+    groups: tuple[Group, ...] = (record(Group, ("", subjects, label, defaults)),)
     if passing is not None:
-        groups.append(Group(PASS, (None,), passing, defaults))
-    return _ask(state, Asking(player, secretly, prompt, tuple(groups)))
+        groups += (Group(PASS, (None,), passing, defaults),)
+    return _ask(state, record(Asking, (player, secretly, prompt, groups, False)))
 
 
 @builtin("@agree")

@@ -18,8 +18,9 @@ Onward = Callable[[State, int, Any], Items]
 
 @builtin("distance")
 def distance(state: State, depth: int, one: Thing, other: Thing) -> int:
-    start, end = ((cell.printed["column"], cell.printed["row"]) for cell in (one, other))
-    return geometry.distance(start, end, len(one.printed["around"]) == geometry.HEX_SIDES)
+    start, end = one.printed, other.printed
+    is_hex = len(start["around"]) == geometry.HEX_SIDES
+    return geometry.distance((start["column"], start["row"]), (end["column"], end["row"]), is_hex)
 
 
 @builtin("lines_through")
@@ -71,11 +72,15 @@ def cheapest_routes(
                 continue
             if price < 0:
                 raise TroubleError("A step that pays", f"a cost cannot be negative, as {price} is")
-            price = bounded(spent + price)
+            price = spent + price if type(price) is type(spent) is int else bounded(spent + price)
             if price <= allowance and (there not in best or price < best[there]):
                 best[there] = price
                 heappush(frontier, (price, next(arrival), (*route, there)))
-    return nested(state, depth, tuple(settled.values())[1:])
+    routes = tuple(settled.values())[1:]
+    if isinstance(start, tuple):
+        return nested(state, depth, routes)
+    refuse_long(sum(map(len, routes)))
+    return routes
 
 
 @builtin("shortest_way")

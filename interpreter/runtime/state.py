@@ -24,6 +24,9 @@ Selector = Callable[..., tuple[tuple[Clause, Thing | None], ...]]
 Items = TypeVar("Items", bound=Sized)
 by_order = attrgetter("order")
 
+record: Any = tuple.__new__
+"""Makes a named tuple from all its fields at a third of the usual cost, for the busiest paths."""
+
 CENSUS, CAUSES = -2, -1
 """Parts of the state that can change, numbered along with the fields' slots."""
 
@@ -127,9 +130,6 @@ class State:
         """Things out of play, if the rules say when that is simply enough to keep track."""
         self.playing: dict[Any, Any] = {}
         self.forget()
-        self._start_afresh()
-
-    def _start_afresh(self) -> None:
         self._unshared: set[int] = set()
         self.unwinding: list[Frame] = []
         self.lately_run: dict[str, int] = {}
@@ -143,7 +143,7 @@ class State:
         twin.litter, twin.steps, twin.rosters = self.litter, self.steps, self.rosters
         twin.probe, twin.absent, twin.playing = self.probe, self.absent, self.playing
         twin.answers, twin.valid = self.answers.copy(), self.valid
-        twin._start_afresh()
+        twin._unshared, twin.unwinding, twin.lately_run = set(), [], {}
         self._unshared.clear()
         return twin
 
@@ -151,9 +151,12 @@ class State:
         return self.columns[field.slot].get(thing, field.default)
 
     def write(self, field: Field, thing: Any, value: Any) -> None:
-        if field.listing and thing not in self.gone and value is not self.read(field, thing):
-            self.unlist(field, thing)
-            self.enlist(field.listing, thing, value)
+        if field.listing:
+            holder = self.columns[field.slot].get(thing, field.default)
+            if value is not holder and thing not in self.gone:
+                if holder is not None:
+                    self.unlist(field, thing)
+                self.enlist(field.listing, thing, value)
         elif field.listed:
             present = self.read(field, thing)
             if len(value) != len(present) or set(value) != set(present):
@@ -164,21 +167,21 @@ class State:
 
     def store(self, field: Field, thing: Thing | None, value: Any) -> None:
         """The one place where a field changes."""
-        slot = field.slot
-        if value is self.columns[slot].get(thing, field.default):
+        slot, code = field.slot, self.code
+        if value is (column := self.columns[slot]).get(thing, field.default):
             return
         if slot not in self._unshared:
-            self.columns[slot] = self.columns[slot].copy()
-            self.steps -= len(self.columns[slot]) >> 6
+            column = self.columns[slot] = column.copy()
+            self.steps -= len(column) >> 6
             self._unshared.add(slot)
         if type(value) is tuple:
             self.steps -= len(value) >> 3
         if value == field.default:
-            self.columns[slot].pop(thing, None)
+            column.pop(thing, None)
         else:
-            self.columns[slot][thing] = value
-        self.valid &= self.code.memories.survivors[slot]
-        if thing and slot in (self.code.presence_reads or ()):
+            column[thing] = value
+        self.valid &= code.memories.survivors[slot]
+        if code.presence_reads and slot in code.presence_reads and thing:
             self.note_presence(thing)
 
     def set_causes(self, causes: tuple[Cause, ...]) -> None:
@@ -187,7 +190,8 @@ class State:
 
     def enlist(self, listing: Field, thing: Thing, holder: Thing | None) -> None:
         if holder is not None:
-            members = list(self.charge(self.read(listing, holder)))
+            members = list(self.columns[listing.slot].get(holder, ()))
+            self.steps -= len(members)
             if listing.stacked:
                 members.append(thing)
             else:
@@ -197,7 +201,7 @@ class State:
     def unlist(self, field: Field, thing: Thing) -> None:
         if field.listing and (holder := self.read(field, thing)) is not None:
             members = self.charge(self.read(field.listing, holder))
-            self.store(field.listing, holder, tuple(m for m in members if m is not thing))
+            self.store(field.listing, holder, tuple([m for m in members if m is not thing]))
 
     def members(self, kind: str) -> tuple[Thing, ...]:
         """Declared things by name, then those made in play, oldest first."""
@@ -228,6 +232,12 @@ class State:
             self.answers[number] = {}
             self.valid |= 1 << number
         return self.answers[number]
+
+    def share_memories(self) -> None:
+        """What any copy then learns, before it differs from this state, the others know too."""
+        if len(self.answers) < self.code.memories.count:
+            for number in range(1, self.code.memories.count + 1):
+                self.memory(number)
 
     def forget(self) -> None:
         self.answers: dict[int, dict[Any, Any]] = {}
@@ -271,5 +281,5 @@ class State:
         raise RunawayError("These rules run on without end", cause)
 
     def suspend(self, routine: str, point: int, variables: tuple[Any, ...], depth: int) -> Any:
-        self.unwinding.append(Frame(routine, point, variables, depth))
+        self.unwinding.append(record(Frame, (routine, point, variables, depth)))
         return PAUSED

@@ -1,6 +1,6 @@
 """Text and the log. Text remembers the things it mentions, so that secret ones can be masked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -9,8 +9,10 @@ from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import LogEntry, State
+from chitlang.interpreter.runtime.state import LogEntry, State, record
 from chitlang.interpreter.runtime.things import seat
+
+_SAME_FOR_ALL: Mapping[int, str] = {}
 
 
 class Piece(NamedTuple):
@@ -75,8 +77,9 @@ def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) ->
     if not state.code.has_secrets:
         return True
     may_see = state.code.function("may_see")
-    viewers = (viewer,) if viewer else state.members("Player")
-    return all(may_see(state, depth + 1, each, thing) for each in viewers)
+    if viewer:
+        return bool(may_see(state, depth + 1, viewer, thing))
+    return all(may_see(state, depth + 1, each, thing) for each in state.members("Player"))
 
 
 def as_seen(state: State, viewer: Thing | None, text: str, depth: int = 0) -> str:
@@ -107,14 +110,22 @@ def log(
 ) -> None:
     """Each player's version is fixed now, by what they can see now."""
     state.spend(20 + (len(text) >> 3))
+    is_open = only is None and not state.code.has_secrets
+    public, by_seat = (text, _SAME_FOR_ALL) if is_open else _versions(state, depth, text, only)
+    number = state.log.number + 1 if state.log else 1
+    state.log = record(LogEntry, (site, public, by_seat, state.log, number))
+    if state.probe:
+        state.probe.logged(state)
+
+
+def _versions(
+    state: State, depth: int, text: str, only: tuple[Thing, ...] | None
+) -> tuple[str | None, Mapping[int, str]]:
     everyone = state.members("Player")
     is_public = only is None or (len(everyone) > 1 and set(only) == set(everyone))
     public = as_seen(state, None, text, depth) if is_public else None
     readers = () if public == text else everyone if is_public else only or ()
-    by_seat = {seat(each): as_seen(state, each, text, depth) for each in readers}
-    state.log = LogEntry(site, public, by_seat, state.log, state.log.number + 1 if state.log else 1)
-    if state.probe:
-        state.probe.logged(state)
+    return public, {seat(each): as_seen(state, each, text, depth) for each in readers}
 
 
 class LogLine(NamedTuple):
@@ -129,7 +140,7 @@ def read_entries(
     while entry and entry is not since:
         text = entry.text if seat is None else entry.by_seat.get(seat, entry.text)
         if text is not None:
-            yield text, entry
+            yield str(text), entry
         entry = entry.earlier
 
 
