@@ -1,35 +1,97 @@
-"""Hex and square grids. Directions run clockwise from north, and rows grow southward."""
+"""Hex and square grids. Positions count from 1 in the north-west, whatever the map prints."""
 
-from string import ascii_lowercase
+import re
+from string import ascii_lowercase, ascii_uppercase
+
+from attrs import frozen
 
 Position = tuple[int, int]
 
-# Hexes are flat-topped, and even columns sit half a hex lower than odd ones.
-_ODD_HEX_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (-1, -1))
-_EVEN_HEX_STEPS = ((0, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
+# For hexes in columns, clockwise from north.
+_HIGH_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (-1, -1))
+_LOW_STEPS = ((0, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
+# For hexes in rows, clockwise from north-east.
+_WEST_STEPS = ((0, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+_EAST_STEPS = ((1, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (0, -1))
 _SQUARE_STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-HEX_SIDES = len(_ODD_HEX_STEPS)
 SQUARE_COLUMNS = len(ascii_lowercase)
 
 
-def around(position: Position, hexagonal: bool) -> list[Position]:
-    column, row = position
-    hex_steps = _ODD_HEX_STEPS if column % 2 else _EVEN_HEX_STEPS
-    return [(column + x, row + y) for x, y in (hex_steps if hexagonal else _SQUARE_STEPS)]
+@frozen
+class Numbering:
+    """What a map prints for each column, from the west, and each row, from the north."""
+
+    columns: tuple[str, ...]
+    rows: tuple[str, ...]
+    row_first: bool = False
+
+    def name(self, position: Position) -> str:
+        column, row = self.columns[position[0] - 1], self.rows[position[1] - 1]
+        return row + column if self.row_first else column + row
 
 
-def distance(start: Position, end: Position, hexagonal: bool) -> int:
-    across, down = end[0] - start[0], end[1] - start[1]
+@frozen
+class Layout:
+    """Hexes stand in columns or lie in rows, and every other line is shifted south or east."""
+
+    hexagonal: bool = False
+    in_rows: bool = False
+    odd_shifted: bool = False
+    numbering: Numbering = Numbering((), ())
+
+    def is_shifted(self, position: Position) -> bool:
+        return self.hexagonal and position[self.in_rows] % 2 == self.odd_shifted
+
+    def around(self, position: Position) -> list[Position]:
+        hex_steps = (_WEST_STEPS, _EAST_STEPS) if self.in_rows else (_HIGH_STEPS, _LOW_STEPS)
+        steps = hex_steps[self.is_shifted(position)] if self.hexagonal else _SQUARE_STEPS
+        return [(position[0] + x, position[1] + y) for x, y in steps]
+
+    def distance(self, start: Position, end: Position) -> int:
+        if self.in_rows:
+            start, end = start[::-1], end[::-1]
+        across, along = end[0] - start[0], end[1] - start[1]
+        if not self.hexagonal:
+            return abs(across) + abs(along)
+        lag = not self.odd_shifted
+        along -= (end[0] - lag) // 2 - (start[0] - lag) // 2
+        return (abs(across) + abs(along) + abs(across + along)) // 2
+
+
+def usual_numbering(columns: int, rows: int, hexagonal: bool) -> Numbering:
+    """Hexes are numbered 0101 like most printed maps, and squares a1 like a chessboard."""
     if not hexagonal:
-        return abs(across) + abs(down)
-    down -= (end[0] - 1) // 2 - (start[0] - 1) // 2
-    return (abs(across) + abs(down) + abs(across + down)) // 2
+        return Numbering(tuple(ascii_lowercase[:columns]), _count("1", str(rows)))
+    digits = max(2, len(str(max(columns, rows))))
+    one = "1".zfill(digits)
+    return Numbering(*(_count(one, str(last).zfill(digits)) for last in (columns, rows)))
 
 
-def cell_name(position: Position, hexagonal: bool, longest_side: int) -> str:
-    """Hexes are numbered 0101 like a printed map, and squares a1 like a chessboard."""
-    column, row = position
-    if not hexagonal:
-        return f"{ascii_lowercase[column - 1]}{row}"
-    digits = max(2, len(str(longest_side)))
-    return f"{column:0{digits}}{row:0{digits}}"
+def numbering_between(north_west: str, south_east: str, row_first: bool) -> Numbering | None:
+    """Works out every label from the names of two corners, such as 0101 and 5036, or A1 and K15."""
+    first, last = _halves(north_west), _halves(south_east)
+    if not (first and last) or first[0].isdigit() != last[0].isdigit():
+        return None
+    leading, trailing = map(_count, first, last)
+    columns, rows = (trailing, leading) if row_first else (leading, trailing)
+    return Numbering(columns, rows, row_first)
+
+
+def _halves(name: str) -> tuple[str, str] | None:
+    if lettered := re.fullmatch(r"(([A-Z])\2{0,11})([0-9]{1,3})", name):
+        return lettered[1], lettered[3]
+    middle = len(name) // 2
+    return (name[:middle], name[middle:]) if re.fullmatch(r"([0-9]{2}){1,3}", name) else None
+
+
+def _count(first: str, last: str) -> tuple[str, ...]:
+    """Up or down. After Z come AA, BB and so on, as on printed maps."""
+    letters = len(ascii_uppercase)
+    start, end = (
+        int(label) if label.isdigit() else letters * (len(label) - 1) + ord(label[0]) - ord("A")
+        for label in (first, last)
+    )
+    numbers = range(start, end + 1) if start <= end else range(start, end - 1, -1)
+    if first.isdigit():
+        return tuple(str(number).zfill(min(len(first), len(last))) for number in numbers)
+    return tuple(ascii_uppercase[n % letters] * (n // letters + 1) for n in numbers)

@@ -204,7 +204,8 @@ class Linked:
         replacements = [each for each in amendments if isinstance(each, d.Replace)]
         table: dict[str, Any]
         terms = d.Definition | d.Field | d.Option
-        for table, sort in ((self.terms, terms), (self.examples, d.Example)):
+        tables = (self.terms, terms), (self.examples, d.Example), (self.boards, d.Board)
+        for table, sort in tables:
             if mine := [each for each in replacements if isinstance(each.replacement, sort)]:
                 repeals = [each for each in amendments if isinstance(each, d.Repeal)]
                 rivals: list[d.Replace | d.Repeal] = [*mine]

@@ -8,6 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from chitlang.dsl import code, types
+from chitlang.dsl.geometry import Position
 from chitlang.dsl.library import Rulebook
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax.declarations import Lasts
@@ -21,6 +22,8 @@ PROCEED = code.Local("#proceed")
 PICKER = code.Local("#picker")
 
 Rank = tuple[Any, ...]
+Outline = Mapping[Position, Thing]
+"""A board of areas as it is drawn: the area that each square of the picture belongs to."""
 
 
 @frozen(eq=False)
@@ -225,7 +228,7 @@ class Program:
     """For a rule written inside a thing, kind or scenario, the name of that."""
     origins: Mapping[tuple[Thing | types.ThingType, Field], Span]
     """Where each figure is written, for a thing or for all of a type."""
-
+    outlines: tuple[Outline, ...]
     declarations: tuple[Entry, ...]
     """The kinds, things, boards, tables of things, and fields."""
 

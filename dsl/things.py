@@ -9,8 +9,11 @@ from typing import Any
 from attrs import define, field
 
 from chitlang.dsl import types
+from chitlang.dsl.geometry import Layout, Position
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax.expressions import About
+
+_SQUARES = Layout()
 
 
 @define(eq=False, repr=False)
@@ -27,6 +30,12 @@ class Thing:
     """Counts up for things made in play, and is 0 for those that a rule file declares."""
     kinds: frozenset[str] = frozenset()
     order: tuple[Any, ...] = ()
+    layout: Layout = _SQUARES
+    """For a cell, how its grid is laid out."""
+
+    @property
+    def position(self) -> Position:
+        return self.printed["column"], self.printed["row"]
 
     def settle(self) -> Thing:
         """Derive the lookups, once the type is final."""

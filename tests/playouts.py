@@ -3,8 +3,6 @@
 from collections import Counter
 from random import Random
 
-from chitlang.dsl.geometry import distance
-
 
 def at_random(game, random):
     return random.choice(game.decision.options)
@@ -22,8 +20,8 @@ def toward_the_paps(game, random, goal=(28, 18)):
         return random.choice(moves)
 
     def steps(option):
-        cell = decision.subject_of(option).printed
-        return distance((cell["column"], cell["row"]), goal, True) + 3 * random.random()
+        cell = decision.subject_of(option)
+        return cell.layout.distance(cell.position, goal) + 3 * random.random()
 
     return min(hexes, key=steps)
 

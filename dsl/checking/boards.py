@@ -1,5 +1,7 @@
-"""Boards: grids drawn as pictures, and areas listed with their neighbours."""
+"""Boards: grids drawn as pictures, and areas that are outlined or list their neighbours."""
 
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise, product
 
 from chitlang.dsl import geometry, limits, types
@@ -11,6 +13,8 @@ from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.things import Thing
 
+_NO_AREA = "."
+
 
 class Board:
     def __init__(self, declaration: d.Board, census: Census) -> None:
@@ -18,6 +22,7 @@ class Board:
         self._census = census
         self._cells: dict[geometry.Position, Thing] = {}
         self._places: list[Thing] = []
+        self._outline: d.Outline | None = None
         grids = [part for part in declaration.parts if isinstance(part, d.Grid)]
         self._type = census.kinds.kind(declaration.kind).type
         needed = census.kinds.by_name["Cell" if grids else "Place"].type
@@ -33,6 +38,11 @@ class Board:
             with census.linked.report.collecting():
                 if isinstance(part, d.ThingTable):
                     self._places += census.add_table(part, declaration.kind)
+                elif isinstance(part, d.Outline):
+                    if grids or self._outline:
+                        cause = "a board has one grid, or one outline of its areas"
+                        raise mistake("Two maps", part.span, cause)
+                    self._outline = part
                 elif not grids:
                     raise mistake("No grid", part.span, "this needs a line such as `9 by 9 hexes`")
                 elif isinstance(part, d.Layer):
@@ -46,15 +56,14 @@ class Board:
         if not (0 < grid.columns <= widest and 0 < grid.rows <= limits.BOARD_SIDE):
             cause = f"the limit is {widest} by {limits.BOARD_SIDE} {grid.shape}"
             raise mistake("Impossible board", grid.span, cause)
+        layout = _layout(grid)
         for position in product(range(1, grid.columns + 1), range(1, grid.rows + 1)):
-            name = geometry.cell_name(
-                (position[0], position[1]), hexagonal, max(grid.columns, grid.rows)
-            )
+            name = layout.numbering.name(position)
             cell = self._census.create(x.Name(grid.span, "@" * hexagonal + name), name)
-            cell.type = self._type
-            self._cells[position[0], position[1]] = cell
+            cell.type, cell.layout = self._type, layout
+            self._cells[position] = cell
         for (column, row), cell in self._cells.items():
-            around = tuple(map(self._cells.get, geometry.around((column, row), hexagonal)))
+            around = tuple(map(self._cells.get, layout.around((column, row))))
             neighbours = tuple(filter(None, around if hexagonal else around[::2]))
             self._census.computed[cell].update(
                 column=column, row=row, around=around, neighbours=neighbours
@@ -67,21 +76,9 @@ class Board:
             if len(key.symbol) != 1 or keys.setdefault(key.symbol, key) is not key:
                 raise mistake("Unusable key", key.span, "each key is a different single character")
         offers = {s: [Offer.of(each, Rank.LAYER) for each in k.settings] for s, k in keys.items()}
-        for number, row in enumerate(layer.rows, start=1):
-            if row.number != number or number > grid.rows:
-                cause = f"expected row {number}" if number <= grid.rows else "the board has ended"
-                raise mistake("Row out of place", row.span, cause)
-            if len(row.symbols) != grid.columns:
-                cause = f"this row has {len(row.symbols)} marks for {grid.columns} columns"
-                raise mistake("Ragged picture", row.span, cause)
-            for column, symbol in enumerate(row.symbols, start=1):
-                if symbol not in keys:
-                    span = Span(
-                        row.span.source, row.span.start + column, row.span.start + column + 1
-                    )
-                    raise mistake("Unknown mark", span, f"this layer's key has no `{symbol}`")
-                self._census.add_kinds(self._cells[column, number], keys[symbol].kinds)
-                self._census.offer(self._cells[column, number], offers[symbol])
+        for position, symbol in _marks(layer.rows, grid.columns, grid.rows, keys):
+            self._census.add_kinds(self._cells[position], keys[symbol].kinds)
+            self._census.offer(self._cells[position], offers[symbol])
         if len(layer.rows) < grid.rows:
             cause = f"this layer has {len(layer.rows)} of the {grid.rows} rows"
             raise mistake("Rows are missing", layer.span, cause)
@@ -110,6 +107,32 @@ class Board:
             raise mistake("Not on this board", name.span, "this hex belongs to another")
         return cell
 
+    def trace_outline(self) -> dict[geometry.Position, Thing]:
+        """Areas that list no neighbours of their own border those that they touch side to side."""
+        if not self._outline:
+            return {}
+        rows, mentions = self._outline.rows, self._census.mentions
+        marked: dict[str, Thing] = {}
+        for place in self._places:
+            mark = place.printed.get("mark") or ""
+            if len(mark) != 1 or mark == _NO_AREA or marked.setdefault(mark, place) is not place:
+                cause = "each area of an outline needs a `mark`: a single character of its own"
+                raise mistake("Unusable mark", mentions[place], cause)
+        marks = _marks(rows, len(rows[0].symbols), len(rows), {*marked, _NO_AREA})
+        squares = {position: marked[mark] for position, mark in marks if mark != _NO_AREA}
+        touching: dict[Thing, set[Thing | None]] = defaultdict(set)
+        for position, place in squares.items():
+            touching[place].update(map(squares.get, geometry.Layout().around(position)[::2]))
+        field = self._census.kinds.fields_of(self._type)["neighbours"]
+        for place in self._places:
+            if place not in touching:
+                cause = f"the outline has no `{place.printed['mark']}`"
+                raise mistake("Not in the picture", mentions[place], cause)
+            if (place, field) not in self._census.origins:
+                others = (each for each in self._places if each is not place)
+                place.printed["neighbours"] = tuple(o for o in others if o in touching[place])
+        return squares
+
     def check_borders(self) -> None:
         """Every border runs both ways, and every place can be reached."""
         mentions, report = self._census.mentions, self._census.linked.report
@@ -128,3 +151,47 @@ class Board:
             stray, far = (first, lost[0]) if len(mainland) < len(lost) else (lost[0], first)
             cause = f"no route leads here from `{far.name}`"
             report.add(mistake("Unreachable place", mentions[stray], cause))
+
+
+def _layout(grid: d.Grid) -> geometry.Layout:
+    hexagonal, written = grid.shape == "hexes", grid.numbering
+    if not hexagonal and (grid.shift or written):
+        raise mistake("Not for squares", grid.span, "only hexes are shifted or renumbered")
+    parity, lines, _ = (grid.shift or "even columns shifted").split()
+    numbering = (
+        _numbering(written, grid)
+        if written
+        else geometry.usual_numbering(grid.columns, grid.rows, hexagonal)
+    )
+    return geometry.Layout(hexagonal, lines == "rows", parity == "odd", numbering)
+
+
+def _numbering(written: d.Numbering, grid: d.Grid) -> geometry.Numbering:
+    corners = (name.text.removeprefix("@") for name in (written.north_west, written.south_east))
+    numbering = geometry.numbering_between(next(corners), next(corners), written.row_first)
+    hint = "Give the north-west hex and then the south-east, as in @0101 to @1209 or @A1 to @L9."
+    if not numbering:
+        cause = "a name is two numbers of one length, or a letter and a number"
+        raise mistake("Unreadable numbering", written.span, cause, hint=hint)
+    size = len(numbering.columns), len(numbering.rows)
+    if size != (grid.columns, grid.rows):
+        cause = f"this numbers {size[0]} by {size[1]} hexes, not {grid.columns} by {grid.rows}"
+        raise mistake("The numbering does not fit", written.span, cause, hint=hint)
+    return numbering
+
+
+def _marks(
+    picture: Sequence[d.PictureRow], columns: int, rows: int, known: Container[str]
+) -> Iterator[tuple[geometry.Position, str]]:
+    for number, row in enumerate(picture, start=1):
+        if row.number != number or number > rows:
+            cause = f"expected row {number}" if number <= rows else "the board has ended"
+            raise mistake("Row out of place", row.span, cause)
+        if len(row.symbols) != columns:
+            cause = f"this row has {len(row.symbols)} marks for {columns} columns"
+            raise mistake("Ragged picture", row.span, cause)
+        for column, symbol in enumerate(row.symbols, start=1):
+            if symbol not in known:
+                span = Span(row.span.source, row.span.start + column, row.span.start + column + 1)
+                raise mistake("Unknown mark", span, f"nothing here is marked `{symbol}`")
+            yield (column, number), symbol

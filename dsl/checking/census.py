@@ -53,6 +53,7 @@ class Census:
         self._names: dict[str, x.Name] = {}
         self._misdescribed: set[Thing] = set()
         self._offers: dict[Thing, list[Offer]] = defaultdict(list)
+        self._dropped: dict[Thing, list[x.Name]] = defaultdict(list)
         self._defaults: dict[types.ThingType, dict[Field, Any]] = {}
         for term in self.linked.terms.values():
             if isinstance(term, d.Thing):
@@ -122,12 +123,15 @@ class Census:
             raise mistake("Nameless thing", row.span, "this row needs a name")
         if title := filled.pop("title", None):
             text = self.constants.of(title, types.TEXT)
-            thing.title = f"{text} ({thing.name})" if place else text
+            thing.title = f"{text} ({thing.name})" if place and thing.layout.numbering.rows else text
         self.add_kinds(thing, [kind])
         for trait in filled.pop("is").entries if "is" in filled else ():
-            if not isinstance(trait, x.Name):
+            if isinstance(trait, d.Without):
+                self._dropped[thing].append(trait.kind)
+            elif isinstance(trait, x.Name):
+                self.add_kinds(thing, [trait])
+            else:
                 raise mistake("Not a trait", trait.span, "the `is` column lists traits and kinds")
-            self.add_kinds(thing, [trait])
         offers = (Offer(cell.span, name, cell, Rank.OWN) for name, cell in cells)
         self.offer(thing, [offer for offer in offers if offer.field.text in filled])
         return thing
@@ -163,8 +167,24 @@ class Census:
             hint = suggestion(name.text, self.by_name) or "To take out a rule, write `repeal`."
             linked.report.add(mistake("Nothing to remove", name.span, cause, hint=hint))
 
+    def _drop(self, thing: Thing, names: list[x.Name]) -> None:
+        """A trait takes the figures for its own fields with it."""
+        fields = self.kinds.fields_of(thing.type).keys()
+        kept = thing.type.kinds - set(map(self.kinds.kind, names))
+        for name in names:
+            trait = self.kinds.kind(name)
+            if not trait.is_trait or any(trait in kind.ancestors for kind in kept):
+                cause = f"`{thing.name}` is this by its kind, or through another trait"
+                raise mistake("Cannot be taken away", name.span, cause)
+        thing.type = types.ThingType(kept)
+        lost = fields - self.kinds.fields_of(thing.type).keys()
+        self._offers[thing] = [o for o in self._offers[thing] if o.field.text not in lost]
+
     def fill_in(self) -> None:
         self._make_changes()
+        for thing, names in self._dropped.items():
+            with self.linked.report.collecting():
+                self._drop(thing, names)
         for field, declaration in self.kinds.declarations.items():
             if declaration.default:
                 with self.linked.report.collecting():
@@ -254,6 +274,11 @@ class Census:
                 for field, by_kind in offers.items()
             }
         return self._defaults[type_]
+
+
+def amends(table: d.ThingTable) -> bool:
+    """A table with an `at` column is about things that are declared elsewhere."""
+    return any(cell.span.text == "at" for cell in table.rows[0].cells)
 
 
 def refuse_ragged(row: d.Row, width: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from chitlang.dsl import code
 from chitlang.dsl.checking.boards import Board
-from chitlang.dsl.checking.census import Census
+from chitlang.dsl.checking.census import Census, amends
 from chitlang.dsl.checking.definitions import Definitions, entry
 from chitlang.dsl.checking.kinds import Kinds
 from chitlang.dsl.checking.precedence import Precedence
@@ -16,7 +16,7 @@ from chitlang.dsl.diagnostics import Report
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.library import Rulebook
 from chitlang.dsl.linking import Linked
-from chitlang.dsl.program import Clause, Entry, Occasion, Program, Routine
+from chitlang.dsl.program import Clause, Entry, Occasion, Outline, Program, Routine
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.things import Thing
 
@@ -28,7 +28,7 @@ def check(rulebook: Rulebook) -> Program:
     """Raises RulesError with every mistake that can be found."""
     report = Report()
     linked = Linked(rulebook, report)
-    census = _take_census(Kinds(linked))
+    census, outlines = _take_census(Kinds(linked))
     checker = StatementChecker(census)
     definitions = Definitions(checker)
     precedence = Precedence(linked)
@@ -66,24 +66,28 @@ def check(rulebook: Rulebook) -> Program:
         mods=linked.mods,
         owners={rule: owner.name.text for rule, owner in linked.owners.items()},
         origins=census.origins,
+        outlines=outlines,
         declarations=_declarations(census.kinds),
     )
 
 
-def _take_census(kinds: Kinds) -> Census:
+def _take_census(kinds: Kinds) -> tuple[Census, tuple[Outline, ...]]:
     linked = kinds.linked
     census, boards = Census(kinds), []
     for _, board in sorted(linked.boards.items()):
         with linked.report.collecting():
             boards.append(Board(board, census))
-    for table in linked.tables:
+    for table in sorted(linked.tables, key=amends):
         assert table.kind
         with linked.report.collecting():
             census.add_table(table, table.kind)
     census.fill_in()
+    outlines = []
     for each in boards:
-        each.check_borders()
-    return census
+        with linked.report.collecting():
+            outlines.append(each.trace_outline())
+            each.check_borders()
+    return census, tuple(filter(None, outlines))
 
 
 def _declarations(kinds: Kinds) -> tuple[Entry, ...]:

@@ -92,6 +92,7 @@ class DeclarationBuilder(StatementBuilder):
         return d.Option(span, name, about, type_, default)
 
     _thing_table = d.ThingTable
+    _without = d.Without
 
     def _row(self, span: Span, *cells: d.Cell) -> d.Row:
         # An empty cell has no text of its own to point at.
@@ -106,8 +107,14 @@ class DeclarationBuilder(StatementBuilder):
     def _board(self, span: Span, name: x.Name, kind: x.Name, about: Any, *parts: Any) -> d.Board:
         return d.Board(span, name, about, kind, parts)
 
-    def _grid(self, span: Span, columns: Token, rows: Token, shape: str) -> d.Grid:
-        return d.Grid(span, self._whole(columns), self._whole(rows), shape)
+    def _grid(self, span: Span, columns: Token, rows: Token, *rest: Any) -> d.Grid:
+        return d.Grid(span, self._whole(columns), self._whole(rows), *rest)
+
+    def _numbering(self, span: Span, order: str, first: x.Name, last: x.Name) -> d.Numbering:
+        return d.Numbering(span, order.endswith("row"), first, last)
+
+    def _outline(self, span: Span, about: x.About, *rows: d.PictureRow) -> d.Outline:
+        return d.Outline(span, about, rows)
 
     def _layer(self, span: Span, about: x.About, *lines: x.Node) -> d.Layer:
         return d.Layer(span, about, _only(d.Key, lines), _only(d.PictureRow, lines))

@@ -24,7 +24,7 @@ _GATHERING = {
 }
 _WORDS = {
     *("example_word", "log_word"),
-    *("provenance", "relation", "link_word", "open_end", "grid_shape"),
+    *("provenance", "relation", "link_word", "open_end", "grid_shape", "shift", "numbering_order"),
     *("routine_word", "modifier_sign", "verdict_word", "timing", "side", "assign_sign"),
     *("quantifier", "comparator", "is_word", "plus_or_minus", "times_or_over"),
 }

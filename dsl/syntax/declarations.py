@@ -213,8 +213,13 @@ class OpenRange(Node):
 
 
 @frozen
+class Without(Node):
+    kind: Name
+
+
+@frozen
 class Cell(Node):
-    entries: tuple[Expression | Name | OpenRange, ...]
+    entries: tuple[Expression | Name | Without | OpenRange, ...]
 
 
 @frozen
@@ -232,10 +237,19 @@ class ThingTable(Node):
 
 
 @frozen
+class Numbering(Node):
+    row_first: bool
+    north_west: Name
+    south_east: Name
+
+
+@frozen
 class Grid(Node):
     columns: int
     rows: int
     shape: str
+    shift: str | None
+    numbering: Numbering | None
 
 
 @frozen
@@ -259,6 +273,12 @@ class Layer(Node):
 
 
 @frozen
+class Outline(Node):
+    about: About
+    rows: tuple[PictureRow, ...]
+
+
+@frozen
 class Line(Node):
     field: Name
     about: About
@@ -276,7 +296,7 @@ class Arrows(Node):
 @frozen
 class Board(Named):
     kind: Name
-    parts: tuple[Grid | Layer | Line | Arrows | ThingTable, ...]
+    parts: tuple[Grid | Layer | Line | Arrows | ThingTable | Outline, ...]
 
 
 @frozen

@@ -68,7 +68,8 @@ class _Reader:
 
     def _named(self, word: str) -> list[Thing]:
         word = word.strip('"').lstrip("@")
-        if exact := [t for t in self._things if word == t.name or self._aliases.get(word) is t]:
+        alias = self._aliases.get(word)
+        if exact := [t for t in self._things if word.lower() == t.name.lower() or alias is t]:
             return exact
         titles = {thing: self._voice(thing).lower() for thing in self._things}
         whole = [thing for thing, title in titles.items() if title == word]

@@ -139,4 +139,4 @@ def _written(value: object) -> str:
         return plain_id(value)
     if "Player" in value.kinds:
         return f"seat({value.serial})"
-    return f'"{value.name}"' if value.serial else "@" * value.name.isdigit() + value.name
+    return f'"{value.name}"' if value.serial else "@" * value.layout.hexagonal + value.name

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from random import Random
 from typing import Any
 
-from chitlang.dsl import geometry
 from chitlang.dsl.program import Program
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.decisions import Decision, Option
@@ -104,11 +103,10 @@ class Temperament:
         self._meeting_place = self._meeting_place or cells[self._random.choice(options)]
         if self._random.random() >= self._gathering:
             return self._random.choice(options)
-        goal = self._meeting_place.printed
+        goal = self._meeting_place
 
         def steps(option: Option) -> float:
-            cell = cells[option].printed
-            ends = [(each["column"], each["row"]) for each in (cell, goal)]
-            return geometry.distance(ends[0], ends[1], True) + 2 * self._random.random()
+            apart = goal.layout.distance(cells[option].position, goal.position)
+            return apart + 2 * self._random.random()
 
         return min(options, key=steps)

@@ -5,7 +5,6 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any
 
-from chitlang.dsl import geometry
 from chitlang.dsl.graphs import breadth_first
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.faults import TroubleError
@@ -18,9 +17,7 @@ Onward = Callable[[State, int, Any], Items]
 
 @builtin("distance")
 def distance(state: State, depth: int, one: Thing, other: Thing) -> int:
-    start, end = one.printed, other.printed
-    is_hex = len(start["around"]) == geometry.HEX_SIDES
-    return geometry.distance((start["column"], start["row"]), (end["column"], end["row"]), is_hex)
+    return one.layout.distance(one.position, other.position)
 
 
 @builtin("lines_through")

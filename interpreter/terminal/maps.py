@@ -8,7 +8,6 @@ from rich.color import Color, ColorParseError
 from rich.style import Style
 from rich.text import Text
 
-from chitlang.dsl import geometry
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.runtime.text import counted
 from chitlang.interpreter.sight import Sight
@@ -34,7 +33,7 @@ def draw(sight: Sight, focus: Sequence[Thing], width: int, whole: bool = False) 
     """With no focus, the map shows where the viewer's own things are."""
     own = sight.contents(sight.viewer) if sight.viewer else []
     home = [place for thing in own for place in sight.places_of(thing)]
-    if cells := sight.all_of("Cell"):
+    if cells := [cell for cell in sight.all_of("Cell") if cell.layout.numbering.rows]:
         wanted = [place for place in focus or home if "Cell" in place.kinds]
         middle = [cells[len(cells) // 2]] if whole or len(cells) <= _MOST_ROWS**2 else []
         if not (wanted or middle):
@@ -64,9 +63,10 @@ class _Grid:
         self, sight: Sight, cells: list[Thing], focus: set[Thing], wanted: list[Thing], width: int
     ) -> None:
         self._sight, self._focus = sight, focus
-        self._cells = {(cell.printed["column"], cell.printed["row"]): cell for cell in cells}
-        self._hexagonal = len(cells[0].printed["around"]) == geometry.HEX_SIDES
-        columns = max(3, (width - _MARGIN) // _COLUMN_PITCH - 1)
+        self._cells = {cell.position: cell for cell in cells}
+        self._layout = cells[0].layout
+        self._pitch = _COLUMN_PITCH * (2 if self._layout.in_rows else 1)
+        columns = max(3, (width - _MARGIN) // self._pitch - 1)
         self._columns = self._window("column", wanted, min(columns, _FEWEST_COLUMNS), columns)
         self._rows = self._window("row", wanted, _FEWEST_ROWS, _MOST_ROWS)
 
@@ -83,13 +83,13 @@ class _Grid:
         return range(start, start + size)
 
     def lines(self, own: list[Thing]) -> Iterator[Text]:
-        yield from self._hexes() if self._hexagonal else self._squares()
+        yield from self._hexes() if self._layout.hexagonal else self._squares()
         for cell in map(self._cells.get, product(self._columns, self._rows)):
             if cell and set(self._sight.contents(cell)) - set(own):
                 yield describe(self._sight, cell)
 
     def _squares(self) -> Iterator[Text]:
-        letters = (geometry.cell_name((column, 1), False, 0)[0] for column in self._columns)
+        letters = (self._layout.numbering.columns[column - 1] for column in self._columns)
         yield Text(
             " " * _MARGIN + "".join(letter.center(_COLUMN_PITCH) for letter in letters), "dim"
         )
@@ -99,14 +99,19 @@ class _Grid:
             yield Text.assemble((f"{row:<{_MARGIN}}", "dim"), *faces)
 
     def _hexes(self) -> Iterator[Text]:
-        ruler = "".join(f"{column:02}".rjust(_COLUMN_PITCH) for column in self._columns)
-        yield Text(" " * _MARGIN + ruler, "dim")
-        for row, is_odd in product(self._rows, (True, False)):
-            columns = [column for column in self._columns if column % 2 == is_odd]
-            indent = " " * _COLUMN_PITCH * (self._columns.start % 2 != is_odd)
+        layout, labels = self._layout, self._layout.numbering
+        ruler = (labels.columns[column - 1].rjust(_COLUMN_PITCH) for column in self._columns)
+        yield Text(" " * _MARGIN + "".join(label.ljust(self._pitch) for label in ruler), "dim")
+        for row, is_shifted in product(self._rows, (False, True)):
+            columns = [c for c in self._columns if layout.is_shifted((c, row)) == is_shifted]
+            if not columns:
+                continue
+            is_indented = is_shifted if layout.in_rows else columns[0] != self._columns.start
+            label = labels.rows[row - 1] if layout.in_rows or not is_shifted else ""
             cells = (self._cells.get((column, row)) for column in columns)
             faces = (_padded(self._labelled(cell), 2 * _COLUMN_PITCH) for cell in cells if cell)
-            line = Text.assemble((f"{row:02} " if is_odd else "   ", "dim"), indent, *faces)
+            indent = " " * _COLUMN_PITCH * is_indented
+            line = Text.assemble((label.ljust(_MARGIN), "dim"), indent, *faces)
             line.rstrip()
             yield line
 

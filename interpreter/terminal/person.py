@@ -130,5 +130,5 @@ def _meant(typed: str, decision: Decision) -> list[Option]:
 
 def _place_named(game: Game, seat: int, words: str) -> Thing | None:
     places = game.sight(seat).all_of("Place")
-    exact = (place for place in places if place.name == words.lstrip("@"))
+    exact = (place for place in places if place.name.lower() == words.lstrip("@"))
     return next(exact, None) or next((p for p in places if words in p.title.lower()), None)

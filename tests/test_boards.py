@@ -1,0 +1,113 @@
+"""Grids in every layout and numbering, and areas drawn as an outline."""
+
+from itertools import product
+from math import dist, sqrt
+
+import pytest
+
+from chitlang.dsl.graphs import breadth_first
+
+SHIFTS = [f"{parity} {lines}" for lines in ("columns", "rows") for parity in ("even", "odd")]
+
+
+def hexes_of(rules, *lines):
+    board = "".join(f"    {line}\n" for line in lines)
+    program = rules(f"use hexes\nboard field of Hex:\n{board}").program
+    return {thing.position: thing for thing in program.things.values() if "Hex" in thing.kinds}
+
+
+def centre(position, shift):
+    parity, lines = shift.split()
+    line, along = position if lines == "columns" else position[::-1]
+    point = line * sqrt(3) / 2, along + (line % 2 == (parity == "odd")) / 2
+    return point if lines == "columns" else point[::-1]
+
+
+@pytest.mark.parametrize("shift", SHIFTS)
+def test_neighbours_and_distances_are_those_of_the_drawn_map(rules, shift):
+    hexes = hexes_of(rules, f"6 by 5 hexes, {shift} shifted")
+    for one, other in product(hexes.values(), repeat=2):
+        apart = dist(centre(one.position, shift), centre(other.position, shift))
+        assert (other in one.printed["neighbours"]) == (apart == pytest.approx(1))
+    for start in hexes.values():
+        steps = {start: 0}
+        for here in breadth_first([start], lambda each: each.printed["neighbours"]):
+            assert start.layout.distance(start.position, here.position) == steps[here]
+            for there in here.printed["neighbours"]:
+                steps.setdefault(there, steps[here] + 1)
+
+
+@pytest.mark.parametrize("shift", SHIFTS)
+def test_a_direction_holds_its_line(rules, shift):
+    hexes = hexes_of(rules, f"5 by 5 hexes, {shift} shifted")
+    for direction in range(6):
+        line = [hexes[3, 3]]
+        line += [line[-1].printed["around"][direction]]
+        line += [line[-1].printed["around"][direction]]
+        ends = centre(line[0].position, shift), centre(line[-1].position, shift)
+        assert dist(*ends) == pytest.approx(2)
+
+
+@pytest.mark.parametrize(
+    ("numbering", "second_row"),
+    [
+        ("column from @0000 to @0201", ["0001", "0101", "0201"]),
+        ("row from @0101 to @0203", ["0201", "0202", "0203"]),
+        ("column from @1029 to @1228", ["1028", "1128", "1228"]),
+        ("row from @A9 to @B11", ["B9", "B10", "B11"]),
+        ("column from @Z1 to @BB2", ["Z2", "AA2", "BB2"]),
+    ],
+)
+def test_a_board_takes_its_printed_numbers(rules, numbering, second_row):
+    hexes = hexes_of(rules, "3 by 2 hexes", f"numbered by {numbering}")
+    assert [hexes[column, 2].name for column in (1, 2, 3)] == second_row
+
+
+ISLES = """
+use areas
+board isles of Area:
+    table:
+        | name  | mark |
+        | north | "n"  |
+        | east  | "e"  |
+        | west  | "w"  |
+        | south | "s"  |
+    outline:
+        1 ".nne"
+        2 "wwse"
+"""
+
+
+def borders(rules):
+    areas = [thing for thing in rules.program.things.values() if "Area" in thing.kinds]
+    return {area.name: {each.name for each in area.printed["neighbours"]} for area in areas}
+
+
+def test_areas_border_those_that_they_touch_side_to_side(rules):
+    assert borders(rules(ISLES)) == {
+        "north": {"east", "west", "south"},
+        "east": {"north", "south"},
+        "west": {"north", "south"},
+        "south": {"north", "east", "west"},
+    }
+
+
+def test_listed_neighbours_beat_the_outline(rules):
+    ferry = """
+        mod "Ferry" for game
+        change west: neighbours = [north, south, east]
+        change east: neighbours = [north, south, west]
+    """
+    assert "east" in borders(rules(ISLES, ferry))["west"]
+
+
+def test_a_mod_can_replace_a_board(rules):
+    mod = """
+        mod "Two isles" for game
+        replace board isles of Area:
+            table:
+                | name | neighbours |
+                | one  | two        |
+                | two  | one        |
+    """
+    assert borders(rules(ISLES, mod)) == {"one": {"two"}, "two": {"one"}}
