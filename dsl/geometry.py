@@ -64,7 +64,8 @@ def usual_numbering(columns: int, rows: int, hexagonal: bool) -> Numbering:
         return Numbering(tuple(ascii_lowercase[:columns]), _count("1", str(rows)))
     digits = max(2, len(str(max(columns, rows))))
     one = "1".zfill(digits)
-    return Numbering(*(_count(one, str(last).zfill(digits)) for last in (columns, rows)))
+    across, down = (_count(one, str(last).zfill(digits)) for last in (columns, rows))
+    return Numbering(across, down)
 
 
 def numbering_between(north_west: str, south_east: str, row_first: bool) -> Numbering | None:

@@ -157,7 +157,7 @@ class Game:
         program = self._engine.program
         moves = ((mover(move.seat), move.id) for move in self._moment.all_moves())
         text = saves.as_text(program.rulebook, as_saved(program, self._setup), seats, moves)
-        saves.write(text, path)
+        saves.write(text.encode(), path)
 
 
 def mover(seat: int | None) -> str:

@@ -130,13 +130,13 @@ def as_text(
     return "\n".join([f'{heading}, "rules": [', rules, '], "moves": [', ",\n".join(lines), "]}\n"])
 
 
-def write(text: str, path: Location) -> None:
+def write(data: bytes, path: Location) -> None:
     """The new text takes the old one's place in one step, so a kill leaves one or the other."""
     target = Path(path).resolve()
     try:
         with NamedTemporaryFile("wb", dir=target.parent, prefix=".saving-", delete=False) as draft:
             try:
-                draft.write(text.encode())
+                draft.write(data)
                 draft.flush()
                 os.fsync(draft.fileno())
                 draft.close()

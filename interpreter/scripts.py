@@ -4,9 +4,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing
+from chitlang.interpreter.chances import by_default, exact_odds
 from chitlang.interpreter.decisions import Decision, Option
 from chitlang.interpreter.faults import FaultError, ScriptError
 from chitlang.interpreter.runtime import machine
@@ -142,6 +144,16 @@ def expect(state: State, depth: int, holds: bool, *sides: Any) -> None:
             cause = f"the left is {values[0]}, and the right is {values[1]}"
         hint = f"At this point {_situation(state)}." if state.pending else ""
         raise ScriptError("This is not so", cause, hint=hint)
+
+
+@builtin("@expect_odds")
+def expect_odds(state: State, depth: int, claim: Callable[..., Any], stated: Number) -> None:
+    found = exact_odds(state, by_default, lambda ending: claim(ending, depth + 1))
+    if found is None:
+        cause = f"play could pass through more than {limits.ODDS_POSITIONS:,} positions"
+        raise ScriptError("These odds are too large to work out", cause)
+    if (actual := found.get(True, 0)) != stated:
+        raise ScriptError("This is not so", f"the odds are {actual}")
 
 
 def _written(state: State, value: Any) -> str:

@@ -1,12 +1,16 @@
 """Runs the manual. On each page, in order:
 
 - `chit` blocks add up to one game, skirmish.chit; `chit NAME` is written to the file NAME;
+- `text NAME` blocks must be part of the file NAME;
 - `python` blocks are run;
 - in `console` blocks each `$ chit` line is run, and must print the lines below it.
+
+A page starts with the files of any folder that has its name.
 """
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,7 +21,7 @@ from chitlang.interpreter.testing.examples import run_example
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(chit|python|console) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(chit|python|console|text) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def text_of(page):
@@ -39,12 +43,16 @@ def run_session(chit, session):
 )
 def test_the_examples_on_a_page_run(page, chit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page.with_suffix("").is_dir():
+        shutil.copytree(page.with_suffix(""), tmp_path, dirs_exist_ok=True)
     game, names = Path("skirmish.chit"), {}
     for language, file, text in BLOCK.findall(text_of(page)):
         if language == "python":
             exec(text, names)
         elif language == "console":
             run_session(chit, text)
+        elif language == "text":
+            assert not file or text in text_of(Path(file))
         elif file:
             Path(file).write_text(text, encoding="utf-8")
         else:

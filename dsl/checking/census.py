@@ -123,7 +123,9 @@ class Census:
             raise mistake("Nameless thing", row.span, "this row needs a name")
         if title := filled.pop("title", None):
             text = self.constants.of(title, types.TEXT)
-            thing.title = f"{text} ({thing.name})" if place and thing.layout.numbering.rows else text
+            thing.title = (
+                f"{text} ({thing.name})" if place and thing.layout.numbering.rows else text
+            )
         self.add_kinds(thing, [kind])
         for trait in filled.pop("is").entries if "is" in filled else ():
             if isinstance(trait, d.Without):

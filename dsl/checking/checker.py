@@ -71,6 +71,11 @@ def check(rulebook: Rulebook) -> Program:
     )
 
 
+def census_of(rulebook: Rulebook) -> Census:
+    """The kinds and things of rules that check, for tools that read their figures."""
+    return _take_census(Kinds(Linked(rulebook, Report())))[0]
+
+
 def _take_census(kinds: Kinds) -> tuple[Census, tuple[Outline, ...]]:
     linked = kinds.linked
     census, boards = Census(kinds), []

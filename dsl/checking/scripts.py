@@ -18,8 +18,13 @@ def script_statement(
         return code.Call(given.span, name, (value.code,), acts=True)
 
     match written:
-        case s.Expect(claim=claim):
+        case s.Expect(claim=claim, odds=None):
             return _expect(claim, scope, checker)
+        case s.Expect(claim=claim, odds=x.Expression() as odds):
+            test = checker.condition(claim, scope.pure.after_change()).code
+            stated = checker.expect(odds, types.FRACTION, scope.pure).code
+            arguments = (code.Function(claim.span, (), test), stated)
+            return [code.Call(written.span, "@expect_odds", arguments, acts=True)], scope
         case s.Choose(answers=answers):
             calls = [answer("@choose", each) for each in answers]
         case s.Dice(results=results):

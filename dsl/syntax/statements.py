@@ -137,3 +137,4 @@ class Dice(Statement):
 @frozen
 class Expect(Statement):
     claim: Expression
+    odds: Expression | None

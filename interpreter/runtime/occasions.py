@@ -65,6 +65,12 @@ def play_part(
     return work(state, 0, saved=agenda)
 
 
+def rest_of(agenda: Agenda, name: str) -> Agenda | None:
+    """What an agenda still holds of an occasion that is under way in it."""
+    ending = (_finish, name)
+    return agenda[: agenda.index(ending) + 1] if ending in agenda else None
+
+
 def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
     """What comes after a step stays put if the step is replaced; an event has to have happened."""
     is_event = state.code.program.occasions[name].is_event

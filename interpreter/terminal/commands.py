@@ -1,20 +1,41 @@
 """The entry point."""
 
 import sys
+from importlib import import_module
 from io import TextIOWrapper
 
 import click
 
-from chitlang.interpreter.terminal.inspecting import check, list_games, why
-from chitlang.interpreter.terminal.playing import play, replay, resume
-from chitlang.interpreter.terminal.starting import new
-from chitlang.interpreter.terminal.testing import fuzz, test
+_COMMANDS = {
+    "list": "inspecting:list_games",
+    "play": "playing:play",
+    "resume": "playing:resume",
+    "replay": "playing:replay",
+    "why": "inspecting:why",
+    "new": "starting:new",
+    "check": "inspecting:check",
+    "test": "testing:test",
+    "fuzz": "testing:fuzz",
+    "import": "porting:import_",
+    "export": "porting:export",
+}
 
 
-@click.group(
-    commands=[list_games, check, test, fuzz, play, resume, replay, why, new],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+class _Commands(click.Group):
+    """A command's libraries are loaded only when it is used, so that play starts quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"{__package__}.{module}"), name)
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="chitlang")
 def main() -> None:
     """Check, test and play board games whose rules are written in chitlang.

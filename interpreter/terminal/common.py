@@ -13,6 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
+from chitlang.interpreter import saves
 from chitlang.interpreter.faults import FaultError
 
 game_argument = click.argument("game")
@@ -57,6 +58,19 @@ def claim(path: Path) -> bool:
             raise ChitError(f"Cannot write `{path}`: {error.strerror}.") from None
         return False
     return True
+
+
+def write_new(path: Path, data: bytes) -> None:
+    if not claim(path):
+        raise ChitError(f"`{path}` already exists. Name a new file.")
+    saves.write(data, path)
+
+
+def announce(path: Path, remark: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"file": str(path)})
+    else:
+        console().print(Text(printable(f"Wrote {path}. {remark}".strip())), soft_wrap=True)
 
 
 def claim_numbered(folder: Path, stem: str, suffix: str) -> Path:

@@ -1,6 +1,5 @@
 """`chit new`: a starting point that checks, plays and tests at once."""
 
-import json
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -14,10 +13,9 @@ from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.syntax import declarations as d
-from chitlang.interpreter import saves
+from chitlang.dsl.writing import quoted
 from chitlang.interpreter.rules import load
 from chitlang.interpreter.terminal import common
-from chitlang.interpreter.terminal.screen import Screen
 from chitlang.interpreter.testing import examples
 
 _FILE = click.Path(path_type=Path)
@@ -93,17 +91,10 @@ def _rule_texts(program: Program) -> dict[str, str]:
 
 def _title(path: Path) -> str:
     words = re.sub(r"[\W_]+", " ", path.name.removesuffix(".chit")).strip().capitalize()
-    return json.dumps(words, ensure_ascii=False)
+    return quoted(words)
 
 
 def _write(file: Path, template: str, commands: str, as_json: bool, **parts: str) -> None:
     text = files(__package__).joinpath(f"new-{template}.txt").read_text(encoding="utf-8")
-    if not common.claim(file):
-        raise ChitError(f"`{file}` already exists. Name a new file.")
-    saves.write(Template(text).substitute(parts), file)
-    if as_json:
-        common.print_json({"file": str(file)})
-    else:
-        Screen(common.console()).say(
-            f"Wrote {file}. Now try:\n  chit test {commands}\n  chit play {commands}"
-        )
+    common.write_new(file, Template(text).substitute(parts).encode())
+    common.announce(file, f"Now try:\n  chit test {commands}\n  chit play {commands}", as_json)

@@ -190,9 +190,9 @@ def fuzz(
 def _keep(finding: "Finding", folder: Path, game: str) -> Path | None:
     if not finding.save:
         return None
-    saves.write(finding.save, file := common.claim_numbered(folder, game, ".json"))
+    saves.write(finding.save.encode(), file := common.claim_numbered(folder, game, ".json"))
     if finding.example and common.claim(example := file.with_suffix(".txt")):
-        saves.write(finding.example, example)
+        saves.write(finding.example.encode(), example)
     return file
 
 

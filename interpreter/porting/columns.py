@@ -1,0 +1,59 @@
+"""For a sheet that belongs to no game yet: works out each column's type, and declares it."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from chitlang.dsl.writing import BLANK, aligned, literal
+from chitlang.interpreter.porting.figures import (
+    Figures,
+    inferred,
+    is_blank,
+    kind_name,
+    slug,
+    thing_name,
+)
+from chitlang.interpreter.porting.sheets import Cell, SheetError
+
+_HEX = re.compile(r"@?([A-Z]+[0-9]+|[0-9]{3,6})")
+
+
+class Columns:
+    def __init__(self, named: Collection[str]) -> None:
+        self._named = {slug(heading) for heading in named}
+        self._seen: set[str] = set()
+        self.uses: set[str] = set()
+        self._kinds: list[str] = []
+
+    def read(self, heading: str, cells: Sequence[Cell]) -> tuple[str, list[str]]:
+        """The column's type, and its cells, as rule text."""
+        self._seen.add(slug(heading))
+        filled = [cell for cell in cells if not is_blank(cell)]
+        if slug(heading) in self._named:
+            sort = kind_name(heading)
+            texts = {cell: thing_name(cell, sort) for cell in filled}
+            self._kinds += ["", *kind_with(sort, {texts[c]: c.text for c in reversed(filled)})]
+        elif "hex" in slug(heading).split("_") and filled:
+            sort, texts = "Hex", {cell: _hex(cell) for cell in filled}
+            self.uses.add("hexes")
+        else:
+            type_ = inferred(cells)
+            plain = [Figures({}).read(cell, type_) for cell in cells]
+            return str(type_), [BLANK if text == "nothing" else text for text in plain]
+        return "maybe " * (len(filled) < len(cells)) + sort, [texts.get(c, BLANK) for c in cells]
+
+    def preamble(self) -> list[str]:
+        for heading in sorted(self._named - self._seen):
+            raise SheetError(f"--named {heading} is none of: {', '.join(sorted(self._seen))}.")
+        return [*(f"use {part}" for part in sorted(self.uses)), *self._kinds, ""]
+
+
+def kind_with(kind: str, titles: dict[str, str]) -> list[str]:
+    rows = [[name, literal(title)] for name, title in sorted(titles.items())]
+    return [f"kind {kind}", "", f"table of {kind}:", *aligned([["name", "title"], *rows])]
+
+
+def _hex(cell: Cell) -> str:
+    if not (found := _HEX.fullmatch(cell.text.upper())):
+        raise cell.refused(f"`{cell.text}` is not a hex, such as 0101 or A1.")
+    # A spreadsheet drops the zero from the front of 0101.
+    return "@" + "0" * (found[1].isdigit() and len(found[1]) % 2) + found[1]
