@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
+from pathlib import PurePath
 from random import Random
 from time import monotonic
 from typing import Any
@@ -22,19 +23,24 @@ from chitlang.interpreter.fuzzing.steering import Steering, Temperament
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.scripts import UnfitError
 from chitlang.interpreter.setup import Setup
-from chitlang.interpreter.testing.examples import unfired
+from chitlang.interpreter.testing.examples import in_files, unfired
 from chitlang.interpreter.testing.strategies import setups
 
 MOST_FINDINGS = 5
 _BATCH = 25
+_MOST_CASES, _CASES_A_GAME = 1000, 50
+_TIME_FOR_PROPERTIES = 0.2
 _POSITIONS_A_GAME = range(3, 40)
 
 Trial = tuple[Setup, list[int]]
 
 
 class Campaign:
-    def __init__(self, rules: Rules, seed: int, **fixed: Any) -> None:
-        """`fixed` may give the `scenario`, the `players` and some `options`."""
+    def __init__(self, rules: Rules, seed: int, only: Sequence[str] = (), **fixed: Any) -> None:
+        """`fixed` may give the `scenario`, the `players` and some `options`.
+
+        With `only`, it keeps to the properties and positions in files with that in their names.
+        """
         self.games = self.positions = self.decisions = self.unfinished = 0
         self.findings: list[Finding] = []
         self._rules, self._seed, self._fixed = rules, seed, fixed
@@ -43,9 +49,13 @@ class Campaign:
         self._checked: Counter[Any] = Counter()
         self._deadline = float("inf")
         self._on_progress: Callable[[], object] = lambda: None
+        wanted = in_files(rules.program, only)
+        examples = [each for each in rules.program.examples if wanted(each.span)]
+        self._properties = [each for each in examples if each.sort == "property"]
+        self._plays_whole_games = not only
         self.declared = [
             each
-            for each in rules.program.examples
+            for each in examples
             if each.sort == "position"
             and fixed.get("scenario") in (None, each.scenario.name)
             and fixed.get("players")
@@ -64,17 +74,30 @@ class Campaign:
         on_progress: Callable[[], object] = lambda: None,
     ) -> None:
         self._deadline, self._on_progress = monotonic() + (seconds or float("inf")), on_progress
-        for example in self._rules.program.examples:
-            if example.sort == "property":
-                self.findings += filter(None, [counterexample(self._rules, example, self._seed)])
-        while self.games != games and self._may_go_on():
-            length = self._play(None)
-            self.games += 1
+        cases = _MOST_CASES if games is None else min(_MOST_CASES, _CASES_A_GAME * games)
+        for example in self._properties:
+            share = (seconds or float("inf")) * _TIME_FOR_PROPERTIES / len(self._properties)
+            found = counterexample(self._rules, example, self._seed, cases, monotonic() + share)
+            self.findings += filter(None, [found])
+        length = 0
+        for _ in count() if games is None else range(games):
             # Positions get about as many decisions as whole games do.
             for played in range(_POSITIONS_A_GAME.stop if self.declared else 0):
                 if not self._may_go_on() or (length <= 0 and played in _POSITIONS_A_GAME):
                     break
-                length -= self._play(self._random.choice(self.declared))
+                length -= self._play(self._next_position())
+            if not (self._may_go_on() and (self._plays_whole_games or self.declared)):
+                return
+            if self._plays_whole_games:
+                length = self._play(None)
+                self.games += 1
+
+    def _next_position(self) -> Example:
+        """A position is likelier if a rule file of the same name has rules yet to fire."""
+        rules = self._rules.program.rules
+        silent = Counter(PurePath(rules[name].span.source.name).name for name in self.unfired)
+        weights = [1 + silent[PurePath(each.span.source.name).name] for each in self.declared]
+        return self._random.choices(self.declared, weights)[0]
 
     def _may_go_on(self) -> bool:
         return monotonic() < self._deadline and len(self.findings) < MOST_FINDINGS

@@ -1,6 +1,7 @@
 """Has hypothesis look for the simplest case in which a `property` fails."""
 
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 import hypothesis
@@ -15,7 +16,6 @@ from chitlang.interpreter.scripts import UnfitError
 from chitlang.interpreter.testing.examples import run_case
 from chitlang.interpreter.testing.suspects import Suspects
 
-_CASES = 1000
 QUIET: dict[str, Any] = {
     "database": None,
     "deadline": None,
@@ -26,24 +26,34 @@ QUIET: dict[str, Any] = {
 }
 
 
-def counterexample(rules: Rules, example: Example, seed: int) -> Finding | None:
+class _OutOfTime(BaseException):
+    """Hypothesis would take an Exception for a failure."""
+
+
+def counterexample(rules: Rules, example: Example, seed: int, cases: int, deadline: float) -> Finding | None:
     places: list[int] = []
     fired: set[str] = set()
     traced = rules.traced(lambda firing: fired.add(firing.rule.name))
 
     @hypothesis.seed(seed)
-    @hypothesis.settings(max_examples=_CASES, **QUIET)
+    @hypothesis.settings(max_examples=cases, **QUIET)
     @hypothesis.given(st.data())
     def holds(data: st.DataObject) -> None:
         def picker(name: str, items: tuple[Any, ...]) -> Any:
             places.append(data.draw(st.integers(0, len(items) - 1)))
             return items[places[-1]]
 
+        nonlocal deadline
+        if monotonic() > deadline:
+            raise _OutOfTime
         places.clear()
         try:
             run_case(traced, example, picker)
         except UnfitError:
             hypothesis.reject()
+        except FaultError:
+            deadline = float("inf")  # A failure is always shrunk to the end.
+            raise
 
     def fails(others: Rules) -> bool:
         same = iter(places)
@@ -55,7 +65,7 @@ def counterexample(rules: Rules, example: Example, seed: int) -> Finding | None:
         return False
 
     try:
-        with suppress(Unsatisfiable):
+        with suppress(Unsatisfiable, _OutOfTime):
             holds()
     except FaultError as fault:
         story = [f"The property “{example.name}” does not hold."]

@@ -27,15 +27,16 @@ _IF_MEANT = """\
 If a change is meant, the mod can `replace example "Its title":` or `repeal example "Its title"`.
 To accept them all, it can `repeal changed examples`.
 """
+_only_option = click.option(
+    "--only", multiple=True, metavar="TEXT", help="Keep to files with this in their names."
+)
 
 
 @click.command()
 @common.game_argument
 @common.mod_option
 @click.option("--mutate", is_flag=True, help="Also list what can be knocked out unnoticed.")
-@click.option(
-    "--only", multiple=True, metavar="TEXT", help="Keep to files with this in their names."
-)
+@_only_option
 @common.reporting
 def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_json: bool) -> None:
     """Run a game's examples, and list the rules that none of them fires."""
@@ -101,6 +102,7 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
             screen.say(f"No example fires: {', '.join(unfired)}")
         for mutant in unpinned or ():
             screen.say(f"No example notices the loss of {mutant.name}, at {mutant.span}")
+            screen.say(f"    {mutant.span.source.lines[mutant.span.line - 1].strip()}", "dim")
         if unpinned == []:
             screen.say("The loss of any rule, clause or step is noticed.")
         screen.say(f"{passed} passed, {len(failures)} failed.", "bold")
@@ -119,6 +121,7 @@ def _name_rules(screen: Screen, lead: str, rules: Sequence[Reference]) -> None:
 @common.setup_options
 @click.option("--games", type=click.IntRange(1), help="How many whole games to play.")
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), help="When to stop.")
+@_only_option
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -136,6 +139,7 @@ def fuzz(
     options: dict[str, str],
     games: int | None,
     minutes: float | None,
+    only: Sequence[str],
     out: Path,
     as_json: bool,
 ) -> None:
@@ -149,7 +153,7 @@ def fuzz(
     if games is None and minutes is None:
         games, minutes = _GAMES, _MINUTES
     seed = secrets.randbits(32) if seed is None else seed
-    search = Campaign(rules, seed, scenario=scenario, players=players, options=options)
+    search = Campaign(rules, seed, only, scenario=scenario, players=players, options=options)
 
     def tally() -> str:
         return (
