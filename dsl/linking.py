@@ -58,6 +58,7 @@ class Linked:
         self.scenarios: dict[str, d.Scenario] = {}
         self.examples: dict[str, d.Example] = {}
         self.boards: dict[str, d.Board] = {}
+        self.goals: dict[str, d.Goal] = {}
         self.owners: dict[str, Owner] = {}
         self.extensions: list[d.Extend] = []
         self.changes: list[d.Change] = []
@@ -129,6 +130,8 @@ class Linked:
                 _declare(self.examples, declaration)
             case d.Board():
                 _declare(self.boards, declaration)
+            case d.Goal():
+                _declare(self.goals, declaration)
             case d.Extend(name=name):
                 is_thing = not name.text[0].isupper()
                 self.extensions.append(
@@ -204,17 +207,18 @@ class Linked:
         replacements = [each for each in amendments if isinstance(each, d.Replace)]
         table: dict[str, Any]
         terms = d.Definition | d.Field | d.Option
-        tables = (self.terms, terms), (self.examples, d.Example), (self.boards, d.Board)
-        for table, sort in tables:
+        others = (self.examples, d.Example), (self.boards, d.Board), (self.goals, d.Goal)
+        for table, sort in ((self.terms, terms), *others):
             if mine := [each for each in replacements if isinstance(each.replacement, sort)]:
                 repeals = [each for each in amendments if isinstance(each, d.Repeal)]
                 rivals: list[d.Replace | d.Repeal] = [*mine]
-                if sort is d.Example:
+                if sort in (d.Example, d.Goal):
                     rivals += repeals
                 self._apply(table, name, rivals)
                 amendments = [each for each in amendments if each not in rivals]
         if amendments:
             table = self.examples if name.startswith('"') else self.rules
+            table = self.goals if name in self.goals.keys() - table.keys() else table
             self._apply(table, name, amendments)
 
     def _apply(

@@ -229,6 +229,7 @@ class Program:
     origins: Mapping[tuple[Thing | types.ThingType, Field], Span]
     """Where each figure is written, for a thing or for all of a type."""
     outlines: tuple[Outline, ...]
+    has_goals: bool
     declarations: tuple[Entry, ...]
     """The kinds, things, boards, tables of things, and fields."""
 

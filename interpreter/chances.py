@@ -30,6 +30,22 @@ def by_default(decision: Decision) -> Sequence[Option]:
     return [decision.default or decision.options[0]]
 
 
+def by_goals(decision: Decision) -> Sequence[Option]:
+    """Those that the goals like best; if they are silent, the default; or else any."""
+    appeals = decision.appeals() if decision.has_goals else []
+    if not any(appeals):
+        return [default] if (default := decision.default) else decision.options
+    best = max(appeals)
+    return [option for option, each in zip(decision.options, appeals, strict=True) if each == best]
+
+
+POLICIES: dict[str, Policy] = {
+    "default": by_default,
+    "goals": by_goals,
+    "random": lambda decision: decision.options,
+}
+
+
 def _answers(state: State, policy: Policy) -> list[tuple[Any, int]]:
     if isinstance(pending := state.pending, Rolling):
         return list(zip(pending.outcomes, pending.weights, strict=True))
@@ -102,7 +118,11 @@ def played_out(start: State, policy: Policy, judge: Judge, random: Random) -> Ha
     for _ in range(_LONGEST_PLAYOUT):
         if state.pending is None:
             return judge(state)
-        answers, weights = zip(*_answers(state, policy), strict=True)
-        state.steps = limits.STEPS
-        machine.resume(state, random.choices(answers, weights)[0])
+        played_one(state, policy, random)
     return ENDLESS
+
+
+def played_one(state: State, policy: Policy, random: Random) -> None:
+    answers, weights = zip(*_answers(state, policy), strict=True)
+    state.steps = limits.STEPS
+    machine.resume(state, random.choices(answers, weights)[0])

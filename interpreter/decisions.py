@@ -10,6 +10,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.blame import Blaming
+from chitlang.interpreter.runtime.arithmetic import Number
 from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
 from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import State
@@ -147,6 +148,18 @@ class Decision:
     @property
     def default(self) -> Option | None:
         return next((o for o in self.options if o._subject in o._group.defaults), None)
+
+    def appeals(self) -> list[Number]:
+        """How much the game's goals prefer each option. Goals can read secrets: see `imagine`."""
+        with self._wording.running() as state:
+            return [
+                appeal(state, 0, each._subject) if (appeal := each._group.appeal) else 0
+                for each in self.options
+            ]
+
+    @property
+    def has_goals(self) -> bool:
+        return any(group.appeal for group in self._wording.asking.groups)
 
     def subject_of(self, option: Option) -> Any:
         """The value that an option stands for. It may be a thing that the player cannot see."""

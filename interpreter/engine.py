@@ -76,6 +76,19 @@ class Engine:
                 columns[field.listing.slot] = {k: tuple(v) for k, v in members.items() if k}
         return columns
 
+    @cached_property
+    def concealable(self) -> tuple[str, ...]:
+        """The kinds of thing that rules may hide."""
+        if self.program.questions["may_see"].base != code.YES:
+            return ("Thing",)
+        kinds = set()
+        for clause in (each for each in self._by_target["may_see"] if each.action == "forbid"):
+            test = clause.guard.condition
+            parts = test.operands if isinstance(test, code.Logic) and test.word == "and" else [test]
+            tested = (p for p in parts if isinstance(p, code.IsKind))
+            kinds.add(next((p.kind for p in tested if p.subject == code.parameter(1)), "Thing"))
+        return tuple(sorted(kinds))
+
     # What running code asks for
 
     def function(self, name: str) -> Callable[..., Any]:

@@ -17,6 +17,7 @@ from chitlang.interpreter.explaining.questions import explain
 from chitlang.interpreter.runtime import position
 from chitlang.interpreter.runtime.occasions import require_invariants
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import LogLine, read_log
 from chitlang.interpreter.runtime.things import seat
 from chitlang.interpreter.setup import Setup, as_saved
@@ -40,6 +41,11 @@ class Game:
     @property
     def title(self) -> str:
         return self._engine.program.title
+
+    @property
+    def state(self) -> State:
+        """For chitlang's own tools. It holds every secret, and must not be changed."""
+        return self._state
 
     @property
     def seed(self) -> int:
@@ -110,6 +116,12 @@ class Game:
         setup = evolve(self._setup, seed=random.getrandbits(128))
         return Game(self._engine, setup, history.Moment(None, (), state), imagined=True)
 
+    def glance(self, random: Random) -> Decision:
+        """The decision with what its player cannot see scrambled, for the goals to weigh."""
+        assert self.decision
+        blind = imagination.glance(self._state, self.decision.player, random)
+        return self.decision if blind is self._state else Decision(blind)
+
     def _seat(self, player: int) -> int:
         if player not in range(self.players):
             raise ChitError(f"There is no seat {player}: they are 0 to {self.players - 1}.")
@@ -152,12 +164,17 @@ class Game:
             require_invariants(state)
 
     def save(self, path: Location, seats: Sequence[str] = ()) -> None:
+        saves.write(self.as_text(seats).encode(), path)
+
+    def as_text(self, seats: Sequence[str] = (), attempt: Option | None = None) -> str:
+        """What a save holds. With an attempt that failed, its replay ends in the same fault."""
         if self._imagined:
             raise saves.SaveError("An imagined game has no history, so it cannot be saved.")
         program = self._engine.program
-        moves = ((mover(move.seat), move.id) for move in self._moment.all_moves())
-        text = saves.as_text(program.rulebook, as_saved(program, self._setup), seats, moves)
-        saves.write(text.encode(), path)
+        moves = [(mover(move.seat), move.id) for move in self._moment.all_moves()]
+        if attempt and self.decision:
+            moves.append((mover(self.decision.player), attempt.id))
+        return saves.as_text(program.rulebook, as_saved(program, self._setup), seats, moves)
 
 
 def mover(seat: int | None) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Field, Thing
+from chitlang.dsl.types import Kind
 from chitlang.interpreter.decisions import Decision
 from chitlang.interpreter.history import Moment, Move, advance, by_hand, seeded
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
@@ -31,6 +32,24 @@ def imagine(moment: Moment, seat: int, random: Random) -> State:
     for number, (text, entry) in enumerate(reversed(lines), start=1):
         state.log = LogEntry(entry.site, None, {seat: text}, state.log, number)
     return state
+
+
+def glance(state: State, seat: int, random: Random) -> State:
+    """Far quicker than `imagine`, and only for looking at: it cannot be played on.
+
+    Hidden things change places as they do there, and secret fields go back to their defaults.
+    """
+    program = state.code.program
+    if not (state.code.has_secrets or program.has_private_parts):
+        return state
+    sight, blind = Sight(state, seat), state.copy()
+    blind.frames = ()
+    if state.code.has_secrets:
+        blind = swapped(blind, redealt(_disguised_alike(state, sight), random))
+    for field in (field for field in program.fields if field.secrecy):
+        for thing in [t for t in state.columns[field.slot] if not sight.sees_field(field, t)]:
+            blind.store(field, thing, field.default)
+    return blind
 
 
 def _knowledge(state: State, seat: int) -> tuple[Any, ...]:
@@ -108,19 +127,11 @@ def redealt(groups: list[list[Thing]], random: Random) -> dict[Thing, Thing]:
 
 
 def lookalikes(state: State, seat: int) -> list[list[Thing]]:
-    """Each group is in the order of where its things lie, which is no secret."""
-    sight, fields = Sight(state, seat), state.code.program.fields
-    groups: dict[Any, list[Thing]] = defaultdict(list)
-    for thing in state.members("Thing"):
-        if not sight.sees(thing):
-            links = tuple(f.slot for f in fields if f.listing and f.kind in thing.type.kinds)
-            groups[sight.text("title", thing), links].append(thing)
+    fields = state.code.program.fields
     unlisted = [state.columns[field.slot].values() for field in fields if not field.listed]
     mentioned = set(things_in((*under_way(state), *(v for values in unlisted for v in values))))
     found = []
-    for (_, links), group in sorted(groups.items()):
-        spots = {thing: [_whereabouts(state, fields[n], thing) for n in links] for thing in group}
-        group.sort(key=spots.__getitem__)
+    for group in _disguised_alike(state, Sight(state, seat)):
         if mentioned.isdisjoint(group):
             found.append(group)
         else:
@@ -128,6 +139,18 @@ def lookalikes(state: State, seat: int) -> list[list[Thing]]:
             kinds = sorted({thing.kinds for thing in group}, key=sorted)
             found += [[thing for thing in group if thing.kinds == each] for each in kinds]
     return found
+
+
+def _disguised_alike(state: State, sight: Sight) -> list[list[Thing]]:
+    """Each group is in the order of where its things lie, which is no secret."""
+    links = [field for field in state.code.program.fields if field.listing]
+    groups: dict[Any, list[Thing]] = defaultdict(list)
+    spots = {}
+    for thing, disguise in sight.hidden().items():
+        own = [link for link in links if link.kind in thing.type.kinds]
+        groups[disguise, tuple(link.slot for link in own)].append(thing)
+        spots[thing] = [_whereabouts(state, link, thing) for link in own]
+    return [sorted(group, key=spots.__getitem__) for _, group in sorted(groups.items())]
 
 
 def _whereabouts(state: State, link: Field, thing: Thing) -> tuple[Any, ...]:
@@ -142,18 +165,25 @@ def _whereabouts(state: State, link: Field, thing: Thing) -> tuple[Any, ...]:
 def swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:
     """Each thing keeps what only its own sort has, and takes another's place in all the rest."""
     other = state.copy()
+    moved = {old: new for old, new in new_for_old.items() if old is not new}
+    if not moved:
+        return other
+    kinds = [(old.type.kinds, new.type.kinds) for old, new in moved.items()]
+    unshared = frozenset[Kind]().union(*(one ^ another for one, another in set(kinds)))
     for field, column in zip(state.code.program.fields, state.columns, strict=True):
+        if not column:
+            continue
         fresh = other.columns[field.slot] = {}
-        is_shared = field.listing or all(
-            (field.kind in old.type.kinds) == (field.kind in new.type.kinds)
-            for old, new in new_for_old.items()
-        )
+        keys = moved if field.listing or field.kind not in unshared else {}
         for thing, value in column.items():
-            value = renamed(value, new_for_old)
+            value = renamed(value, moved)
             if field.listed and not field.stacked:
                 value = tuple(sorted(value, key=by_order))
-            fresh[new_for_old.get(thing, thing) if is_shared else thing] = value
-    parts = renamed(under_way(state), new_for_old)
+            fresh[keys.get(thing, thing)] = value
+    parts = renamed(under_way(state), moved)
     other.frames, other.causes, other.pending, other.triggered, other.winners = parts
-    other.start_over()
+    other.forget()
+    other.census_changed()
+    for thing in moved:
+        other.note_presence(thing)
     return other

@@ -8,7 +8,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.chances import by_default, exact_odds
+from chitlang.interpreter.chances import by_default, by_goals, exact_odds
 from chitlang.interpreter.decisions import Decision, Option
 from chitlang.interpreter.faults import FaultError, ScriptError
 from chitlang.interpreter.runtime import machine
@@ -127,6 +127,8 @@ def choose_default(state: State, depth: int) -> None:
 
 @builtin("@dice")
 def dice(state: State, depth: int, result: Any) -> None:
+    if state.probe:
+        state.probe.throwing(state)
     if not isinstance(state.pending, Rolling):
         raise ScriptError("No die is being rolled", _situation(state))
     for outcome in state.pending.outcomes:
@@ -187,6 +189,14 @@ def chooser(state: State, depth: int) -> Thing | None:
 def on_offer(state: State, depth: int) -> tuple[Any, ...]:
     groups = state.pending.groups if isinstance(state.pending, Asking) else ()
     return tuple(subject for group in groups for subject in group.subjects if subject is not None)
+
+
+@builtin("preferred")
+def preferred(state: State, depth: int) -> tuple[Any, ...]:
+    if not isinstance(state.pending, Asking):
+        return ()
+    decision = Decision(state)
+    return tuple(map(decision.subject_of, by_goals(decision)))
 
 
 @builtin("offered")

@@ -41,6 +41,13 @@ class Sight:
     def all_of(self, kind: str) -> list[Thing]:
         return [thing for thing in self._state.members(kind) if self.sees(thing)]
 
+    def hidden(self) -> dict[Thing, str]:
+        """Each thing that the viewer cannot see, with its disguise."""
+        with self._running() as state:
+            things = (t for kind in engine_of(state).concealable for t in state.members(kind))
+            disguise, viewer = state.code.function("disguise"), self.viewer
+            return {t: str(disguise(state, 0, t)) for t in things if not can_see(state, viewer, t)}
+
     def text(self, question: str, thing: Thing) -> str:
         """A thing's title, caption, symbol or colour. A hidden thing has only its disguise."""
         if not self.sees(thing):

@@ -81,6 +81,7 @@ def things_of(text):
         COUNTERS.replace("name,strength,speed,start hex", "NAME,Strength,SPEED,Start Hex"),
         COUNTERS.replace(",", " , ").replace("1st Foot", "1st\N{NO-BREAK SPACE} Foot"),
         COUNTERS.replace("0101", "101"),
+        COUNTERS + "Total,7,3.5,\n",
     ],
 )
 def test_a_sheet_as_people_save_it_gives_the_same_rules(imported, saved):
@@ -115,11 +116,12 @@ def test_cells_merged_downward_all_have_the_value(imported):
         ("name,hex\nfoot,12\n", "Row 2, column B: `12` is not a hex"),
         ("name,men\n,1\n", "Row 2, column A: this needs a name"),
         ("name,neighbours\na,b\nb,\n", "Row 2, column B: `a` borders `b`, but row 3 does not"),
+        ("name,men\na,1\nb,n/a\nc,3\n", "Row 3, column B: `n/a` is not a number, though most"),
         ("name,men\n", "no rows beneath"),
         ("", "It is empty"),
         ("x" * (limits.FILE_BYTES + 1), "too large"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_is_unclear_is_refused_with_its_place(imported, sheet, message):
     assert message in imported(sheet, "--as", "Unit")

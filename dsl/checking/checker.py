@@ -35,6 +35,7 @@ def check(rulebook: Rulebook) -> Program:
     rules = RuleChecker(checker, precedence)
     scenarios = check_scenarios(census, definitions)
     examples = check_examples(census, definitions, scenarios)
+    checker.goals.refuse_idle()
     player = Thing("player", "Player", census.kinds.player).settle()
     with report.collecting():
         seat = census.kinds.fields_of(player.type)["seat"]
@@ -67,6 +68,7 @@ def check(rulebook: Rulebook) -> Program:
         owners={rule: owner.name.text for rule, owner in linked.owners.items()},
         origins=census.origins,
         outlines=outlines,
+        has_goals=bool(linked.goals),
         declarations=_declarations(census.kinds),
     )
 

@@ -117,9 +117,8 @@ class Definitions:
         body: Block,
         scope: Scope = _ACTING,
     ) -> str:
-        scope = evolve(
-            scope.with_parameters(parameters), citation=", ".join(source.about.citations)
-        )
+        citation = ", ".join(source.about.citations)
+        scope = evolve(scope.with_parameters(parameters), citation=citation, home=source.name)
         names = tuple(code.parameter(position).name for position in range(len(parameters)))
         with self._tolerating(source.span, scope) as unfit:
             checked = self._checker.body(body, scope, source.span)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from attrs import evolve
 
 from chitlang.dsl import code, limits, types
 from chitlang.dsl.checking.constants import wrong_type
+from chitlang.dsl.checking.goals import Goals
 from chitlang.dsl.checking.names import NameChecker
 from chitlang.dsl.checking.scope import BROKEN, Facts, Scope, Typed
 from chitlang.dsl.diagnostics import Label, mistake
@@ -21,6 +23,10 @@ _MOST_GENERATORS = 5
 
 
 class ExpressionChecker(NameChecker):
+    @cached_property
+    def goals(self) -> Goals:
+        return Goals(self)
+
     def expression(self, written: x.Expression, scope: Scope) -> Typed:
         with self.report.collecting():
             typed = self._dispatch(written, scope)
@@ -91,7 +97,8 @@ class ExpressionChecker(NameChecker):
                 return self._during(moment)
             case x.Agrees(player=player, secretly=secretly, prompt=prompt):
                 asking = self.asking(player, secretly, prompt, scope)
-                return Typed(self.action(span, "@agree", asking, scope), types.YES_NO)
+                appeal = self.goals.appeal("yes", f"#yes{span.start}", scope)
+                return Typed(self.action(span, "@agree", [*asking, appeal], scope), types.YES_NO)
         raise AssertionError(written)
 
     def asking(
@@ -188,6 +195,9 @@ class ExpressionChecker(NameChecker):
 
     def is_kind(self, subject: Typed, where: Span, kind: types.Kind, kind_span: Span) -> Typed:
         known = types.widest(types.present(subject.type))
+        if known == types.ANYTHING:
+            test = code.IsKind(code.Call(where, "@if_thing", (subject.code,)), kind.name)
+            return Typed(test, types.YES_NO, _fact(subject, kind.type))
         narrowed: types.Type = types.BROKEN
         if known not in (types.BROKEN, types.NEVER):
             if not isinstance(known, types.ThingType):

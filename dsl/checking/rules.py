@@ -132,6 +132,7 @@ class RuleChecker:
 
     def _with_body(self, clause: Clause, written: Block, matcher: Matcher) -> Clause:
         scope = evolve(matcher.scope, mode=Mode.ACTING, may_proceed=clause.action == "instead of")
+        scope = evolve(scope, home=clause.rule.name)
         if clause.action == "whenever":
             scope = scope.after_change()  # Others that fired with it may have run first.
         body = self._checker.body(written, scope, clause.guard.span)

@@ -39,6 +39,8 @@ class Scope:
     mode: Mode
     citation: str = ""
     """Shown beside what the rule logs or rolls."""
+    home: str = ""
+    """The procedure, event, step or rule that this is written in."""
     names: Mapping[str, Typed] = Factory(dict)
     variables: frozenset[str] = frozenset()
     """The names made by `let`, which alone may be given new values."""

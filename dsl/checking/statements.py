@@ -233,17 +233,18 @@ class StatementChecker(ExpressionChecker):
     def _pick(self, written: s.Pick, scope: Scope) -> Flow:
         asking = self.asking(written.player, written.secretly, written.prompt, scope)
         source = self.items(written.source, scope)
-        label = code.NOTHING
+        label: code.Expression = code.NOTHING
+        inner, item = scope.pure.with_local(written.name, source.type)
         if written.label:
-            inner, item = scope.pure.with_local(written.name, source.type)
             text = self.expect(written.label, types.TEXT, inner)
-            label = code.Function(written.label.span, (item,), text.code)  # type: ignore[assignment]
+            label = code.Function(written.label.span, (item,), text.code)
+        appeal = self.goals.appeal(written.name.text, item, inner)
         wanted = types.maybe(source.type)
         defaults = (self.expect(written.default, wanted, scope).code,) if written.default else ()
-        passing = (
-            self.expression(written.pass_label, scope).code if written.pass_label else code.NOTHING
-        )
-        arguments = [*asking, source.code, label, code.ListOf(defaults), passing]
+        arguments = [*asking, source.code, label, code.ListOf(defaults), appeal]
+        if written.pass_label:
+            arguments.append(self.expression(written.pass_label, scope).code)
+            arguments.append(self.goals.appeal("pass", f"#pass{written.span.start}", scope))
         with self.report.collecting():
             require_acting(written.span, scope)
         scope, local = scope.with_local(written.name, wanted if written.pass_label else source.type)
@@ -288,6 +289,7 @@ class StatementChecker(ExpressionChecker):
             code.Function(
                 option.span, (generator.name,), self.expression(option.label, scope).code
             ),
+            self.goals.appeal(option.name.text, generator.name, scope),
         )
         return code.ListOf(group), generator.name, scope
 

@@ -209,6 +209,10 @@ class DeclarationBuilder(StatementBuilder):
     def _rule(self, span: Span, name: x.Name, about: x.About, *clauses: d.Clause) -> d.Rule:
         return d.Rule(span, name, about, clauses)
 
+    def _goal(self, span: Span, name: x.Name, about: x.About, *lines: d.Preference) -> d.Goal:
+        return d.Goal(span, name, about, lines)
+
+    _preference = d.Preference
     _ordering = d.Ordering
     _tagged = d.Tagged
     _exempt = d.Exempt

@@ -109,6 +109,19 @@ class Rule(Named):
 
 
 @frozen
+class Preference(Node):
+    option: Name
+    home: Name
+    amount: Expression
+    condition: Expression | None
+
+
+@frozen
+class Goal(Named):
+    preferences: tuple[Preference, ...]
+
+
+@frozen
 class Invariant(Named):
     parameters: tuple[Parameter, ...]
     claim: Expression

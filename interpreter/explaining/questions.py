@@ -28,13 +28,13 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
     state, program = present.state, present.state.code.program
     words = _WORD.findall(question.lower())
     if words[:1] == ["not"]:
-        return why_not(present, _Reader(state, seat).thing(" ".join(words[1:])), seat)
+        return why_not(present, Reader(state, seat).thing(" ".join(words[1:])), seat)
     if len(words) == 1 and "." in words[0]:
         words = words[0].split(".", 1)[::-1]
     name, *given = words or [""]
     if asked := program.questions.get(name):
         try:
-            arguments = _Reader(state, seat).arguments(name, asked.parameters, given)
+            arguments = Reader(state, seat).arguments(name, asked.parameters, given)
         except ChitError:
             with suppress(ChitError):
                 return why_logged(present, question, seat)
@@ -44,7 +44,7 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
     for field in (field for field in program.fields if field.name == name):
         parameters = (Parameter("thing", field.kind.type),) if field.kind else ()
         with suppress(ChitError):
-            subject = _Reader(state, seat).arguments(name, parameters, given)
+            subject = Reader(state, seat).arguments(name, parameters, given)
             return why_stored(present, field, subject[0] if subject else None, seat)
     try:
         return why_logged(present, question.strip('"'), seat)
@@ -52,7 +52,7 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
         raise ChitError(f"{error} {suggestion(name, program.questions)}".strip()) from None
 
 
-class _Reader:
+class Reader:
     def __init__(self, state: State, seat: int | None) -> None:
         self._voice = Voice(state, seat)
         self._things = [thing for thing in state.members("Thing") if self._voice.sees(thing)]

@@ -30,7 +30,9 @@ class _OutOfTime(BaseException):
     """Hypothesis would take an Exception for a failure."""
 
 
-def counterexample(rules: Rules, example: Example, seed: int, cases: int, deadline: float) -> Finding | None:
+def counterexample(
+    rules: Rules, example: Example, seed: int, cases: int, deadline: float
+) -> Finding | None:
     places: list[int] = []
     fired: set[str] = set()
     traced = rules.traced(lambda firing: fired.add(firing.rule.name))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 
+from chitlang.dsl import types
 from chitlang.dsl.writing import BLANK, aligned, literal
 from chitlang.interpreter.porting.figures import (
     Figures,
     inferred,
     is_blank,
     kind_name,
+    number_in,
     slug,
     thing_name,
 )
@@ -18,8 +20,8 @@ _HEX = re.compile(r"@?([A-Z]+[0-9]+|[0-9]{3,6})")
 
 
 class Columns:
-    def __init__(self, named: Collection[str]) -> None:
-        self._named = {slug(heading) for heading in named}
+    def __init__(self, named: Collection[str], text: Collection[str]) -> None:
+        self._named, self._text = ({*map(slug, headings)} for headings in (named, text))
         self._seen: set[str] = set()
         self.uses: set[str] = set()
         self._kinds: list[str] = []
@@ -36,14 +38,22 @@ class Columns:
             sort, texts = "Hex", {cell: _hex(cell) for cell in filled}
             self.uses.add("hexes")
         else:
-            type_ = inferred(cells)
+            type_ = types.TEXT if slug(heading) in self._text else inferred(cells)
             plain = [Figures({}).read(cell, type_) for cell in cells]
             return str(type_), [BLANK if text == "nothing" else text for text in plain]
         return "maybe " * (len(filled) < len(cells)) + sort, [texts.get(c, BLANK) for c in cells]
 
+    def refuse_stray_words(self, heading: str, cells: Sequence[Cell]) -> None:
+        """One slip must not quietly turn a column of figures into text."""
+        filled = [cell for cell in cells if not is_blank(cell)]
+        words = [cell for cell in filled if number_in(cell) is None]
+        if 0 < len(words) <= len(filled) / 2 and slug(heading) not in self._named | self._text:
+            cause = f"`{words[0].text}` is not a number, though most in its column are."
+            raise words[0].refused(f"{cause} If they are all text, add --text {heading}.")
+
     def preamble(self) -> list[str]:
-        for heading in sorted(self._named - self._seen):
-            raise SheetError(f"--named {heading} is none of: {', '.join(sorted(self._seen))}.")
+        for heading in sorted((self._named | self._text) - self._seen):
+            raise SheetError(f"The column `{heading}` is none of: {', '.join(sorted(self._seen))}.")
         return [*(f"use {part}" for part in sorted(self.uses)), *self._kinds, ""]
 
 

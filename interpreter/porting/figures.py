@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from typing import Any
+from unicodedata import normalize
 
 from attrs import evolve
 
@@ -33,7 +34,9 @@ _PLAIN = (types.WHOLE, types.FRACTION, types.YES_NO, types.TEXT)
 
 def slug(words: str) -> str:
     return re.sub(
-        r"[\W_]+", "_", re.sub(r"['\N{RIGHT SINGLE QUOTATION MARK}]", "", words.lower())
+        r"[\W_]+",
+        "_",
+        re.sub(r"['\N{RIGHT SINGLE QUOTATION MARK}]", "", normalize("NFKC", words).lower()),
     ).strip("_")
 
 
@@ -75,7 +78,7 @@ def parts(cell: Cell) -> list[Cell]:
 
 
 def number_in(cell: Cell) -> int | Fraction | None:
-    text = re.sub(f"^[{_DASHES}]", "-", _HALVES.get(cell.text, cell.text))
+    text = re.sub(f"^[{_DASHES}]", "-", normalize("NFKC", _HALVES.get(cell.text, cell.text)))
     if not _NUMBER.fullmatch(text):
         return None
     if _THOUSANDS.fullmatch(text):

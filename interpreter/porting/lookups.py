@@ -1,7 +1,7 @@
 """Lookup tables, such as a combat results table, to and from sheets."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -54,14 +54,14 @@ def _regions(sheet: Sheet, keys: int) -> tuple[list[Sequence[Cell]], list[Cell]]
     return axes[:keys], [cell for row in sheet.rows for cell in row[1:]]
 
 
-def declared(sheet: Sheet, name: str, named: Collection[str]) -> list[str]:
+def declared(sheet: Sheet, name: str, reader: Columns) -> list[str]:
     """Two columns make a table with one key. More make one with two, named in its corner."""
     if len(sheet.header) < 2:
         raise SheetError("A table needs a column of keys, and at least one of results.")
     axes, results = _regions(sheet, 1 if len(sheet.header) == 2 else 2)
     corner = [part for part in re.split(r"[\\/]", sheet.header[0].text) if part.strip()]
     headings = [*corner, *["row", "column"][len(corner) :]][: len(axes)]
-    reader, parameters, keys = Columns(named), [], []
+    parameters, keys = [], []
     for heading, cells in zip(headings, axes, strict=True):
         intervals = [found for cell in cells if (found := interval_in(cell))]
         sort, texts = (

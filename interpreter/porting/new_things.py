@@ -1,7 +1,5 @@
 """Turns a sheet of counters, or of areas and their neighbours, into declarations of their own."""
 
-from collections.abc import Collection
-
 from chitlang.dsl.writing import BLANK, INDENT, aligned, literal
 from chitlang.interpreter.porting.columns import Columns
 from chitlang.interpreter.porting.figures import field_name, parts, slug, thing_name
@@ -14,7 +12,8 @@ _SPELLINGS = {"neighbors": "neighbours", "adjacent": "neighbours", "at": "name"}
 def columns_of(sheet: Sheet) -> dict[str, list[Cell]]:
     """Each column, header first, by its heading. With no `name`, the first column is that."""
     found: dict[str, list[Cell]] = {}
-    for column in zip(sheet.header, *sheet.rows, strict=True):
+    is_totalled = slug(sheet.rows[-1][0].text) in ("total", "totals", "sum") and sheet.rows[1:]
+    for column in zip(sheet.header, *sheet.rows[: -1 if is_totalled else None], strict=True):
         heading = slug(column[0].text)
         if not heading:
             raise column[0].refused("this column has figures in it, but no heading.")
@@ -43,7 +42,7 @@ def refuse_repeats(names: list[str], cells: list[Cell]) -> None:
             raise cell.refused(f"row {first.row} is `{name}` too. Each needs a name of its own.")
 
 
-def declared(sheet: Sheet, kind: str, named: Collection[str]) -> list[str]:
+def declared(sheet: Sheet, kind: str, reader: Columns) -> list[str]:
     columns = {heading: cells[1:] for heading, cells in columns_of(sheet).items()}
     name_cells, borders = columns.pop("name"), columns.pop("neighbours", None)
     names = [thing_name(cell, kind) for cell in name_cells]
@@ -52,8 +51,9 @@ def declared(sheet: Sheet, kind: str, named: Collection[str]) -> list[str]:
     titles = [cell.text for cell in columns.pop("title", name_cells)]
     if titles != names:
         table["title"] = [literal(title) if title else BLANK for title in titles]
-    reader, fields = Columns(named), []
+    fields = []
     for heading, cells in columns.items():
+        reader.refuse_stray_words(heading, cells)
         sort, table[field_name(heading)] = reader.read(heading, cells)
         fields.append(f"{INDENT}{field_name(heading)}: {sort}")
     opening = f"extend {kind}" if kind in _LIBRARY_KINDS else f"kind {kind}"

@@ -14,6 +14,7 @@ from chitlang.interpreter.runtime.state import PAUSED, State, record
 from chitlang.interpreter.runtime.text import log, phrase
 
 Labeller = Callable[[State, int, Any], str] | str | None
+Appeal = Callable[[State, int, Any], Number] | None
 PASS = "pass"
 
 
@@ -24,6 +25,8 @@ class Group(NamedTuple):
     subjects: Items
     label: Labeller
     defaults: Items
+    appeal: Appeal
+    """How much the game's goals prefer each subject."""
 
 
 class Asking(NamedTuple):
@@ -74,26 +77,33 @@ def pick(
     items: Items,
     label: Labeller,
     defaults: Items,
-    passing: str | None,
+    appeal: Appeal,
+    passing: str | None = None,
+    appeal_of_passing: Appeal = None,
 ) -> Any:
     state.steps -= len(items)
     subjects = items if len(set(items)) == len(items) else tuple(dict.fromkeys(items))
-    groups: tuple[Group, ...] = (record(Group, ("", subjects, label, defaults)),)
+    groups: tuple[Group, ...] = (record(Group, ("", subjects, label, defaults, appeal)),)
     if passing is not None:
-        groups += (Group(PASS, (None,), passing, defaults),)
+        groups += (Group(PASS, (None,), passing, defaults, appeal_of_passing),)
     return _ask(state, record(Asking, (player, secretly, prompt, groups, False)))
 
 
 @builtin("@agree")
-def agree(state: State, depth: int, player: Thing, secretly: bool, prompt: str) -> Any:
-    return pick(state, depth, player, secretly, prompt, (True, False), None, (), None)
+def agree(
+    state: State, depth: int, player: Thing, secretly: bool, prompt: str, appeal: Appeal
+) -> Any:
+    groups = Group("", (True,), None, (), appeal), Group("", (False,), None, (), None)
+    return _ask(state, Asking(player, secretly, prompt, groups))
 
 
 @builtin("@menu")
 def menu(state: State, depth: int, player: Thing, secretly: bool, prompt: str, *lines: Any) -> Any:
     groups = tuple(
-        Group(name, tuple(dict.fromkeys(subjects)), label, subjects[:1] if is_default else ())
-        for name, is_default, subjects, label in lines
+        Group(
+            name, tuple(dict.fromkeys(subjects)), label, subjects[:1] if is_default else (), appeal
+        )
+        for name, is_default, subjects, label, appeal in lines
     )
     return _ask(state, Asking(player, secretly, prompt, groups, is_menu=True))
 

@@ -83,11 +83,14 @@ def things_in(value: Any) -> list[Thing]:
 
 
 def renamed(value: Any, new_for_old: dict[Thing, Thing]) -> Any:
-    def again(inner: Any) -> Any:
-        return renamed(inner, new_for_old)
-
     if isinstance(value, Thing):
         return new_for_old.get(value, value)
+
+    def again(inner: Any) -> Any:
+        return (
+            new_for_old.get(inner, inner) if type(inner) is Thing else renamed(inner, new_for_old)
+        )
+
     if isinstance(value, partial):
         return partial(value.func, *map(again, value.args))
     if isinstance(value, Phrase):

@@ -67,3 +67,6 @@ class Probe:
 
     def playing(self, state: State) -> None:
         """An example is about to start play."""
+
+    def throwing(self, state: State) -> None:
+        """An example is about to say what a die shows."""

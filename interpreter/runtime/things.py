@@ -77,6 +77,11 @@ def remove(state: State, depth: int, site: Site, thing: Thing) -> None:
     state.census_changed()
 
 
+@builtin("@if_thing")
+def if_thing(state: State, depth: int, value: Any) -> Thing | None:
+    return value if isinstance(value, Thing) else None
+
+
 @builtin("exists")
 def exists(state: State, depth: int, thing: Thing) -> bool:
     return thing not in state.gone

@@ -12,6 +12,8 @@ _COMMANDS = {
     "resume": "playing:resume",
     "replay": "playing:replay",
     "why": "inspecting:why",
+    "odds": "odds:odds",
+    "sim": "simulating:sim",
     "new": "starting:new",
     "check": "inspecting:check",
     "test": "testing:test",

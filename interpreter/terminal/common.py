@@ -14,6 +14,7 @@ from rich.text import Text
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
 from chitlang.interpreter import saves
+from chitlang.interpreter.bots import DEFAULT_BOT, SEATS, is_seat
 from chitlang.interpreter.faults import FaultError
 
 game_argument = click.argument("game")
@@ -28,6 +29,28 @@ def _read_settings(
     if any("=" not in setting for setting in given):
         raise click.BadParameter("write it as OPTION=VALUE")
     return {name.strip(): value for name, _, value in (each.partition("=") for each in given)}
+
+
+def _read_seats(context: click.Context, option: click.Parameter, given: str | None) -> list[str]:
+    seats = [seat.strip().lower() for seat in given.split(",")] if given else []
+    for seat in seats:
+        if not is_seat(seat):
+            raise click.BadParameter(f"`{seat}` is not one of: {', '.join(SEATS)}")
+    return seats
+
+
+seats_option = click.option(
+    "--seats",
+    callback=_read_seats,
+    metavar="WHO,WHO",
+    help=f"Who plays each seat: {', '.join(SEATS)}. {DEFAULT_BOT} takes any that are left.",
+)
+
+
+def filled(seats: list[str], players: int) -> list[str]:
+    if len(seats) > players:
+        raise click.UsageError(f"--seats names {len(seats)} seats, for a game of {players}.")
+    return seats + [DEFAULT_BOT] * (players - len(seats))
 
 
 def setup_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,6 +6,7 @@ from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
+from chitlang.interpreter.analysis.odds import NoContestError, Question, of_game
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.terminal.screen import HELP, Screen
@@ -68,6 +69,16 @@ class Person:
         elif word.rstrip("?") == "why":
             try:
                 self._screen.explanation(game.why(rest, decision.player))
+            except ChitError as error:
+                self._screen.say(str(error))
+        elif word == "odds":
+            after = _meant(rest, decision) if rest else [None]
+            try:
+                if len(after) != 1:
+                    raise ChitError("Type `odds`, or `odds` and an option's number.")
+                self._screen.odds(of_game(game, decision.player, Question(), after[0]))
+            except NoContestError:
+                self._screen.say("No battle is under way, or starts at once with that option.")
             except ChitError as error:
                 self._screen.say(str(error))
         elif typed == "log":

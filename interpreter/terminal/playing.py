@@ -13,39 +13,22 @@ import platformdirs
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.library import shipped_games
 from chitlang.interpreter import saves
-from chitlang.interpreter.bots import BOTS, DEFAULT_BOT
+from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.rules import Rules, load, replayed, rules_in
 from chitlang.interpreter.setup import settle
 from chitlang.interpreter.terminal import common
 from chitlang.interpreter.terminal.screen import Screen
-from chitlang.interpreter.terminal.table import HUMAN, Table
+from chitlang.interpreter.terminal.table import Table
 
-_SEAT_KINDS = (HUMAN, *BOTS)
 _FILE = click.Path(path_type=Path)
-
-
-def _read_seats(context: click.Context, option: click.Parameter, given: str | None) -> list[str]:
-    seats = [seat.strip().lower() for seat in given.split(",")] if given else []
-    for seat in seats:
-        if seat not in _SEAT_KINDS:
-            raise click.BadParameter(f"`{seat}` is not one of: {', '.join(_SEAT_KINDS)}")
-    return seats
-
-
-_seats_option = click.option(
-    "--seats",
-    callback=_read_seats,
-    metavar="WHO,WHO",
-    help=f"Who plays each seat: {' or '.join(_SEAT_KINDS)}. The computer takes any that are left.",
-)
 
 
 @click.command()
 @common.game_argument
 @common.mod_option
 @common.setup_options
-@_seats_option
+@common.seats_option
 @click.option(
     "--dice",
     type=click.Choice(["seeded", "manual"]),
@@ -73,7 +56,7 @@ def play(
     started = rules.start(
         scenario, players, seed, options, "manual" if dice == "manual" else "seeded"
     )
-    seats = _fill(seats or [HUMAN if _has_terminal() else DEFAULT_BOT], players)
+    seats = common.filled(seats or [HUMAN if _has_terminal() else DEFAULT_BOT], players)
     name = rules.program.rulebook.game
     if save or HUMAN in seats or dice == "manual":
         save = _claim(save, name)
@@ -82,7 +65,7 @@ def play(
 
 @click.command()
 @click.argument("file", type=_FILE, required=False)
-@_seats_option
+@common.seats_option
 @click.option(
     "--rules",
     "other_rules",
@@ -114,9 +97,9 @@ def resume(
         if fault:
             common.show_error(fault, screen.console)
             screen.say("Play goes on from just before that, in a new file.")
-    remembered = [seat if seat in _SEAT_KINDS else DEFAULT_BOT for seat in saved.seats]
+    remembered = [seat if is_seat(seat) else DEFAULT_BOT for seat in saved.seats]
     seats = seats or remembered[: game.players] or [HUMAN if _has_terminal() else DEFAULT_BOT]
-    seats = _fill(seats, game.players)
+    seats = common.filled(seats, game.players)
     target = _claim(save, saved.setup.game) if save or other_rules or fault else file
     _sit_down(game, seats, target, saved.setup.game, as_json)
 
@@ -144,12 +127,6 @@ def replay(file: Path, as_json: bool) -> None:
 
 def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def _fill(seats: list[str], players: int) -> list[str]:
-    if len(seats) > players:
-        raise click.UsageError(f"--seats names {len(seats)} seats, for a game of {players}.")
-    return seats + [DEFAULT_BOT] * (players - len(seats))
 
 
 def _sit_down(game: Game, seats: list[str], save: Path | None, name: str, as_json: bool) -> None:

@@ -17,6 +17,7 @@ from chitlang.dsl.source import Source
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted
 from chitlang.interpreter.porting import game_things, lookups, new_things, sheets
+from chitlang.interpreter.porting.columns import Columns
 from chitlang.interpreter.porting.figures import field_name, kind_name, slug
 from chitlang.interpreter.porting.tiled import TiledMap
 from chitlang.interpreter.rules import load, rules_from
@@ -55,6 +56,7 @@ def export(game: str, what: str, file: Path, mods: Sequence[str], as_json: bool)
 @click.option("--out", type=_FILE, help="The file to write. The default is FILE, ending in .chit.")
 @click.option("--sheet", help="Which sheet of a workbook.")
 @click.option("--named", multiple=True, metavar="COLUMN", help="Its words are things, not text.")
+@click.option("--text", multiple=True, metavar="COLUMN", help="It is text, numbers and all.")
 @click.option("--corners", nargs=2, metavar="NW SE", help="A map's printed hex numbers.")
 @click.option("--row-first", is_flag=True, help="A map's hex numbers give the row first.")
 @common.reporting
@@ -66,6 +68,7 @@ def import_(
     out: Path | None,
     sheet: str | None,
     named: Sequence[str],
+    text: Sequence[str],
     corners: tuple[str, str] | None,
     row_first: bool,
     as_json: bool,
@@ -85,7 +88,7 @@ def import_(
         elif census:
             lines = _corrections(sheets.read(file, sheet), census, what)
         else:
-            lines = _declarations(sheets.read(file, sheet), what or "", named)
+            lines = _declarations(sheets.read(file, sheet), what or "", Columns(named, text))
     except sheets.SheetError as error:
         raise ChitError(f"`{file}`: {error}") from None
     remark = ""
@@ -94,10 +97,10 @@ def import_(
         remark = remark if lines else "The sheet is the same as the game, so it changes nothing."
         used = (f"use {Path(mod).name.removesuffix('.chit')}" for mod in mods)
         lines = [f"mod {quoted(f'Figures from {file.name}')} for {rulebook.game}", *used, *lines]
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
+    written = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
     if rulebook:
-        _check_mod(rulebook, Source(out.as_posix(), text))
-    common.write_new(out, text.encode())
+        _check_mod(rulebook, Source(out.as_posix(), written))
+    common.write_new(out, written.encode())
     common.announce(out, remark, as_json)
 
 
@@ -119,10 +122,10 @@ def _corrections(sheet: sheets.Sheet, census: Census, what: str | None) -> list[
     return game_things.Corrections(sheet, census, found).lines()
 
 
-def _declarations(sheet: sheets.Sheet, what: str, named: Sequence[str]) -> list[str]:
+def _declarations(sheet: sheets.Sheet, what: str, columns: Columns) -> list[str]:
     if what[0].isupper():
-        return new_things.declared(sheet, what if what.isalnum() else kind_name(what), named)
-    return lookups.declared(sheet, field_name(what), named)
+        return new_things.declared(sheet, what if what.isalnum() else kind_name(what), columns)
+    return lookups.declared(sheet, field_name(what), columns)
 
 
 def _check_mod(rulebook: Rulebook, source: Source) -> None:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from chitlang.dsl.diagnostics import printable
 from chitlang.dsl.things import Thing
+from chitlang.interpreter.analysis.odds import Odds
 from chitlang.interpreter.decisions import Decision
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.game import Game
@@ -26,6 +27,7 @@ Type an option's number, a place's number or name, or the start of an option's w
   why not X    the rules that keep a place or a piece from being an option
   why WORDS    what led to that line of the log, and how its numbers came about
   why NAME X   how a value or a permission is worked out for a thing
+  odds         how the battle under way may end; `odds 3` for what option 3 would start
   undo         take back your last answer
   quit         stop for now; the game is already saved"""
 
@@ -47,6 +49,12 @@ class Screen:
     def explanation(self, answer: Explanation) -> None:
         for line, is_reference in answer.lines():
             self.say(line, "dim" if is_reference else "")
+
+    def odds(self, odds: Odds) -> None:
+        for name, share in odds.outcomes.items():
+            figure = "{}% to {}%".format(*odds.interval(share)) if odds.samples else share
+            self.say(f"{float(share):6.1%}  {name}: {figure}")
+        self.say(odds.method, "dim")
 
     def forget_map(self) -> None:
         self._last_map = []

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from chitlang.interpreter.bots import BOTS
+from chitlang.interpreter.bots import HUMAN, answer, bot_named
 from chitlang.interpreter.decisions import Decision, Option, Outcome
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.terminal.person import Person, Wish
 from chitlang.interpreter.terminal.screen import Screen
-
-HUMAN = "human"
 
 
 class Table:
@@ -31,13 +29,13 @@ class Table:
                 # Not worth saving: it would answer itself again.
                 self.game.choose(decision.options[0])
                 continue
-            answer = self._answer()
-            if answer is Wish.QUIT:
+            reply = self._answer()
+            if reply is Wish.QUIT:
                 return
-            if isinstance(answer, Wish):
+            if isinstance(reply, Wish):
                 self._undo()
             else:
-                self.game.choose(answer)
+                self.game.choose(reply)
             self.keep()
         self.keep()
         self._tell()
@@ -56,9 +54,7 @@ class Table:
             return self._person.roll(chance, Random())
         assert decision
         if self.seats[decision.player] != HUMAN:
-            # Seeded by the game and the moment, so that a resumed game goes on just the same.
-            random = Random(f"{game.seed}/bots/{game.decisions}")
-            return BOTS[self.seats[decision.player]](decision, random)
+            return answer(bot_named(self.seats[decision.player]), game)
         if len(self._people) > 1 and not self._hand_over(decision):
             return Wish.QUIT
         self._tell()

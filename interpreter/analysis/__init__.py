@@ -1,0 +1,1 @@
+"""Odds and balance, worked out by the same rules that play the game."""

@@ -1,0 +1,215 @@
+"""The odds of whatever is under way in a position: a battle, or any other part of the rules."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import cycle, islice
+from random import Random
+from typing import Any
+
+from attrs import frozen
+
+from chitlang.dsl import limits
+from chitlang.dsl.diagnostics import ChitError, suggestion
+from chitlang.dsl.program import Example
+from chitlang.dsl.things import Thing, natural_order
+from chitlang.interpreter import chances
+from chitlang.interpreter.analysis.intervals import share
+from chitlang.interpreter.blame import Blaming
+from chitlang.interpreter.decisions import Decision, Option
+from chitlang.interpreter.explaining.questions import Reader
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.rules import Rules
+from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.occasions import rest_of
+from chitlang.interpreter.runtime.pauses import Asking
+from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.scripts import run_script
+from chitlang.interpreter.setup import for_example, opening_state
+from chitlang.interpreter.sight import Sight
+
+SAMPLES = 2_000
+_DEALS = 4
+_LONGEST_PRELUDE = 12
+
+
+class NoContestError(ChitError):
+    """Nothing that has an outcome is under way."""
+
+
+@frozen
+class Question:
+    policy: str = "default"
+    through: str | None = None
+    """The procedure, event, sequence or step to follow to its end. By default, the contest."""
+    of: str | None = None
+    """A value to give the odds of, as `why` names one. By default, the contest's `outcome`."""
+    most_positions: int = limits.ODDS_POSITIONS
+    samples: int = SAMPLES
+
+
+@frozen
+class Odds:
+    through: str
+    policy: str
+    outcomes: dict[str, Fraction]
+    samples: int = 0
+    """None were needed, if the odds are exact."""
+    deals: int = 0
+    """How many ways the secrets were dealt."""
+
+    def as_data(self) -> dict[str, Any]:
+        outcomes = [
+            {"outcome": name, "odds": str(odds), "percent": round(100 * float(odds), 2)}
+            | ({"interval": self.interval(odds)} if self.samples else {})
+            for name, odds in self.outcomes.items()
+        ]
+        facts = {"through": self.through, "policy": self.policy, "exact": not self.samples}
+        return {**facts, "samples": self.samples, "deals": self.deals, "outcomes": outcomes}
+
+    def interval(self, odds: Fraction) -> list[float]:
+        _, *ends = share(int(odds * self.samples), self.samples)
+        return [round(100 * end, 1) for end in ends]
+
+    @property
+    def method(self) -> str:
+        how = f"Sampled {self.samples:,} times, with 95% intervals" if self.samples else "Exact"
+        secrets = f" What is hidden was guessed {self.deals} ways." * bool(self.deals)
+        return f"{how}, to the end of {self.through}, with {self.policy} choices.{secrets}"
+
+
+def of_game(game: Game, player: int, question: Question, after: Option | None = None) -> Odds:
+    """As a player could work them out: from imagined games, and after an option if one is given."""
+    deals = [
+        game.imagine(player, seed).state for seed in range(_DEALS if game.keeps_secrets else 1)
+    ]
+    if after:
+        deals = [_leading_up(deal, after, question) for deal in deals]
+    return _of_states(deals, player, question, whole=False)
+
+
+def _leading_up(deal: State, option: Option, question: Question) -> State:
+    """The choices that stand between an option and its contest are made by the policy."""
+    with Blaming(deal.copy()) as state:
+        player = state.pending.player
+        machine.resume(state, Decision(state).answer(option.id)[1])
+        for _ in range(_LONGEST_PRELUDE):
+            is_theirs = isinstance(state.pending, Asking) and state.pending.player is player
+            if not is_theirs or _contest(state):
+                break
+            chances.played_one(state, chances.POLICIES[question.policy], Random(0))
+    return state
+
+
+class _FirstDieError(Exception):
+    pass
+
+
+class _Stopper(Probe):
+    def throwing(self, state: State) -> None:
+        raise _FirstDieError
+
+
+def of_example(rules: Rules, example: Example, question: Question) -> Odds:
+    """From where the example first names a die, or else from its end."""
+    traced = Rules(rules.engine, _Stopper())
+    state = opening_state(traced.engine, for_example(rules.program, example), traced.probe)
+    with suppress(_FirstDieError), Blaming(state):
+        run_script(state, example, lambda name, items: items[0])
+    return _of_states([rules.engine.adopt(state, None)], None, question, whole=True)
+
+
+def _of_states(deals: Sequence[State], seat: int | None, question: Question, whole: bool) -> Odds:
+    if not deals[0].pending:
+        raise NoContestError("Play has finished here, so nothing is left to chance.")
+    policy = chances.POLICIES[question.policy]
+    through, cases = "", []
+    for deal in deals:
+        with Blaming(deal.copy()) as state:
+            through, subject = _cut_short(state, question.through, whole)
+            cases.append((state, _judge(state, seat, question.of, subject)))
+    guesses = len(deals) * (len(deals) > 1)
+    with Blaming(cases[0][0]):
+        solved = (chances.exact_odds(s, policy, j, question.most_positions) for s, j in cases)
+        if (first := next(solved)) and all(other == first for other in solved):
+            return Odds(through, question.policy, _in_order(first), deals=guesses)
+        random = Random(0)
+        seen = Counter(
+            chances.played_out(state, policy, judge, random)
+            for state, judge in islice(cycle(cases), question.samples)
+        )
+    sampled = {name: Fraction(times, question.samples) for name, times in seen.items()}
+    return Odds(through, question.policy, _in_order(sampled), question.samples, guesses)
+
+
+def _in_order(odds: dict[Hashable, Fraction]) -> dict[str, Fraction]:
+    names = sorted(odds, key=lambda name: (-odds[name], natural_order(str(name))))
+    return {str(name): odds[name] for name in names}
+
+
+def _contest(state: State) -> tuple[str, Thing] | None:
+    """The outermost event or sequence that is about something with an `outcome`."""
+    outcome = state.code.function("outcome")
+    for cause in (each for each in state.causes if each.name in state.code.program.occasions):
+        for subject in cause.arguments:
+            if isinstance(subject, Thing) and outcome(state, 0, subject):
+                return cause.name, subject
+    return None
+
+
+def _cut_short(state: State, through: str | None, whole: bool) -> tuple[str, Thing | None]:
+    """Drops all that would follow, so that play finishes when this does."""
+    contest, subject = _contest(state) or (None, None)
+    name, known = through or contest, state.code.program
+    for number, frame in enumerate(state.frames):
+        rest = rest_of(frame.variables, name or "") if frame.routine == "@agenda" else None
+        if rest or frame.routine == name:
+            state.frames = (
+                frame._replace(variables=rest or frame.variables),
+                *state.frames[number + 1 :],
+            )
+            return name or "", subject
+    if whole and not through:
+        return "the example's play", subject
+    routines = (frame.routine for frame in state.frames if frame.routine.isidentifier())
+    names = [*(each.name for each in state.causes if each.name in known.occasions), *routines]
+    trouble = f"`{through}` is not under way" if through else "No contest is under way"
+    raise NoContestError(f"{trouble}. Give --through one of: {', '.join(dict.fromkeys(names))}.")
+
+
+def _judge(
+    start: State, seat: int | None, of: str | None, subject: Thing | None
+) -> Callable[[State], str]:
+    if not (of or subject):
+        return lambda state: "; ".join(_changes(start, state, seat)) or "Nothing changes"
+    name, arguments = "outcome", (subject,)
+    if of:
+        name, *words = of.replace("(", " ").replace(")", " ").replace(",", " ").split() or [""]
+        if not (asked := start.code.program.questions.get(name)):
+            hint = suggestion(name, start.code.program.questions)
+            raise ChitError(f"There is no value `{name}`. {hint}".strip())
+        arguments = Reader(start, seat).arguments(name, asked.parameters, words)
+
+    def judge(state: State) -> str:
+        return Sight(state, seat).say(state.code.function(name)(state, 0, *arguments), seat is None)
+
+    return judge
+
+
+def _changes(start: State, state: State, seat: int | None) -> Iterator[str]:
+    sight, before = Sight(state, seat), Sight(start, seat)
+    gone = (thing for thing in state.gone - start.gone if thing.serial <= start.serial)
+    yield from sorted(f"{before.say(thing)} is gone" for thing in gone)
+    yield from sorted(f"{sight.say(thing)} appears" for thing in {*state.made} - {*start.made})
+    for field in (each for each in state.code.program.fields if not each.listed):
+        old, new = start.columns[field.slot], state.columns[field.slot]
+        things = () if old is new else old.keys() | new.keys()
+        yield from sorted(
+            f"{before.say(thing) + ': ' if thing else ''}{field.name} is {sight.say(value)}"
+            for thing in things
+            if (value := state.read(field, thing)) != start.read(field, thing)
+            and (not thing or (thing.serial <= start.serial and thing not in state.gone))
+            and sight.sees_field(field, thing)
+        )
