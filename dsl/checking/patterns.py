@@ -61,6 +61,10 @@ class Matcher:
             kind, self._selves = self._selves, None
         elif name and not kind and name.text not in ("_", parameter.name, *self.scope.names):
             kind = checker.kinds.named_like(name.text)
+            if kind and name.text in checker.census.by_name:
+                cause = f"this is both one thing, and any {kind.name}"
+                hint = f"Rename the thing, or write `it: {kind.name}` for the kind."
+                raise mistake("Which is meant?", span, cause, hint=hint)
         if name and kind:
             test = checker.is_kind(given, span, kind, span)
             self._pass(test)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from time import monotonic
 
 from attrs import evolve
 
@@ -19,6 +20,8 @@ from chitlang.interpreter.testing.suspects import Suspects
 _EFFORT = 25_000
 """Decisions spent on shrinking one failure. A count, not a time, so that the result repeats."""
 _COST_OF_A_RUN = 10
+_LONGEST = 45
+"""Seconds, for a large game in which that many decisions would take minutes."""
 _LOOK_AHEAD = 3
 _SHORT_GAMES = (10, 40)
 _MOST_SUSPECTS = 3
@@ -69,19 +72,20 @@ def shrink(
     """`search` tries fresh games that are no longer than a given number of decisions."""
     if "too long" in failure.diagnostic.title:
         return failure
+    deadline = monotonic() + _LONGEST
     failure = retry(rules, failure, failure.record, len(failure.record.choices))[0] or failure
-    failure = _cut_down(rules, failure, _EFFORT // 3)
+    failure = _cut_down(rules, failure, _EFFORT // 3, deadline)
     for most in (most for most in _SHORT_GAMES if most < len(failure.record.choices)):
         effort = _EFFORT // 3
         for found, cost in search(failure, most):
             if found and found.signature == failure.signature:
-                return _cut_down(rules, found, _EFFORT // 3)
-            if (effort := effort - cost - _COST_OF_A_RUN) <= 0:
+                return _cut_down(rules, found, _EFFORT // 3, deadline)
+            if (effort := effort - cost - _COST_OF_A_RUN) <= 0 or monotonic() > deadline:
                 break
     return failure
 
 
-def _cut_down(rules: Rules, failure: Failure, effort: int) -> Failure:
+def _cut_down(rules: Rules, failure: Failure, effort: int, deadline: float) -> Failure:
     is_shorter = True
     while is_shorter and effort > 0:
         is_shorter, size = False, len(failure.record.choices)
@@ -93,6 +97,8 @@ def _cut_down(rules: Rules, failure: Failure, effort: int) -> Failure:
             effort -= cost + _COST_OF_A_RUN
             if found:
                 failure, is_shorter = found, True
+            if monotonic() > deadline:
+                return failure
             if found or effort <= 0:
                 break
     return failure
