@@ -1,4 +1,4 @@
-"""Checks too long for the test suite: python tests/long_runs.py [trees | GAME [SCENARIO]]"""
+"""Checks too long for the test suite: python tests/long_runs.py [trees | GAME [SCENARIO | all]]"""
 
 import argparse
 import json
@@ -65,6 +65,23 @@ def random_games(name, scenario, count):
         print("every save replays to the same digest under another hash seed")
 
 
+def every_table(name, count):
+    """So many games of each scenario, at each number of players."""
+    rules = load(name)
+    for scenario in rules.program.scenarios.values():
+        for players in scenario.players:
+            decisions, started = 0, process_time()
+            for seed in range(count):
+                game = rules.start(scenario.name, players, seed)
+                while not game.over:
+                    play_on(game, f"{seed}/{game.decisions}", decisions=50).check_invariants()
+                decisions += game.decisions
+            seconds = process_time() - started
+            print(
+                f"{scenario.name}, {players}: {decisions:,} decisions, {seconds:.0f} s", flush=True
+            )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game")
@@ -73,5 +90,7 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     if asked.game == "trees":
         trees()
+    elif asked.scenario == "all":
+        every_table(asked.game, asked.games)
     else:
         random_games(asked.game, asked.scenario, asked.games)

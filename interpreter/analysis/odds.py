@@ -24,6 +24,7 @@ from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.occasions import rest_of
 from chitlang.interpreter.runtime.pauses import Asking
+from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.scripts import run_script
@@ -135,7 +136,7 @@ def _of_states(deals: Sequence[State], seat: int | None, question: Question, who
         solved = (chances.exact_odds(s, policy, j, question.most_positions) for s, j in cases)
         if (first := next(solved)) and all(other == first for other in solved):
             return Odds(through, question.policy, _in_order(first), deals=guesses)
-        random = Random(0)
+        random = Random(digest(deals[0]))
         seen = Counter(
             chances.played_out(state, policy, judge, random)
             for state, judge in islice(cycle(cases), question.samples)
