@@ -7,9 +7,9 @@ from threading import RLock
 from typing import Any
 
 from chitlang.dsl import code, limits, types
-from chitlang.dsl.program import Clause, Program, Routine
+from chitlang.dsl.program import Clause, Program, Question, Routine
 from chitlang.dsl.source import Span
-from chitlang.dsl.things import Thing
+from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.lowering.assembly import Assembler
 from chitlang.interpreter.lowering.routines import lower
 from chitlang.interpreter.lowering.survey import Survey
@@ -31,6 +31,7 @@ class Engine:
         self.spans: list[tuple[Span, ...]] = []
         self.pause_spans: dict[tuple[str, int], Span] = {}
         self._pure = cache(self._pure_routine)
+        self.fields_of, self.revealed_of = cache(self._fields_of), cache(self._revealed_of)
         self.survey = Survey(program, self._pure)
         self.presence_reads = self.survey.presence_reads
         self.memories = Memories(len(program.fields))
@@ -75,6 +76,15 @@ class Engine:
                     members[thing.start.get(field, field.default)].append(thing)
                 columns[field.listing.slot] = {k: tuple(v) for k, v in members.items() if k}
         return columns
+
+    def _fields_of(self, type_: types.ThingType | None) -> list[Field]:
+        """The changing fields of a type of thing, or with none those of the whole game."""
+        kinds = type_.kinds if type_ else {None}
+        return [field for field in self.program.fields if field.kind in kinds]
+
+    def _revealed_of(self, type_: types.ThingType) -> list[Question]:
+        revealed = (each for each in self.program.questions.values() if each.revealed)
+        return [each for each in revealed if types.fits(type_, each.parameters[0].type)]
 
     @cached_property
     def concealable(self) -> tuple[str, ...]:

@@ -1,11 +1,9 @@
 """The game as one player, or an onlooker, sees it."""
 
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
-from chitlang.dsl import limits, types
-from chitlang.dsl.program import Question
+from chitlang.dsl import limits
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.engine import engine_of
@@ -20,6 +18,7 @@ class Sight:
         self._state = state.copy()
         if (engine := engine_of(state)).mode is Mode.EXPLAINING:
             self._state.code, self._state.probe = engine.in_mode(Mode.PLAIN), None
+        self._engine = engine
         self._seen: dict[Thing, bool] = {}
         self._fields = state.code.program.fields
         self.viewer = None if seat is None else state.members("Player")[seat]
@@ -44,7 +43,7 @@ class Sight:
     def hidden(self) -> dict[Thing, str]:
         """Each thing that the viewer cannot see, with its disguise."""
         with self._running() as state:
-            things = (t for kind in engine_of(state).concealable for t in state.members(kind))
+            things = (t for kind in self._engine.concealable for t in state.members(kind))
             disguise, viewer = state.code.function("disguise"), self.viewer
             return {t: str(disguise(state, 0, t)) for t in things if not can_see(state, viewer, t)}
 
@@ -113,15 +112,14 @@ class Sight:
         return self._fields_of(None)
 
     def _fields_of(self, thing: Thing | None) -> dict[str, Any]:
-        kinds = thing.type.kinds if thing else {None}
         return {
             field.name: self._plain(
                 self._listed(field, thing)
                 if field.listed and thing
                 else self._state.read(field, thing)
             )
-            for field in self._fields
-            if field.kind in kinds and self.sees_field(field, thing)
+            for field in self._engine.fields_of(thing.type if thing else None)
+            if self.sees_field(field, thing)
         }
 
     def things(self) -> dict[str, Any]:
@@ -141,20 +139,15 @@ class Sight:
             for thing, value in self._state.columns[field.slot].items():
                 if (not thing or self.sees(thing)) and self.sees_field(field, thing):
                     shown[field.name, str(thing)] = self._plain(value)
-        for thing in self._notable() if self._revealed else ():
+        for thing in self._notable():
             shown |= {(name, thing.name): value for name, value in self.revealed(thing).items()}
         return shown
 
     def revealed(self, thing: Thing) -> dict[str, Any]:
         return {
             question.name: self._plain(self._ask(question.name, thing))
-            for question in self._revealed
-            if types.fits(thing.type, question.parameters[0].type)
+            for question in self._engine.revealed_of(thing.type)
         }
-
-    @cached_property
-    def _revealed(self) -> list[Question]:
-        return [each for each in self._state.code.program.questions.values() if each.revealed]
 
     def _describe(self, thing: Thing) -> dict[str, Any]:
         made_with = {k: self._plain(v) for k, v in thing.printed.items()} if thing.serial else {}

@@ -180,7 +180,7 @@ class Campaign:
             (checks.order_makes_no_difference, tuple(run.probe.unordered), 20, 10),
             (checks.words_can_be_shown, place, 3, 100),
             (checks.undo_and_clones_work, place, 1, 300),
-            (leaks.secrets_are_kept, is_secret and (place_of(state), self._newest(run)), 6, 60),
+            (leaks.secrets_are_kept, is_secret and (place_of(state), self._newest(run)), 3, 60),
             (leaks.secret_dice_are_kept, program.has_private_parts and place, 20, 10),
             (checks.save_resumes, not pending, 3, 10),
         ]

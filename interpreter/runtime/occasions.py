@@ -231,8 +231,11 @@ def holding(state: State, depth: int, clause: Clause) -> Iterator[Reaction]:
     for parameter in clause.parameters:
         assert isinstance(parameter.type, types.ThingType)
         candidates.append(state.members(parameter.type.leaves[0].name))
-    for arguments in product(*candidates):
-        yield from due(state, depth, clause, arguments)
+    selector = state.code.selector(clause)
+    if selector and not (state.probe and state.probe.mutes(clause.guard)):
+        for arguments in product(*candidates):
+            for _, subject in selector(state, depth, *arguments):
+                yield Reaction(clause, subject, arguments)
 
 
 def require_invariants(state: State) -> None:
