@@ -48,6 +48,14 @@ class Game:
         return self._state
 
     @property
+    def moment(self) -> history.Moment:
+        return self._moment
+
+    def at(self, moment: history.Moment) -> "Game":
+        """The same game, as it stood at another of its moments."""
+        return Game(self._engine, self._setup, moment, self._imagined)
+
+    @property
     def seed(self) -> int:
         """Not to be shown to a player: it foretells the dice."""
         return self._setup.seed

@@ -45,11 +45,12 @@ class Moment:
     Only recent moments and checkpoints keep their state. The rest replay it when asked.
     """
 
-    __slots__ = ("_state", "decisions", "moves", "number", "origin", "previous", "rolls")
+    __slots__ = ("_state", "decisions", "lines", "moves", "number", "origin", "previous", "rolls")
 
     def __init__(self, previous: Moment | None, moves: tuple[Move, ...], state: State) -> None:
         self.previous, self.moves = previous, moves
         self._state: State | None = state
+        self.lines = state.log.number if state.log else 0
         self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
         chosen = 1 if moves and moves[0].seat is not None else 0
         self.number: int = previous.number + 1 if previous else 0

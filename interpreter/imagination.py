@@ -20,7 +20,9 @@ from chitlang.interpreter.runtime.things import seat as seat_of
 from chitlang.interpreter.sight import Sight
 
 _ATTEMPTS = 12
-_MOMENTS_REPLAYED = 500
+_MOMENTS_REPLAYED = 200
+_EFFORT = 400
+"""Moments replayed in all."""
 _SECRET_RUNS_REPLAYED = 8
 
 
@@ -46,10 +48,20 @@ def glance(state: State, seat: int, random: Random) -> State:
     blind.frames = ()
     if state.code.has_secrets:
         blind = swapped(blind, redealt(_disguised_alike(state, sight), random))
-    for field in (field for field in program.fields if field.secrecy):
-        for thing in [t for t in state.columns[field.slot] if not sight.sees_field(field, t)]:
-            blind.store(field, thing, field.default)
-    return blind
+    return _blanked(blind, _unseen_fields(blind, seat))
+
+
+def _unseen_fields(state: State, seat: int) -> list[tuple[Field, Thing | None]]:
+    sight = Sight(state, seat)
+    secret = (field for field in state.code.program.fields if field.secrecy)
+    return [(f, t) for f in secret for t in state.columns[f.slot] if not sight.sees_field(f, t)]
+
+
+def _blanked(state: State, places: list[tuple[Field, Thing | None]]) -> State:
+    blank = state.copy()
+    for field, thing in places:
+        blank.store(field, thing, field.default)
+    return blank
 
 
 def _knowledge(state: State, seat: int) -> tuple[Any, ...]:
@@ -69,17 +81,19 @@ def _redecided(present: Moment, seat: int, random: Random) -> State:
     moments = present.recent(_MOMENTS_REPLAYED)
     runs = groupby(moments, lambda moment: any(map(is_unknown, moment.moves)))
     starts = [next(run) for is_secret, run in runs if is_secret][-_SECRET_RUNS_REPLAYED:]
-    known = starts and _knowledge(present.state, seat)
+    known, effort = starts and _knowledge(present.state, seat), _EFFORT
     for start in starts:
         later = moments[moments.index(start) :]
         public = [move for moment in later for move in moment.moves if not is_unknown(move)]
-        for _ in range(_ATTEMPTS):
+        for _ in range(min(_ATTEMPTS, effort // len(later))):
+            effort -= len(later)
             with suppress(ChitError):
                 assert start.previous
                 state = _replayed(start.previous, iter(public), seat, random, present.state)
                 if _knowledge(state, seat) == known:
                     return state
-    return present.state
+    # What could not be made afresh is better forgotten than kept.
+    return _blanked(present.state, _unseen_fields(present.state, seat))
 
 
 def _replayed(

@@ -12,6 +12,8 @@ from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.text import as_seen, can_see, phrase
 
+_DISGUISES = {"title": "disguise", "colour": "disguise_colour"}
+
 
 class Sight:
     def __init__(self, state: State, seat: int | None) -> None:
@@ -50,9 +52,13 @@ class Sight:
     def text(self, question: str, thing: Thing) -> str:
         """A thing's title, caption, symbol or colour. A hidden thing has only its disguise."""
         if not self.sees(thing):
-            return str(self._ask("disguise", thing)) if question == "title" else ""
+            return str(self._ask(_DISGUISES[question], thing)) if question in _DISGUISES else ""
         with self._running() as state:
             return as_seen(state, self.viewer, self._ask(question, thing))
+
+    def look(self, question: str, *things: Thing) -> Any:
+        """Any other answer about visible things, as plain data."""
+        return self._plain(self._ask(question, *things)) if all(map(self.sees, things)) else None
 
     def words(self, question: str) -> str:
         """The headline or the legend."""
@@ -63,8 +69,8 @@ class Sight:
         """All that a front end could print, of the things that are not as they were declared."""
         looks = {name: self.words(name) for name in ("headline", "legend")}
         for thing in self._notable():
-            for question in ("caption", "symbol", "colour"):
-                looks[f"{question}({thing.name})"] = self.text(question, thing)
+            for question in ("caption", "symbol", "colour", "pictures", "face_text", "is_flipped"):
+                looks[f"{question}({thing.name})"] = str(self.look(question, thing))
         return looks
 
     def say(self, value: Any, unmasked: bool = False) -> str:
@@ -79,6 +85,12 @@ class Sight:
         holders = (self._state.read(f, t) for t in things for f in links if f.kind in t.type.kinds)
         places = [thing for thing in things if "Place" in thing.kinds]
         return places or [holder for holder in holders if holder and "Place" in holder.kinds]
+
+    def holders(self) -> list[Thing]:
+        """Everything visible that has something stacked or listed in it."""
+        columns = (self._state.columns[field.slot] for field in self._fields if field.listed)
+        found = {holder for column in columns for holder in column} - self._state.gone
+        return [holder for holder in sorted(found, key=by_order) if self.sees(holder)]
 
     def contents(self, holder: Thing) -> list[Thing]:
         """What is stacked or listed in a place. Show each only through `text`."""

@@ -60,6 +60,7 @@ class Odds:
     """None were needed, if the odds are exact."""
     deals: int = 0
     """How many ways the secrets were dealt."""
+    subject: str = ""
 
     def as_data(self) -> dict[str, Any]:
         outcomes = [
@@ -131,18 +132,19 @@ def _of_states(deals: Sequence[State], seat: int | None, question: Question, who
         with Blaming(deal.copy()) as state:
             through, subject = _cut_short(state, question.through, whole)
             cases.append((state, _judge(state, seat, question.of, subject)))
+    about = Sight(cases[-1][0], seat).text("caption", subject) if subject else ""
     guesses = len(deals) * (len(deals) > 1)
     with Blaming(cases[0][0]):
         solved = (chances.exact_odds(s, policy, j, question.most_positions) for s, j in cases)
         if (first := next(solved)) and all(other == first for other in solved):
-            return Odds(through, question.policy, _in_order(first), deals=guesses)
+            return Odds(through, question.policy, _in_order(first), 0, guesses, about)
         random = Random(digest(deals[0]))
         seen = Counter(
             chances.played_out(state, policy, judge, random)
             for state, judge in islice(cycle(cases), question.samples)
         )
     sampled = {name: Fraction(times, question.samples) for name, times in seen.items()}
-    return Odds(through, question.policy, _in_order(sampled), question.samples, guesses)
+    return Odds(through, question.policy, _in_order(sampled), question.samples, guesses, about)
 
 
 def _in_order(odds: dict[Hashable, Fraction]) -> dict[str, Fraction]:

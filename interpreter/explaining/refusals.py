@@ -30,11 +30,15 @@ def why_not(present: Moment, thing: Thing, seat: int | None) -> Explanation:
     name = inquiry.voice(thing)
     if any(decision.subject_of(option) is thing for option in decision.options):
         return Explanation(f"{name} is on offer.")
-    workings: list[Working] = []
+    seen: list[Working] = []
     for moment in _same_position(present, decision.player):
-        workings += (each for each in _consulted(inquiry, moment) if _is_about(each, thing))
+        seen += _consulted(inquiry, moment)
+        workings = [each for each in seen if _is_about(each, thing)]
         if reasons := _forbidding(inquiry, workings):
             return Explanation(f"{name} is not on offer", None, reasons)
+    around = [w for w in seen if any(_is_about(w, n) for n in thing.printed.get("neighbours", ()))]
+    if reasons := _forbidding(inquiry, around):
+        return Explanation(f"{name} is not on offer, and the ways to it are barred", None, reasons)
     refused = [each for each in workings if each.result is False and not each.question.stages]
     numbers = [each for each in workings if each.steps and each.question.stages]
     consulted = {each.question: each for each in reversed([*refused, *numbers])}

@@ -78,6 +78,7 @@ class LogEntry(NamedTuple):
     by_seat: Mapping[int, str]
     earlier: LogEntry | None
     number: int
+    causes: tuple[Cause, ...] = ()
 
 
 class State:

@@ -9,7 +9,7 @@ from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import LogEntry, State, record
+from chitlang.interpreter.runtime.state import Cause, LogEntry, State, record
 from chitlang.interpreter.runtime.things import seat
 
 _SAME_FOR_ALL: Mapping[int, str] = {}
@@ -113,7 +113,7 @@ def log(
     is_open = only is None and not state.code.has_secrets
     public, by_seat = (text, _SAME_FOR_ALL) if is_open else _versions(state, depth, text, only)
     number = state.log.number + 1 if state.log else 1
-    state.log = record(LogEntry, (site, public, by_seat, state.log, number))
+    state.log = record(LogEntry, (site, public, by_seat, state.log, number, state.causes))
     if state.probe:
         state.probe.logged(state)
 
@@ -126,6 +126,12 @@ def _versions(
     public = as_seen(state, None, text, depth) if is_public else None
     readers = () if public == text else everyone if is_public else only or ()
     return public, {seat(each): as_seen(state, each, text, depth) for each in readers}
+
+
+def steps_in(state: State, causes: tuple[Cause, ...]) -> list[str]:
+    """The steps under way, outermost first. Unlike events and rules, they are no secret."""
+    occasions = state.code.program.occasions
+    return [cause.name for cause in causes if "." in cause.name and cause.name in occasions]
 
 
 class LogLine(NamedTuple):

@@ -8,6 +8,7 @@ import click
 
 _COMMANDS = {
     "list": "inspecting:list_games",
+    "serve": "serving:serve",
     "play": "playing:play",
     "resume": "playing:resume",
     "replay": "playing:replay",

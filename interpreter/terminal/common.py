@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import wraps
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,6 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
-from chitlang.interpreter import saves
 from chitlang.interpreter.bots import DEFAULT_BOT, SEATS, is_seat
 from chitlang.interpreter.faults import FaultError
 
@@ -71,33 +69,11 @@ def setup_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def claim(path: Path) -> bool:
-    """Create an empty file, unless there is one: so nothing is ever overwritten."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(exist_ok=False)
-    except OSError as error:
-        if not path.exists():
-            raise ChitError(f"Cannot write `{path}`: {error.strerror}.") from None
-        return False
-    return True
-
-
-def write_new(path: Path, data: bytes) -> None:
-    if not claim(path):
-        raise ChitError(f"`{path}` already exists. Name a new file.")
-    saves.write(data, path)
-
-
 def announce(path: Path, remark: str, as_json: bool) -> None:
     if as_json:
         print_json({"file": str(path)})
     else:
         console().print(Text(printable(f"Wrote {path}. {remark}".strip())), soft_wrap=True)
-
-
-def claim_numbered(folder: Path, stem: str, suffix: str) -> Path:
-    return next(filter(claim, (folder / f"{stem}-{number}{suffix}" for number in count(1))))
 
 
 def progress() -> Progress:

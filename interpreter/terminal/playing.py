@@ -3,16 +3,14 @@
 import sys
 from collections import deque
 from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
 from shlex import quote
 
 import click
-import platformdirs
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.library import shipped_games
-from chitlang.interpreter import saves
+from chitlang.interpreter import files, saves
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.rules import Rules, load, replayed, rules_in
@@ -154,23 +152,16 @@ def _print_outcome(game: Game) -> None:
     common.print_json({**outcome, "digest": game.digest()})
 
 
-def _saves_folder() -> Path:
-    return platformdirs.user_data_path("chitlang") / "saves"
-
-
 def _latest_save() -> Path:
-    files = list(_saves_folder().glob("*.json"))
-    if not files:
-        raise ChitError(f"There is no saved game in {_saves_folder()}. Name the file to resume.")
-    return max(files, key=lambda file: file.stat().st_mtime)
+    if not (found := list((folder := files.saves_folder()).glob("*.json"))):
+        raise ChitError(f"There is no saved game in {folder}. Name the file to resume.")
+    return max(found, key=lambda file: file.stat().st_mtime)
 
 
 def _claim(wanted: Path | None, game: str) -> Path:
     if not wanted:
-        return common.claim_numbered(
-            _saves_folder(), f"{Path(game).name}-{datetime.now():%Y-%m-%d}", ".json"
-        )
-    if not common.claim(wanted):
+        return files.new_save(files.saves_folder(), game)
+    if not files.claim(wanted):
         hint = f"Go on with it by `chit resume {quote(str(wanted))}`, or name a new file."
         raise ChitError(f"`{wanted}` already exists. {hint}")
     return wanted

@@ -16,6 +16,7 @@ from chitlang.dsl.library import Module, Rulebook
 from chitlang.dsl.source import Source
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted
+from chitlang.interpreter import files
 from chitlang.interpreter.porting import game_things, lookups, new_things, sheets
 from chitlang.interpreter.porting.columns import Columns
 from chitlang.interpreter.porting.figures import field_name, kind_name, slug
@@ -43,7 +44,7 @@ def export(game: str, what: str, file: Path, mods: Sequence[str], as_json: bool)
         if isinstance(found, lookups.GameTable)
         else game_things.exported(census, found)
     )
-    common.write_new(file, sheets.written(rows, file.suffix))
+    files.write_new(file, sheets.written(rows, file.suffix))
     back = f"chit import {quote(str(file))} --for {quote(game)} --as {what}"
     common.announce(file, f"To turn your corrections into a mod: {back}", as_json)
 
@@ -100,7 +101,7 @@ def import_(
     written = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
     if rulebook:
         _check_mod(rulebook, Source(out.as_posix(), written))
-    common.write_new(out, written.encode())
+    files.write_new(out, written.encode())
     common.announce(out, remark, as_json)
 
 

@@ -11,7 +11,7 @@ import click
 from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.interpreter import saves
+from chitlang.interpreter import files, saves
 from chitlang.interpreter.analysis import report
 from chitlang.interpreter.analysis.balance import Balance, changes, verdict
 from chitlang.interpreter.analysis.matches import Match, Plan, play_all
@@ -108,9 +108,9 @@ def sim(
         _tell(Screen(common.console()), versions, setting, faults)
     if page:
         title = programs["As given"].title
-        common.write_new(page, report.as_page(title, setting, versions).encode())
+        files.write_new(page, report.as_page(title, setting, versions).encode())
     if sheet:
-        common.write_new(sheet, sheets.written(report.as_rows(versions), sheet.suffix))
+        files.write_new(sheet, sheets.written(report.as_rows(versions), sheet.suffix))
     if faults:
         raise SystemExit(1)
 
@@ -120,7 +120,7 @@ def _kept(faults: list[Match], folder: Path, plan: Plan) -> list[dict[str, Any]]
     for number, match in enumerate(faults):
         file = None
         if match.save and number < _MOST_SAVED:
-            file = common.claim_numbered(folder, plan.rulebook.game, ".json")
+            file = files.claim_numbered(folder, plan.rulebook.game, ".json")
             saves.write(match.save.encode(), file)
         kept.append({"game": match.number + 1, "message": match.fault, "save": file and str(file)})
     return kept

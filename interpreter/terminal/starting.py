@@ -1,7 +1,7 @@
 """`chit new`: a starting point that checks, plays and tests at once."""
 
 import re
-from importlib.resources import files
+from importlib import resources
 from pathlib import Path
 from shlex import quote
 from string import Template
@@ -14,6 +14,7 @@ from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted
+from chitlang.interpreter import files
 from chitlang.interpreter.rules import load
 from chitlang.interpreter.terminal import common
 from chitlang.interpreter.testing import examples
@@ -95,6 +96,6 @@ def _title(path: Path) -> str:
 
 
 def _write(file: Path, template: str, commands: str, as_json: bool, **parts: str) -> None:
-    text = files(__package__).joinpath(f"new-{template}.txt").read_text(encoding="utf-8")
-    common.write_new(file, Template(text).substitute(parts).encode())
+    text = resources.files(__package__).joinpath(f"new-{template}.txt").read_text(encoding="utf-8")
+    files.write_new(file, Template(text).substitute(parts).encode())
     common.announce(file, f"Now try:\n  chit test {commands}\n  chit play {commands}", as_json)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from attrs import asdict
 
-from chitlang.interpreter import saves
+from chitlang.interpreter import files, saves
 from chitlang.interpreter.explaining.answers import Reference
 from chitlang.interpreter.rules import load
 from chitlang.interpreter.setup import settle
@@ -194,8 +194,8 @@ def fuzz(
 def _keep(finding: "Finding", folder: Path, game: str) -> Path | None:
     if not finding.save:
         return None
-    saves.write(finding.save.encode(), file := common.claim_numbered(folder, game, ".json"))
-    if finding.example and common.claim(example := file.with_suffix(".txt")):
+    saves.write(finding.save.encode(), file := files.claim_numbered(folder, game, ".json"))
+    if finding.example and files.claim(example := file.with_suffix(".txt")):
         saves.write(finding.example.encode(), example)
     return file
 

@@ -1,0 +1,40 @@
+"""Makes new files, and never writes over one that is there."""
+
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import platformdirs
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.interpreter import saves
+
+
+def claim(path: Path) -> bool:
+    """Create an empty file, unless there is one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(exist_ok=False)
+    except OSError as error:
+        if not path.exists():
+            raise ChitError(f"Cannot write `{path}`: {error.strerror}.") from None
+        return False
+    return True
+
+
+def claim_numbered(folder: Path, stem: str, suffix: str) -> Path:
+    return next(filter(claim, (folder / f"{stem}-{number}{suffix}" for number in count(1))))
+
+
+def write_new(path: Path, data: bytes) -> None:
+    if not claim(path):
+        raise ChitError(f"`{path}` already exists. Name a new file.")
+    saves.write(data, path)
+
+
+def saves_folder() -> Path:
+    return platformdirs.user_data_path("chitlang") / "saves"
+
+
+def new_save(folder: Path, game: str) -> Path:
+    return claim_numbered(folder, f"{Path(game).name}-{datetime.now():%Y-%m-%d}", ".json")

@@ -1,0 +1,48 @@
+"""What is kept beside a save, so that its table comes back as it was."""
+
+import json
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+import cattrs
+from attrs import Factory, define
+
+from chitlang.interpreter import saves
+
+SUFFIX = ".table"
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+@define
+class Card:
+    seats: list[str]
+    is_shared: bool
+    """Whether the people share one screen, rather than each having a link."""
+    game: str = ""
+    """Where the rules came from, if that is known, so that edits to them can be noticed."""
+    mods: list[str] = Factory(list)
+    host_key: str = Factory(new_key)
+    seat_keys: list[str] = Factory(lambda self: [new_key() for _ in self.seats], takes_self=True)
+    habits: list[dict[str, str]] = Factory(lambda self: [{} for _ in self.seats], takes_self=True)
+    """For each seat, the kinds of choice left on their default, each with a prompt to name it."""
+
+    def admits(self, key: str) -> bool:
+        keys = (self.host_key, *self.seat_keys)
+        return any(secrets.compare_digest(key.encode(), each.encode()) for each in keys)
+
+    def write(self, save: Path) -> None:
+        saves.write(json.dumps(cattrs.unstructure(self)).encode(), beside(save))
+
+
+def beside(save: Path) -> Path:
+    return save.with_name(save.name + SUFFIX)
+
+
+def read(save: Path) -> Card | None:
+    with suppress(OSError, ValueError, cattrs.BaseValidationError):
+        return cattrs.structure(json.loads(beside(save).read_bytes()), Card)
+    return None

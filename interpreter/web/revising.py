@@ -1,0 +1,75 @@
+"""The modder's loop: notices edited rules, and replays a game under them."""
+
+from collections import deque
+from contextlib import suppress
+from itertools import zip_longest
+from pathlib import Path
+
+from attrs import frozen
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.library import RULESETS, gather, shipped_games
+from chitlang.interpreter import saves
+from chitlang.interpreter.faults import FaultError
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.rules import load
+from chitlang.interpreter.web.cards import Card
+
+
+class Watch:
+    """Rule files are read again only when one in their folders has been written."""
+
+    def __init__(self) -> None:
+        self._seen: object = None
+        self._differs = False
+
+    def has_changed(self, game: Game, card: Card) -> bool:
+        if not card.game:
+            return False
+        rulebook = game.state.code.program.rulebook
+        home = RULESETS / card.game if card.game in shipped_games() else Path(card.game)
+        folders = {home, home.parent, home / "mods", *(Path(mod).parent for mod in card.mods)}
+        with suppress(OSError):
+            files = sorted(file for folder in folders for file in folder.glob("*.chit"))
+            seen = id(rulebook), [(f, f.stat().st_mtime_ns, f.stat().st_size) for f in files]
+            if seen != self._seen:
+                try:
+                    self._differs = gather(card.game, card.mods) != rulebook
+                except ChitError:
+                    self._differs = True
+                self._seen = seen
+        return self._differs
+
+
+@frozen
+class Revision:
+    game: Game | None
+    """As far as it could be replayed."""
+    report: str
+
+
+def revised(old: Game, card: Card, save: Path) -> Revision:
+    """The report quotes only the public log, since the modder may be one of the players."""
+    reached: deque[Game] = deque(maxlen=1)
+    stop = ""
+    try:
+        reached.extend(load(card.game, card.mods).replay(saves.read(save), save))
+    except ChitError as error:
+        if not reached:
+            return Revision(None, str(error))
+        stop = (
+            f"\n\n{error}"
+            if isinstance(error, FaultError)
+            else " The next choice made is not open."
+        )
+    new = reached[0]
+    pairs = zip_longest(*((line.text for line in each.log()) for each in (old, new)))
+    differing = next((pair for pair in pairs if pair[0] != pair[1]), None)
+    report = "The whole game replays under the new rules."
+    if stop:
+        last = "".join(f" after “{line.text}”" for line in new.log()[-1:]) or " at the start"
+        report = f"The replay stops{last}.{stop}"
+    if differing and (differing[1] or not stop):
+        was, now = (text or "(nothing)" for text in differing)
+        report += f"\n\nThe first step that differs:\n  was: {was}\n  now: {now}"
+    return Revision(new, report)

@@ -1,0 +1,108 @@
+"""What one link may see and do at its table."""
+
+import json
+from hashlib import sha256
+from typing import Any
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.history import Moment
+from chitlang.interpreter.runtime.text import read_entries
+from chitlang.interpreter.web import views
+from chitlang.interpreter.web.revising import Watch
+from chitlang.interpreter.web.table import Table
+from chitlang.interpreter.web.views import Data
+
+
+def fingerprint(data: object) -> str:
+    return sha256(json.dumps(data).encode()).hexdigest()[:24]
+
+
+class Visitor:
+    """The holder of a key. The host plays all the people at a shared screen, or else watches."""
+
+    def __init__(self, table: Table, key: str) -> None:
+        self.table, self._key = table, key
+        self.is_host = key == table.card.host_key
+        self._watch = Watch()
+        self._view: tuple[object, Data] = None, {}
+        self._board: tuple[object, Data] = None, {}
+
+    @property
+    def seat(self) -> int | None:
+        table = self.table
+        if not self.is_host:
+            return table.card.seat_keys.index(self._key)
+        if not table.card.is_shared or self._next_at_screen is not None:
+            return None
+        return table.at_screen
+
+    @property
+    def _next_at_screen(self) -> int | None:
+        table = self.table
+        is_another = self.is_host and table.card.is_shared and table.waits_for != table.at_screen
+        return table.waits_for if is_another else None
+
+    def look(self) -> tuple[Game, int | None]:
+        with self.table.lock:
+            return self.table.game, self.seat
+
+    def view(self) -> Data:
+        """Its `mark` changes only with what is shown, so a secret choice leaves no trace in it."""
+        table = self.table
+        is_edited = self.is_host and self._watch.has_changed(table.game, table.card)
+        with table.lock:
+            if self._view[0] == (key := (table.ticket, is_edited)):
+                return self._view[1]
+            game, seat = table.game, self.seat
+            is_asked = seat is not None and seat == table.waits_for
+            can_undo = bool(table.undoable(seat))
+            view: Data = {
+                "seat": seat,
+                "who": table.card.seats,
+                "ticket": table.ticket if is_asked or can_undo else None,
+                "can_undo": can_undo,
+                "can_delegate": is_asked and table.is_setting_up,
+                "habits": {} if seat is None else dict(table.card.habits[seat]),
+                "next_at_screen": self._next_at_screen,
+                "links": self._links(),
+                "fault": table.fault,
+                "is_edited": is_edited,
+            }
+        view["decision"] = (
+            views.choices(game, game.decision) if is_asked and game.decision else None
+        )
+        view |= self._position(game, seat)
+        view["mark"] = fingerprint(view)
+        self._view = key, view
+        return view
+
+    def _links(self) -> dict[int, str]:
+        card = self.table.card
+        is_dealer = self.is_host and not card.is_shared
+        return {seat: card.seat_keys[seat] for seat in self.table.people if is_dealer}
+
+    def _position(self, game: Game, seat: int | None) -> Data:
+        if self._board[0] != (key := (game.state.code, seat, views.looks_of_board(game))):
+            board = views.board(game, seat)
+            self._board = key, {**board, "mark": fingerprint(board)}
+        return {**views.position(game, seat), "board": self._board[1]}
+
+    def history(self, step: int) -> dict[str, Any]:
+        """A finished game, at one of the moments when the seat's log grew."""
+        game, seat = self.look()
+        if not game.over:
+            raise ChitError("A game can be stepped through once it is over.")
+        stops = self._stops(game, seat)
+        step = min(max(step, 0), len(stops) - 1)
+        return {**self._position(game.at(stops[step]), seat), "step": step, "last": len(stops) - 1}
+
+    def _stops(self, game: Game, seat: int | None) -> list[Moment]:
+        moments = game.moment.recent(game.moment.number + 1)
+        lines = {entry.number for _, entry in read_entries(game.state.log, seat)}
+        stops, told = [moments[0]], 0
+        for moment in moments[1:]:
+            if lines.intersection(range(told + 1, moment.lines + 1)) or moment is moments[-1]:
+                stops.append(moment)
+            told = moment.lines
+        return stops

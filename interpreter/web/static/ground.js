@@ -1,0 +1,94 @@
+// Draws what does not move: terrain, roads, rivers, ridges and names.
+
+import { isLandmark, picture } from "./art.js";
+import { svg } from "./dom.js";
+import { noise } from "./shapes.js";
+
+const EDGE_PENS = ["ridge", "wall", "stream"];
+const ROUTE_PENS = ["river", "road", "rail", "path"];
+
+const shortTitle = ({ id, title }) => title.replace(` (${id})`, "");
+
+export function drawGround(board, shapes, players) {
+  const each = (draw) => board.places.map((place, n) => draw(place, shapes[n], n));
+  const isArea = board.shape === "areas";
+  const fills = each((place, { path }) => svg("path", { class: "place", d: path, fill: place.fill || "#efe6cf", "data-place": place.id }));
+  return [
+    isArea && shore(board, shapes),
+    svg("g", { class: board.shape }, fills),
+    svg("g", { class: "drawn" }, each((place, shape, n) => band(players[place.seat], shape, n, isArea))),
+    svg("g", { class: "drawn" }, each(isArea ? areaPictures : cellPictures), lines(board, shapes)),
+    svg("g", { class: "drawn" }, isArea ? [] : each(landmarks), each((place, shape) => names(board, place, shape))),
+  ];
+}
+
+// A place that a player controls is edged with their colour, and an area says whose it is.
+function band(player, { path: d, centre: [x, y] }, n, isArea) {
+  return player && [
+    svg("clipPath", { id: `within-${n}` }, svg("path", { d })),
+    svg("path", { class: "band", d, stroke: player.colour || "#555", "stroke-width": isArea ? 24 : 8, "clip-path": `url(#within-${n})` }),
+    isArea && svg("text", { class: "name", x, y: y + 8 }, player.title),
+  ];
+}
+
+function shore(board, shapes) {
+  if (!board.squares.flat().includes(-1)) return null;
+  const d = shapes.map((shape) => shape.path).join("");
+  return svg("g", { class: "drawn" }, svg("path", { class: "shallows", d }), svg("path", { class: "coast", d }));
+}
+
+function cellPictures({ pictures }, { centre: [x, y] }) {
+  const land = pictures.filter((name) => !isLandmark(name));
+  const isAlone = land.length === 1;
+  return land.map((name, n) => picture(name, x + (isAlone ? 3 * noise(x, y) : 10 * n - 5), y + 2, isAlone ? 1.5 : 1.25));
+}
+
+function landmarks({ pictures }, { centre: [x, y] }) {
+  return pictures.filter(isLandmark).map((name, n) => picture(name, x + 12 * n, y, 1.7));
+}
+
+function areaPictures({ pictures }, { centre: [cx, cy], spots }) {
+  const land = pictures.filter((name) => !isLandmark(name));
+  const clear = spots.filter(([x, y]) => Math.abs(y - cy + 18) > 16 || Math.abs(x - cx) > 60);
+  return [
+    land.length > 0 && clear.map(([x, y], n) => picture(land[n % land.length], x + 16 * noise(x, y), y + 16 * noise(y, x), 1.2)),
+    pictures.filter(isLandmark).map((name, n) => picture(name, cx + 28 * n, cy - 52, 1.8)),
+  ];
+}
+
+function names(board, place, { centre: [x, y], reach }) {
+  const title = shortTitle(place);
+  if (board.shape === "areas") return svg("text", { class: "name large", x, y: y - 20 }, title);
+  return [
+    svg("text", { class: "number", x, y: y - reach + 8 }, place.id),
+    place.symbol && svg("text", { class: "symbol", x, y: y + 11 }, place.symbol),
+    title !== place.id && svg("text", { class: "name", x, y: y + reach + 5 }, title),
+  ];
+}
+
+function lines(board, shapes) {
+  const byPen = new Map([...ROUTE_PENS, ...EDGE_PENS].map((pen) => [pen, new Map()]));
+  for (const [from, to, pens] of board.lines) {
+    for (const links of pens.map((pen) => byPen.get(pen)).filter(Boolean)) links.set(from, [...(links.get(from) ?? []), to]);
+  }
+  const centre = (n) => shapes[n].centre;
+  const middle = (a, b) => [0, 1].map((axis) => (centre(a)[axis] + centre(b)[axis]) / 2);
+  return [...byPen].map(([pen, links]) => {
+    const parts = [...links].map(([from, ends]) => {
+      if (EDGE_PENS.includes(pen)) return ends.map((to) => hexside(pen, centre(from), middle(from, to))).join("");
+      // A line drawn from both ends meets at the border; one drawn from one end goes all the way.
+      const [a, b, ...others] = ends.map((to) => (links.get(to)?.includes(from) ? middle(from, to) : centre(to)));
+      const through = b ? `M${a}Q${centre(from)} ${b}` : `M${a}L${centre(from)}`;
+      return through + others.map((end) => `M${end}L${centre(from)}`).join("");
+    });
+    return parts.length > 0 && ["casing", "core"].map((layer) => svg("path", { class: `line ${pen} ${layer}`, d: parts.join("") }));
+  });
+}
+
+// A ridge has hachures that fall toward the lower place.
+function hexside(pen, [cx, cy], [mx, my]) {
+  const [dx, dy] = [mx - cx, my - cy];
+  const along = (t) => [mx - dy * t * 0.577, my + dx * t * 0.577];
+  const hachures = [-0.75, -0.25, 0.25, 0.75].map((t) => `M${along(t)}l${-dx * 0.2} ${-dy * 0.2}`);
+  return `M${along(-1)}L${along(1)}${pen === "ridge" ? hachures.join("") : ""}`;
+}

@@ -1,0 +1,112 @@
+// Turns a board into drawn shapes: for each place its outline, its centre and some spots inside.
+
+const RADIUS = 30;
+const APOTHEM = (RADIUS * Math.sqrt(3)) / 2;
+const SIDE = 56;
+const SQUARE = 30;
+const SMOOTHING = 5;
+
+const polygon = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}z`;
+
+// The same wherever it is asked, so that the map does not shimmer.
+export function noise(x, y) {
+  const wave = Math.sin(x * 127.1 + y * 311.7) * 43758.5453;
+  return wave - Math.floor(wave) - 0.5;
+}
+
+function hexes({ positions, in_rows, odd_shifted }) {
+  const turned = ([x, y]) => (in_rows ? [y, x] : [x, y]);
+  return positions.map((position) => {
+    const [line, along] = turned(position);
+    const isShifted = line % 2 === Number(odd_shifted);
+    const [x, y] = [line * 1.5 * RADIUS, (2 * along + Number(isShifted)) * APOTHEM];
+    const corners = [0, 1, 2, 3, 4, 5].map((n) => (n * Math.PI) / 3);
+    const points = corners.map((angle) => turned([x + RADIUS * Math.cos(angle), y + RADIUS * Math.sin(angle)]));
+    return { centre: turned([x, y]), path: polygon(points), reach: APOTHEM };
+  });
+}
+
+function squares({ positions }) {
+  return positions.map(([column, row]) => {
+    const [x, y, half] = [column * SIDE, row * SIDE, SIDE / 2];
+    const points = [[x - half, y - half], [x + half, y - half], [x + half, y + half], [x - half, y + half]];
+    return { centre: [x, y], path: polygon(points), reach: half };
+  });
+}
+
+// Borders run along the edges of squares. Each corner is eased toward its neighbours, and since
+// two areas share their corners, their outlines still meet exactly.
+function areas({ squares: picture, places }) {
+  const [width, height] = [picture[0]?.length ?? 0, picture.length];
+  const at = (x, y) => picture[y]?.[x] ?? -2;
+  const edges = places.map(() => new Map());
+  const inside = places.map(() => []);
+  const corners = new Map();
+  const corner = (x, y) => {
+    const key = y * (width + 1) + x;
+    if (!corners.has(key)) corners.set(key, { x, y, isSide: x % width === 0, isEnd: y % height === 0, next: new Set() });
+    return corners.get(key);
+  };
+  picture.forEach((row, y) =>
+    row.forEach((area, x) => {
+      if (area < 0) return;
+      inside[area].push([x, y]);
+      const sides = [[0, -1, 0, 0, 1, 0], [1, 0, 1, 0, 1, 1], [0, 1, 1, 1, 0, 1], [-1, 0, 0, 1, 0, 0]];
+      for (const [dx, dy, ax, ay, bx, by] of sides.filter(([dx, dy]) => at(x + dx, y + dy) !== area)) {
+        const [from, to] = [corner(x + ax, y + ay), corner(x + bx, y + by)];
+        edges[area].set(from, [...(edges[area].get(from) ?? []), to]);
+        from.next.add(to);
+        to.next.add(from);
+      }
+    }),
+  );
+  smooth([...corners.values()]);
+  return places.map((_, area) => ({ path: loops(edges[area]), ...heart(inside[area], (x, y) => at(x, y) === area) }));
+}
+
+function smooth(corners) {
+  for (let pass = 0; pass <= SMOOTHING; pass++) {
+    const eased = corners.map((corner) => {
+      if (pass === SMOOTHING) return [corner.x + 0.3 * noise(corner.x, corner.y), corner.y + 0.3 * noise(corner.y, corner.x)];
+      const near = [corner, ...corner.next];
+      return ["x", "y"].map((axis) => near.reduce((sum, each) => sum + each[axis], 0) / near.length);
+    });
+    corners.forEach((corner, n) => {
+      if (!corner.isSide) corner.x = eased[n][0];
+      if (!corner.isEnd) corner.y = eased[n][1];
+    });
+  }
+}
+
+function loops(edges) {
+  let path = "";
+  for (const [start, ends] of edges) {
+    while (ends.length) {
+      const points = [start];
+      for (let here = ends.pop(); here !== start; here = edges.get(here).pop()) points.push(here);
+      path += polygon(points.map(({ x, y }) => [x * SQUARE, y * SQUARE]));
+    }
+  }
+  return path;
+}
+
+// The centre is the mean of the squares that lie deepest inside.
+function heart(own, holds) {
+  const depth = ([x, y]) => {
+    let steps = 1;
+    const around = [[1, 0], [-1, 0], [0, 1], [0, -1], [0.7, 0.7], [-0.7, 0.7], [0.7, -0.7], [-0.7, -0.7]];
+    while (around.every(([dx, dy]) => holds(Math.round(x + dx * steps), Math.round(y + dy * steps)))) steps++;
+    return steps;
+  };
+  const depths = own.map(depth);
+  const deepest = own.filter((_, n) => depths[n] === Math.max(...depths));
+  const scaled = ([x, y]) => [(x + 0.5) * SQUARE, (y + 0.5) * SQUARE];
+  const mean = [0, 1].map((axis) => deepest.reduce((sum, each) => sum + each[axis], 0) / deepest.length);
+  const spots = own.filter(([x, y], n) => depths[n] > 1 && (x + 2 * y) % 3 === 0);
+  const centre = holds(...mean.map(Math.round)) ? mean : deepest[0];
+  return { centre: scaled(centre), spots: spots.map(scaled), reach: 2 * SQUARE };
+}
+
+export function shapesOf(board) {
+  return { hexes, squares, areas }[board.shape](board);
+}

@@ -1,0 +1,239 @@
+"""The web table in real Chromium."""
+
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from serving import Client, served
+
+from chitlang.interpreter import resume
+
+CHROMIUM = shutil.which("chromium")
+READY = ".choices:not([inert]) :is(.option, input[type=search], button:text('Step through'))"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CHIT_NEEDS_BROWSER") else pytest.skip)("no chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def saves(tmp_path_factory):
+    return tmp_path_factory.mktemp("saves")
+
+
+@pytest.fixture(scope="module")
+def url(saves):
+    with served(saves) as link:
+        yield link
+
+
+@pytest.fixture
+def page(browser):
+    page, errors = browser.new_page(viewport={"width": 1440, "height": 900}), []
+    page.set_default_timeout(30_000)
+    expect.set_options(timeout=30_000)
+    page.on("pageerror", errors.append)
+    yield page
+    page.close()
+    assert errors == []
+
+
+def start(page, url, game, scenario=None):
+    page.goto(url)
+    page.get_by_role("button", name=game, exact=True).click()
+    if scenario:
+        page.get_by_label("Scenario").select_option(scenario)
+    page.get_by_role("button", name="Start the game").click()
+    page.wait_for_selector(READY)
+
+
+def answered(page, action):
+    mark = page.locator("body").get_attribute("data-mark")
+    action()
+    page.wait_for_selector(f"body:not([data-mark='{mark}']) {READY}")
+
+
+def press(page, words):
+    answered(page, page.locator(".choices button", has_text=words).first.click)
+
+
+def middle_of(page, place):
+    box = page.locator(f".place[data-place='{place}']").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def click_place(page, place):
+    answered(page, lambda: page.mouse.click(*middle_of(page, place)))
+
+
+def offers(page):
+    return page.locator("[data-offer]").evaluate_all("all => all.map(each => each.dataset.offer)")
+
+
+def take_the_usual(page):
+    if page.locator(".option").count():
+        answered(page, page.locator(".option").first.click)
+    else:
+        click_place(page, offers(page)[0])
+
+
+def prompt(page):
+    return page.locator(".choices h2").inner_text()
+
+
+def nearest_to_the_paps(page):
+    return min(offers(page), key=lambda hex_: abs(int(hex_[:2]) - 28) + abs(int(hex_[2:]) - 18))
+
+
+def test_a_basic_game_is_played_to_its_end_by_clicking(page, url):
+    start(page, url, "Nomad Gods")
+    press(page, "Bison")
+    press(page, "Set up for me")
+    page.get_by_label("Show the whole map").click()
+    while not prompt(page).startswith("The game is"):
+        if prompt(page).startswith(("Which stack do you move", "Where to")) and offers(page):
+            click_place(page, nearest_to_the_paps(page))
+        else:
+            take_the_usual(page)
+    log = page.locator(".log").inner_text()
+    assert "Battle:" in log and "CF loss" in log
+
+    page.locator(".log summary", has_text="CF loss").last.click()
+    expect(page.locator(".log details[open]")).to_contain_text("07d-melee.chit")
+    page.get_by_role("button", name="Step through").click()
+    expect(page.locator(".counter")).to_have_count(0)
+    page.keyboard.press("End")
+    expect(page.locator(".log")).to_contain_text("CF loss")
+
+
+def test_pointing_shows_costs_refusals_modifiers_and_odds(page, saves, write):
+    game = write(
+        """
+        mod "Close quarters" for nomad-gods
+        scenario skirmish:
+            players 2
+            play:
+                for each unit in [bison_a, bison_b, sable_a]:
+                    unit.owner = if unit is sable_a then seat(2) else seat(1)
+                    unit.place = if unit is sable_a then @3623 else @3620
+                bison_b.disrupted = yes
+                turn_order = players
+                play_out()
+            rule short "One turn, with no magic or support":
+                game_length = 1
+                forbid needs_support(_)
+        """,
+        "close",
+    )
+    with served(saves, "nomad-gods", "--mod", game) as own:
+        start(page, own, "Nomad Gods", "skirmish")
+        tip = page.locator(".tip")
+        page.mouse.move(*middle_of(page, "3620"))
+        page.locator(".fan [data-thing=bison_b]").hover()
+        expect(tip).to_contain_text("A counter's back has half its factors")
+        page.locator(".fan [data-thing=bison_a]").click()
+        press(page, "Only Bison A")
+        expect(page.locator(".cost", has_text="2 MP").first).to_be_visible()
+        page.mouse.move(*middle_of(page, "3623"))
+        expect(tip).to_contain_text("A unit stops when it enters an enemy zone")
+        page.mouse.move(*middle_of(page, "3622"))
+        expect(tip.locator(".odds")).to_contain_text(
+            re.compile(r"battle for 3623.*%.*Attack loses")
+        )
+        click_place(page, "3622")
+        press(page, "Undo")
+        assert prompt(page).startswith("Where to")
+
+
+@pytest.mark.parametrize(
+    ("game", "scenario", "later"),
+    [
+        ("Nomad Gods", "full", "Game-turn 2"),
+        ("Kralorela", None, "Round 2"),
+        ("Five Gods", None, "Year 2"),
+    ],
+)
+def test_turns_of_the_other_games(page, url, game, scenario, later):
+    start(page, url, game, scenario)
+    if page.get_by_role("button", name="Set up for me").count():
+        press(page, "Set up for me")
+    page.get_by_label("Show the whole map").click()
+    has_moved = False
+    while later not in page.locator("header").inner_text():
+        if not has_moved and page.locator(".option", has_text="Invade").count():
+            press(page, "Invade")
+        elif not has_moved and offers(page) and page.locator(".stacks .counter").count():
+            has_moved = not re.search("Which (stack|units)", prompt(page))
+            click_place(page, offers(page)[-1])
+        else:
+            take_the_usual(page)
+    assert has_moved
+
+
+def test_no_response_to_a_seat_holds_a_screened_unit(page, url, saves):
+    before = set(saves.glob("*.json"))
+    ours, theirs = Client(url).start("nomad-gods", ["human", "human"], is_shared=False).seats()
+    bodies = []
+    page.on("response", lambda response: bodies.append(response))
+    page.goto(f"{url}#table={ours.key}")
+    for seat in sorted((ours, theirs), key=lambda seat: not seat.view()["decision"]):
+        seat.turn()
+        seat.act("delegate")
+    enemy = page.locator(".stacks [data-place]:has(.counter:not([data-thing]))").first
+    expect(page.locator("header")).to_contain_text("Movement")
+    page.get_by_label("Show the whole map").click()
+    enemy.hover()
+    expect(page.locator(".fan .counter:not([data-thing])").first).to_be_visible()
+    expect(page.locator(".tip")).to_be_visible()
+
+    game = resume(*set(saves.glob("*.json")) - before)
+    hidden = [unit for unit in game.sight(0).hidden() if game.sight(1).sees(unit)]
+    assert len(hidden) > 5
+    assert ours.act("about", id=hidden[0].name).status_code == 422
+    sent = " ".join([*ours.received, *(r.text() for r in bodies if "/table/" in r.url)])
+    assert "hidden" in sent
+    assert [unit for unit in hidden if f'"{unit.name}"' in sent or unit.title in sent] == []
+
+
+def test_it_plays_by_keyboard_alone(page, url):
+    start(page, url, "Tic Tac Toe")
+    page.locator(".map").focus()
+    for key in ("ArrowRight", "ArrowRight", "ArrowDown"):
+        page.keyboard.press(key)
+    answered(page, lambda: page.keyboard.press("Enter"))
+    page.locator(".option").first.focus()
+    answered(page, lambda: page.keyboard.press("Enter"))
+    assert "X takes b2" in (log := page.locator(".log").inner_text()) and log.count("X takes") == 2
+
+
+def test_text_from_a_rule_file_stays_text(page, tmp_path, write):
+    markup = "<img src=x onerror=alert(1)>"
+    game = write(
+        f"""
+        game "{markup}"
+        use squares
+        use stacks
+        board field of Square:
+            2 by 2 squares
+        Unit pawn "{markup}": place = a1
+        rule looks "{markup}":
+            colour(_) = "url(http://elsewhere.example/)"
+            headline = "{markup}"
+        scenario basic "{markup}":
+            players 2
+            play:
+                log "{markup}"
+                seat(1) chooses word from ["{markup}", "b"] "{markup}"
+        """,
+        "markup",
+    )
+    with served(tmp_path, game) as own:
+        start(page, own, "Markup")
+        assert page.locator("body").inner_text().count(markup) >= 5
+        assert page.locator("img").count() == 0 and "elsewhere" not in page.content()
