@@ -120,9 +120,13 @@ class Report:
             trouble += self._found
             self._found = kept
 
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return tuple(sorted(self._found, key=_position))
+
     def raise_if_any(self) -> None:
         if self._found:
-            raise RulesError(sorted(self._found, key=_position))
+            raise RulesError(self.diagnostics)
 
 
 def _position(diagnostic: Diagnostic) -> tuple[str, int]:

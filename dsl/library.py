@@ -1,7 +1,8 @@
 """Finds the rule files in force for a game. Nothing else in the package reads rule files."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
@@ -19,7 +20,9 @@ from chitlang.dsl.syntax.expressions import Node
 
 Role = Literal["library", "game", "examples", "mod"]
 Location = str | PathLike[str]
-_SUFFIX = ".chit"
+Drafts = Mapping[Path, str]
+"""Text to use in place of what is saved, by each file's resolved path."""
+SUFFIX = ".chit"
 _MODS = "mods"
 _EXAMPLES = "examples"
 
@@ -62,47 +65,63 @@ RULESETS = Path(__file__).parent.parent / "rulesets"
 
 
 def shipped_games() -> list[str]:
-    return sorted({file.parent.name for file in RULESETS.glob(f"*/*{_SUFFIX}")})
+    return sorted({file.parent.name for file in RULESETS.glob(f"*/*{SUFFIX}")})
 
 
 def shipped_mods(game: str) -> dict[str, str]:
     """Each one's title, by its name."""
-    files = sorted((RULESETS / game / _MODS).glob(f"*{_SUFFIX}"))
+    files = sorted((RULESETS / game / _MODS).glob(f"*{SUFFIX}"))
     return {f.stem: d.title for f in files for d in _declarations(f) if isinstance(d, ModTitle)}
 
 
 def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = False) -> Rulebook:
     """Read a game (a shipped name, a folder or one file), its mods and the library they use."""
-    try:
-        return _gather(game, mods, with_examples)
-    except OSError as error:
-        raise _missing(f"Cannot read `{error.filename}`: {error.strerror}", "") from None
+    report = Report()
+    rulebook = gather_all_there_is(game, mods, with_examples, report, {})
+    report.raise_if_any()
+    return rulebook
 
 
-def _gather(game: Location, mods: Sequence[Location], with_examples: bool) -> Rulebook:
+def gather_all_there_is(
+    game: Location, mods: Sequence[Location], with_examples: bool, report: Report, drafts: Drafts
+) -> Rulebook:
+    """The same, less what is missing or unreadable, which goes in the report."""
     home = RULESETS / game if game in shipped_games() else Path(game)
-    name = _real(home).name.removesuffix(_SUFFIX)
-    folder = home.parent if home.is_file() else home
-    reader = _Reader(name, folder)
-    reader.read(STDLIB / f"prelude{_SUFFIX}", "library", STDLIB)
-    for file in _game_files(home):
-        role: Role = "game" if file.parent == folder else "examples"
-        with reader.report.collecting():
-            if role == "game" or with_examples:
-                reader.read(_inside(folder, file), role, folder)
-    for mod in mods:
-        beside_game = folder / _MODS / f"{mod}{_SUFFIX}"
-        file = beside_game if beside_game.is_file() else Path(mod)
-        with reader.report.collecting():
-            if not file.is_file():
-                known = (path.stem for path in (folder / _MODS).glob(f"*{_SUFFIX}"))
-                raise _missing(f"There is no mod `{mod}`", suggestion(str(mod), known))
-            if file is beside_game:
-                _inside(folder, file)
-            reader.read(file, "mod", file.parent)
-    reader.report.raise_if_any()
+    reader = _Reader(_real(home).name.removesuffix(SUFFIX), report, drafts)
+    reader.read(STDLIB / f"prelude{SUFFIX}", "library", STDLIB)
+    with _noting_trouble(report):
+        is_one_file = home.is_file() or _real(home) in drafts
+        folder = reader.home = home.parent if is_one_file else home
+        for file in [home] if is_one_file else _game_files(home):
+            role: Role = "game" if file.parent == folder else "examples"
+            with _noting_trouble(report):
+                if role == "game" or with_examples:
+                    reader.read(_inside(folder, file), role, folder)
+        for mod in mods:
+            with _noting_trouble(report):
+                file = Path(mod) if Path(mod) in drafts else _mod_file(mod, folder)
+                reader.read(file, "mod", file.parent)
     modules = sorted(reader.modules.values(), key=lambda module: module.source.name)
-    return Rulebook(name, tuple(modules), with_examples)
+    return Rulebook(reader.game, tuple(modules), with_examples)
+
+
+@contextmanager
+def _noting_trouble(report: Report) -> Iterator[None]:
+    try:
+        with report.collecting():
+            yield
+    except OSError as error:
+        report.add(_missing(f"Cannot read `{error.filename}`: {error.strerror}", ""))
+
+
+def _mod_file(mod: Location, folder: Path) -> Path:
+    beside_game = folder / _MODS / f"{mod}{SUFFIX}"
+    if beside_game.is_file():
+        return _inside(folder, beside_game)
+    if not Path(mod).is_file():
+        known = (path.stem for path in (folder / _MODS).glob(f"*{SUFFIX}"))
+        raise _missing(f"There is no mod `{mod}`", suggestion(str(mod), known))
+    return Path(mod)
 
 
 def source_name(file: Path) -> str:
@@ -113,36 +132,44 @@ def source_name(file: Path) -> str:
     return file.as_posix()
 
 
-def game_of(file: Path) -> tuple[Location, list[Location]]:
+def path_of(source: Source) -> Path:
+    """For a source whose name is a shipped file's, or a whole path."""
+    return STDLIB.parent / source.name
+
+
+def game_of(file: Path, drafts: Drafts | None = None) -> tuple[Location, list[Location]]:
     """The game and mods that a file is part of. A `game` line marks a folder as one game."""
-    for declaration in _declarations(file):
+    for declaration in _declarations(file, drafts):
         if isinstance(declaration, ModTitle):
             name = declaration.game.text
             around = (folder for folder in file.resolve().parents if folder.name == name)
-            beside = (file.with_name(name), file.with_name(name + _SUFFIX))
+            beside = (file.with_name(name), file.with_name(name + SUFFIX))
             return next((path for path in (*around, *beside) if path.exists()), name), [file]
     folder = file.parent.parent if file.parent.name == _EXAMPLES else file.parent
-    siblings = (each for path in folder.glob(f"*{_SUFFIX}") for each in _declarations(path))
+    siblings = (each for path in folder.glob(f"*{SUFFIX}") for each in _declarations(path, drafts))
     return folder if sum(isinstance(each, GameTitle) for each in siblings) == 1 else file, []
 
 
-def _declarations(file: Path) -> tuple[Node, ...]:
-    return parse(Source(source_name(file), _read_text(file)))[0].declarations
+def _declarations(file: Path, drafts: Drafts | None = None) -> tuple[Node, ...]:
+    return parse(_source(file, source_name(file), drafts or {}))[0].declarations
+
+
+def _source(file: Path, name: str, drafts: Drafts) -> Source:
+    draft = drafts.get(_real(file))
+    return Source(name, read_text(file)) if draft is None else Source(name, draft, is_draft=True)
 
 
 def _game_files(home: Path) -> list[Path]:
-    if home.is_file():
-        return [home]
     found = sorted(
         file
         for pattern in ("*", f"{_EXAMPLES}/*")
         for file in home.glob(pattern)
-        if file.suffix.lower() == _SUFFIX and not file.name.startswith(".") and file.is_file()
+        if file.suffix.lower() == SUFFIX and not file.name.startswith(".") and file.is_file()
     )
     if found:
         return found
     if home.is_dir():
-        raise _missing(f"The folder `{home}` holds no {_SUFFIX} files", "")
+        raise _missing(f"The folder `{home}` holds no {SUFFIX} files", "")
     hint = suggestion(str(home), shipped_games()) or "`chit list` shows the shipped games."
     raise _missing(f"There is no game `{home}`", hint)
 
@@ -165,9 +192,9 @@ def _inside(folder: Path, file: Path, use: Use | None = None) -> Path:
 
 
 class _Reader:
-    def __init__(self, game: str, home: Path) -> None:
-        self.game, self._home = game, home
-        self.report = Report()
+    def __init__(self, game: str, report: Report, drafts: Drafts) -> None:
+        self.game, self.report, self._drafts = game, report, drafts
+        self.home = Path()
         self.modules: dict[Path, Module] = {}
         self._names: dict[Path, str] = {}
 
@@ -179,7 +206,7 @@ class _Reader:
                 continue
             if len(self.modules) == limits.FILES:
                 raise _missing("Too many files", f"The limit is {limits.FILES} rule files.")
-            source = Source(self._name(file), _read_text(file))
+            source = _source(file, self._name(file), self._drafts)
             used = list(self._used_files(source, file, role, folder))
             names = tuple(self._name(path) for path, *_ in used)
             self.modules[file.resolve()] = Module(source, role, names)
@@ -205,13 +232,13 @@ class _Reader:
         if use.is_path:
             shelves = [(beside, role, folder)]
         elif role == "mod":
-            shelves += [(beside, role, folder), (self._home / _MODS, role, self._home)]
-        name = use.target if use.is_path else use.target + _SUFFIX
+            shelves += [(beside, role, folder), (self.home / _MODS, role, self.home)]
+        name = use.target if use.is_path else use.target + SUFFIX
         for shelf, its_role, bounds in shelves:
             file = _inside(bounds, shelf / name, use)
-            if file.suffix.lower() == _SUFFIX and file.is_file():
+            if file.suffix.lower() == SUFFIX and file.is_file():
                 return file, its_role, bounds
-        known = (path for shelf, *_ in shelves for path in shelf.glob(f"*{_SUFFIX}"))
+        known = (path for shelf, *_ in shelves for path in shelf.glob(f"*{SUFFIX}"))
         hint = suggestion(use.target, (path.name if use.is_path else path.stem for path in known))
         cause = "there is no such rule file" if use.is_path else "the library has no such part"
         raise mistake(
@@ -219,7 +246,7 @@ class _Reader:
         )
 
 
-def _read_text(file: Path) -> str:
+def read_text(file: Path) -> str:
     try:
         with file.open("rb") as stream:
             data = stream.read(limits.FILE_BYTES + 1)

@@ -18,7 +18,7 @@ Described = TypeVar("Described", d.Thing, d.Extend)
 Amendment = TypeVar("Amendment", bound=Node)
 
 PRELUDE = "stdlib/prelude.chit"
-_ROLES = ("library", "game", "examples", "mod")
+ROLES = ("library", "game", "examples", "mod")
 _MOST_HINTS = 50
 _HABITS = {
     **dict.fromkeys(["true", "True"], "yes"),
@@ -79,7 +79,7 @@ class Linked:
         holders: list[d.Holder] = []
         # Of two things with one name, the library's stands and the modder's is the mistake.
         for module in sorted(
-            rulebook.modules, key=lambda m: (m.source.name != PRELUDE, _ROLES.index(m.role))
+            rulebook.modules, key=lambda m: (m.source.name != PRELUDE, ROLES.index(m.role))
         ):
             file, diagnostics = parse(module.source)
             report.add(RulesError(diagnostics))
@@ -270,7 +270,7 @@ class Linked:
         def used_by(node: Node) -> set[str]:
             return reachable([node.span.source.name], self._uses)
 
-        ranks = [_ROLES.index(self.role_of(node)) for node in (later, earlier)]
+        ranks = [ROLES.index(self.role_of(node)) for node in (later, earlier)]
         return ranks[0] > ranks[1] or (
             self.role_of(later) == "mod" and used_by(later) > used_by(earlier)
         )

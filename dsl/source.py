@@ -27,6 +27,8 @@ def without_comments(text: str) -> str:
 class Source:
     name: str
     text: str = field(repr=False)
+    is_draft: bool = field(default=False, eq=False)
+    """Text that is being edited, and so is not worth keeping for long."""
 
     @cached_property
     def lines(self) -> list[str]:

@@ -1,5 +1,6 @@
-"""Makes new files, and never writes over one that is there."""
+"""Writes files whole, and makes a new one without writing over one that is there."""
 
+import os
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -29,7 +30,16 @@ def claim_numbered(folder: Path, stem: str, suffix: str) -> Path:
 def write_new(path: Path, data: bytes) -> None:
     if not claim(path):
         raise ChitError(f"`{path}` already exists. Name a new file.")
+    rewrite(path, data)
+
+
+def rewrite(path: Path, data: bytes) -> None:
+    """Unlike a save, which holds secrets, the file stays as open to others as it was."""
+    if not os.access(path, os.W_OK):
+        raise ChitError(f"Cannot write `{path}`: it is read-only.")
+    mode = path.stat().st_mode
     saves.write(data, path)
+    path.chmod(mode)
 
 
 def saves_folder() -> Path:

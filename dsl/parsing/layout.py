@@ -16,6 +16,10 @@ _COMMENT = re.compile(r"#[^\n]*")
 _TAB_WIDTH = 4
 
 
+def width_of(indentation: str) -> int:
+    return len(indentation.expandtabs(_TAB_WIDTH))
+
+
 class LayoutError(Exception):
     def __init__(self, title: str, offset: int, cause: str, hint: str = "") -> None:
         super().__init__(title)
@@ -44,7 +48,7 @@ class Layout(PostLex):
             self.comments += [(start + c.start(), c.group()) for c in _COMMENT.finditer(token)]
             if brackets:
                 continue
-            indent = len(token.rpartition("\n")[2].expandtabs(_TAB_WIDTH))
+            indent = width_of(token.rpartition("\n")[2])
             if indent > levels[-1] and previous != "_OPENING":
                 self.continued_at.add(start + len(token))
                 continue

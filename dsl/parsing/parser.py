@@ -18,13 +18,14 @@ from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
 from chitlang.dsl.parsing.build_declarations import DeclarationBuilder
 from chitlang.dsl.parsing.layout import Layout, LayoutError
 from chitlang.dsl.parsing.shelf import shelved
-from chitlang.dsl.parsing.slips import explain
+from chitlang.dsl.parsing.slips import explain, keywords_among
 from chitlang.dsl.source import Source, Span
 from chitlang.dsl.syntax.declarations import Comment, File
 from chitlang.dsl.syntax.expressions import Node
 
 _DECLARATION_START = re.compile(r"^[^\s#)\]]", re.MULTILINE)
 _CONTENT = re.compile(r"^[^\S\n]*([^\s#])", re.MULTILINE)
+_DRAFTS_KEPT = 16
 _layout = Layout()
 _layout_in_use = RLock()
 
@@ -33,7 +34,7 @@ def _bound_keyword(terminal: TerminalDef) -> None:
     """Without a word boundary, `a order` would be read as `a or der`."""
     words = terminal.pattern.value.split(" ")
     if terminal.pattern.type == "str" and all(word.isalpha() for word in words):
-        terminal.pattern = PatternRE(r"[ \t]+".join(words) + r"\b", raw=" ".join(words))
+        terminal.pattern = PatternRE(r"[ \t\xa0]+".join(words) + r"\b", raw=" ".join(words))
         terminal.priority = len(words)
 
 
@@ -53,32 +54,68 @@ def _lark() -> Lark:
     )
 
 
-@lru_cache(maxsize=limits.FILES)
+@cache
+def keywords() -> frozenset[str]:
+    """Most of them can be names too, where no keyword would fit."""
+    return frozenset(keywords_among({terminal.name for terminal in _lark().terminals}, _lark()))
+
+
+@cache
+def opening_keywords() -> frozenset[str]:
+    """Those that a declaration can start with."""
+    parser = _lark().parse_interactive("", start="declaration")
+    return frozenset(keywords_among(parser.accepts(), _lark()))
+
+
 def parse(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
     """Every declaration that parses, and a diagnostic for each one that does not."""
+    return _parse_file(source) if source.is_draft else _parse_saved(source)
+
+
+def tokens(source: Source) -> list[tuple[str, Span]]:
+    """Each terminal's name and place, in a file that parses."""
+    found = []
+    with _layout_in_use:
+        for chunk in chunks(source):
+            parser = _lark().parse_interactive(chunk.text + "\n", start="declaration")
+            for token in parser.iter_parse():
+                start = chunk.start + (token.start_pos or 0)
+                found.append((token.type, Span(source, start, start + len(token))))
+    return found
+
+
+def chunks(source: Source) -> list[Span]:
+    """The text of each top-level declaration, whether or not it parses."""
+    starts = sorted({*_declaration_starts(source.text), len(source.text)})
+    return [Span(source, start, end) for start, end in pairwise(starts)]
+
+
+@lru_cache(maxsize=limits.FILES)
+def _parse_saved(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
     return shelved(source, _parse_file)
 
 
+@lru_cache(maxsize=_DRAFTS_KEPT)
 def _parse_file(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
     declarations: list[Node] = []
     comments: list[Comment] = []
     diagnostics: list[Diagnostic] = []
     unreadable: set[str] = set()
-    starts = sorted({*_declaration_starts(source.text), len(source.text)})
-    for found in re.finditer(r"#[^\n]*", source.text[: starts[0]]):
+    parts = chunks(source)
+    for found in re.finditer(r"#[^\n]*", source.text[: parts[0].start if parts else None]):
         comments.append(Comment(Span(source, *found.span()), found.group()))
-    for start, end in pairwise(starts):
+    for chunk in parts:
         if len(diagnostics) == limits.SYNTAX_ERRORS:
-            rest = Span(source, start, len(source.text))
+            rest = Span(source, chunk.start, len(source.text))
             cause = f"reading stopped here, after {limits.SYNTAX_ERRORS}"
             diagnostics += mistake("Too many errors", rest, cause).diagnostics
             unreadable.update(rest.words)
             break
         try:
-            declarations.append(_parse(Span(source, start, end), "declaration", comments))
+            declarations.append(_parse(chunk, "declaration", comments))
         except RulesError as error:
             diagnostics += error.diagnostics
-            unreadable.update(Span(source, start, end).words)
+            unreadable.update(chunk.words)
     file = File(source, tuple(declarations), tuple(comments), frozenset(unreadable))
     return file, tuple(diagnostics)
 

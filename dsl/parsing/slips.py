@@ -87,7 +87,7 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
         )
     if not hint and (first := earlier.strip()).isidentifier():
         # A misspelt keyword reads as a name, so the parser stumbles on the word after it.
-        every_keyword = _keywords({terminal.name for terminal in lark.terminals}, lark)
+        every_keyword = keywords_among({terminal.name for terminal in lark.terminals}, lark)
         misspelt = "" if first in every_keyword else suggestion(first, every_keyword)
         if hint := _OPENING_HABITS.get(first, misspelt):
             start = span.start - len(earlier.lstrip())
@@ -114,10 +114,10 @@ def _hint(word: str, earlier: str, acceptable: set[str], lark: Lark) -> str:
         return "A name starts with a small letter; only kinds and traits start with a capital."
     if "MAYBE" in acceptable and _ROUTINE_HEADING.fullmatch(earlier):
         return "A type goes after this colon. Statements start on the next line, indented."
-    return suggestion(word, _keywords(acceptable, lark)) if len(word) > 2 else ""
+    return suggestion(word, keywords_among(acceptable, lark)) if len(word) > 2 else ""
 
 
-def _keywords(terminals: set[str], lark: Lark) -> set[str]:
+def keywords_among(terminals: set[str], lark: Lark) -> set[str]:
     spellings = (_spelling(name, lark) for name in terminals - _LINE_ENDS - set(_DESCRIPTIONS))
     return {spelling for spelling in spellings if spelling[0].isalpha()}
 

@@ -19,6 +19,9 @@ _COMMANDS = {
     "check": "inspecting:check",
     "test": "testing:test",
     "fuzz": "testing:fuzz",
+    "fmt": "formatting:fmt",
+    "book": "publishing:book",
+    "lsp": "editing:lsp",
     "import": "porting:import_",
     "export": "porting:export",
 }

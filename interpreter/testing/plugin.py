@@ -32,6 +32,7 @@ class ExampleTest(pytest.Item):
     def __init__(self, *, rules: Rules, example: Example, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._rules, self._example = rules, example
+        self.funcargs: dict[str, object] = {}  # Other plug-ins assume that every test has these.
 
     def runtest(self) -> None:
         try:

@@ -1,0 +1,1 @@
+"""What the names in rule files mean, for the editor and the book. Mistakes do not stop it."""
