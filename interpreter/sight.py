@@ -33,6 +33,9 @@ class Sight:
         with self._running() as state:
             return state.code.function(name)(state, 0, *arguments)
 
+    def _masked(self, state: State, words: Any) -> str:
+        return as_seen(state, self.viewer, words)
+
     def sees(self, thing: Thing) -> bool:
         if thing not in self._seen:
             with self._running() as state:
@@ -54,7 +57,7 @@ class Sight:
         if not self.sees(thing):
             return str(self._ask(_DISGUISES[question], thing)) if question in _DISGUISES else ""
         with self._running() as state:
-            return as_seen(state, self.viewer, self._ask(question, thing))
+            return self._masked(state, self._ask(question, thing))
 
     def look(self, question: str, *things: Thing) -> Any:
         """Any other answer about visible things, as plain data."""
@@ -63,7 +66,7 @@ class Sight:
     def words(self, question: str) -> str:
         """The headline or the legend."""
         with self._running() as state:
-            return as_seen(state, self.viewer, self._ask(question))
+            return self._masked(state, self._ask(question))
 
     def appearance(self) -> dict[str, str]:
         """All that a front end could print, of the things that are not as they were declared."""
@@ -76,7 +79,7 @@ class Sight:
     def say(self, value: Any, unmasked: bool = False) -> str:
         with self._running() as state:
             words = phrase(state, 0, value)
-            return str(words) if unmasked else as_seen(state, self.viewer, words)
+            return str(words) if unmasked else self._masked(state, words)
 
     def places_of(self, value: Any) -> list[Thing]:
         """The places that a value is, or that the visible things in it lie in."""
@@ -117,7 +120,7 @@ class Sight:
             return value.numerator if value.denominator == 1 else str(value)
         if isinstance(value, str):
             with self._running() as state:
-                return as_seen(state, self.viewer, value)
+                return self._masked(state, value)
         return value
 
     def variables(self) -> dict[str, Any]:
@@ -168,3 +171,16 @@ class Sight:
             "kinds": [kind.name for kind in thing.type.leaves],
             "fields": made_with | self._fields_of(thing) | self.revealed(thing),
         }
+
+
+class Referee(Sight):
+    """Sees every thing, as one does who looks in the box."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, None)
+
+    def _masked(self, state: State, words: Any) -> str:
+        return str(words)
+
+    def sees(self, thing: Thing) -> bool:
+        return True

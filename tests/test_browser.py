@@ -237,3 +237,29 @@ def test_text_from_a_rule_file_stays_text(page, tmp_path, write):
         start(page, own, "Markup")
         assert page.locator("body").inner_text().count(markup) >= 5
         assert page.locator("img").count() == 0 and "elsewhere" not in page.content()
+
+
+def test_the_book_draws_its_map_and_counters_and_can_be_searched(page, chit, tmp_path):
+    chit("book", "nomad-gods", "--mod", "deep-rivers", "--out", file := tmp_path / "book.html")
+    page.goto(file.as_uri())
+    expect(page.locator(".place")).to_have_count(50 * 36)
+    expect(page.locator("[data-counter=bison_a] .counter")).to_contain_text("6-3-4")
+    page.get_by_label("Search the rules").fill("RIVER quarters in place")
+    expect(page.locator("article:visible")).to_have_count(1)
+    page.locator("article:visible").get_by_role("link", name="melee cf").click()
+    expect(page.locator("#term-melee_cf")).to_be_in_viewport()
+
+
+def test_text_in_the_book_stays_text(page, chit, tmp_path, write):
+    markup = "</script><img src=x onerror=alert(1)>"
+    mod = write(
+        f"""
+        mod "{markup}" for tic-tac-toe
+        rule looks [{markup}] ruling "{markup}":
+            title(square) = "{markup}"  # {markup}
+        """
+    )
+    chit("book", "tic-tac-toe", "--mod", mod, "--out", file := tmp_path / "book.html")
+    page.goto(file.as_uri())
+    expect(page.locator(".map .name").first).to_have_text(markup)
+    assert page.locator("img").count() == 0

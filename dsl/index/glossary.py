@@ -21,8 +21,8 @@ from chitlang.dsl.syntax import statements as s
 from chitlang.dsl.syntax.walking import walk
 
 _LEXEME = re.compile(
-    r'''(?P<comment>\#.*) | (?P<string>"(?:[^"\\\n]|\\.)*"?)
-    | (?P<number>@?[0-9][0-9.]*%? | @\w+) | (?P<word>\w+)''',
+    r"""(?P<comment>\#.*) | (?P<string>"(?:[^"\\\n]|\\.)*"?)
+    | (?P<number>@?[0-9][0-9.]*%? | @\w+) | (?P<word>\w+)""",
     re.VERBOSE,
 )
 _INSERTED = re.compile(r"\{\{|\{[^{}]*\}")

@@ -86,7 +86,16 @@ def _terms(node: x.Node, within: str = "") -> Iterator[Term]:
             name = kind.text if kind else within
             parts = tuple(_rows(node, name))
             yield Term(
-                f"table of {name}", "table", node.about, node.span, node.span, "", "", parts, 0, False
+                f"table of {name}",
+                "table",
+                node.about,
+                node.span,
+                node.span,
+                "",
+                "",
+                parts,
+                0,
+                False,
             )
         case d.Named(name=name, about=about):
             yield Term(
@@ -128,7 +137,15 @@ def _rows(table: d.ThingTable, kind: str) -> Iterator[Term]:
             title = cells.pop("title").text.strip('"') if "title" in cells else ""
             figures = ", ".join(f"{column} = {cell.text}" for column, cell in cells.items())
             heading = f"{kind} {name.text}: {figures}".removesuffix(": ")
-            yield Term(name.text, "thing", evolve(table.about, summary=title), name, row.span, heading)
+            yield Term(
+                name.text,
+                "thing",
+                evolve(table.about, summary=title),
+                name,
+                row.span,
+                heading,
+                kind,
+            )
 
 
 def _heading(span: Span) -> str:

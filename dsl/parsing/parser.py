@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from threading import RLock
+from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.exceptions import VisitError
@@ -63,7 +64,7 @@ def keywords() -> frozenset[str]:
 @cache
 def opening_keywords() -> frozenset[str]:
     """Those that a declaration can start with."""
-    parser = _lark().parse_interactive("", start="declaration")
+    parser: Any = _lark().parse_interactive("", start="declaration")
     return frozenset(keywords_among(parser.accepts(), _lark()))
 
 

@@ -36,7 +36,9 @@ def _candidates(document: Document, offset: int) -> Iterator[lsp.CompletionItem]
     for term in (term for named in glossary.terms.values() for term in named):
         if term.sort in wanted and fits(term, before):
             kind, summary = looks_of(term.sort).completion, term.about.summary or None
-            yield lsp.CompletionItem(term.name, kind=kind, detail=term.heading, documentation=summary)
+            yield lsp.CompletionItem(
+                term.name, kind=kind, detail=term.heading, documentation=summary
+            )
     if not sorts:
         words = keywords() if before else opening_keywords()
         yield from (lsp.CompletionItem(word, kind=_Kind.Keyword) for word in words)

@@ -20,7 +20,10 @@ def description(term: Term, glossary: Glossary) -> str:
     """In Markdown."""
     heading = re.sub("`", "'", term.heading)
     mod = glossary.linked.mods.get(term.span.source.name)
-    notes = [f"In {term.within}." * bool(term.within), f"From the mod “{mod}”." * bool(mod)]
+    notes = [
+        f"In {term.within}." * (bool(term.within) and term.sort != "thing"),
+        f"From the mod “{mod}”." * bool(mod),
+    ]
     paragraphs = [
         f"```chit\n{heading}\n```",
         _about(term.about),

@@ -12,7 +12,14 @@ from pygls.workspace import PositionCodec, TextDocument
 
 from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError
 from chitlang.dsl.index.glossary import Glossary
-from chitlang.dsl.library import Module, Rulebook, game_of, gather_all_there_is, path_of, source_name
+from chitlang.dsl.library import (
+    Module,
+    Rulebook,
+    game_of,
+    gather_all_there_is,
+    path_of,
+    source_name,
+)
 from chitlang.dsl.source import Source, Span
 
 

@@ -15,7 +15,9 @@ from chitlang.interpreter.editor.documents import Document
 def mistakes_in(document: Document) -> list[lsp.Diagnostic]:
     """Those that lie in other files, and do not involve this one, are summed up at its top."""
     source = document.source
-    found = (*document.trouble, *parse(source)[1]) if document.trouble else _checked(document.rulebook)
+    found = (
+        (*document.trouble, *parse(source)[1]) if document.trouble else _checked(document.rulebook)
+    )
     top = Span(source, 0, len(source.lines[0]))
     shown, elsewhere = [], []
     for mistake in found:

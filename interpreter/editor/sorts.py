@@ -18,7 +18,9 @@ _LOOKS = {
         "thing change": Looks("enumMember", SymbolKind.Constant, CompletionItemKind.Constant),
         "field": Looks("property", SymbolKind.Field, CompletionItemKind.Field),
         "variable option": Looks("variable", SymbolKind.Variable, CompletionItemKind.Variable),
-        "value permission table": Looks("function", SymbolKind.Function, CompletionItemKind.Function),
+        "value permission table": Looks(
+            "function", SymbolKind.Function, CompletionItemKind.Function
+        ),
         "procedure script": Looks("method", SymbolKind.Method, CompletionItemKind.Method),
         "event sequence step": Looks("event", SymbolKind.Event, CompletionItemKind.Event),
         "rule invariant tag goal": Looks("macro", SymbolKind.Key, CompletionItemKind.Reference),

@@ -87,4 +87,9 @@ def spread_lines(root: ast.AST) -> None:
         node, line = waiting.pop()
         node.lineno = node.end_lineno = line = getattr(node, "lineno", line)
         node.col_offset = node.end_col_offset = 0
-        waiting += [(child, line) for child in ast.iter_child_nodes(node)]
+        for name in node._fields:
+            part = getattr(node, name, None)
+            if type(part) is list:
+                waiting += [(child, line) for child in part if isinstance(child, ast.AST)]
+            elif isinstance(part, ast.AST) and (part._fields or part._attributes):
+                waiting.append((part, line))

@@ -41,14 +41,14 @@ def exported(census: Census, kind: types.Kind) -> list[list[str | int]]:
     rows: list[list[str | int]] = [[*_OWN_COLUMNS, *headings]]
     for thing in things:
         fields = census.kinds.fields_of(thing.type)
-        figures = (shown(_figure(thing, fields[h])) if h in fields else "" for h in headings)
-        traits = ", ".join(each.name for each in _traits(thing))
+        figures = (shown(figure_of(thing, fields[h])) if h in fields else "" for h in headings)
+        traits = ", ".join(each.name for each in traits_of(thing))
         title = "" if thing.title == thing.name else _title(thing)
-        rows.append([thing.name, title, _kind(thing.type).name, traits, *figures])
+        rows.append([thing.name, title, kind_of(thing.type).name, traits, *figures])
     return rows
 
 
-def _figure(thing: Thing, field: Field) -> Any:
+def figure_of(thing: Thing, field: Field) -> Any:
     return thing.start.get(field, field.default) if field.changing else thing.printed[field.name]
 
 
@@ -57,11 +57,11 @@ def _title(thing: Thing) -> str:
     return thing.title.removesuffix(f" ({thing.name})") if is_cell else thing.title
 
 
-def _kind(type_: types.ThingType) -> types.Kind:
+def kind_of(type_: types.ThingType) -> types.Kind:
     return types.most_specific(frozenset(k for k in type_.kinds if not k.is_trait))[0]
 
 
-def _traits(thing: Thing) -> list[types.Kind]:
+def traits_of(thing: Thing) -> list[types.Kind]:
     """Those that a rule file could name, and that its kind does not bring."""
     named = frozenset(kind for kind in thing.type.kinds if kind.name.isidentifier())
     return [kind for kind in types.most_specific(named) if kind.is_trait]
@@ -98,8 +98,8 @@ class Corrections:
         """New things are known before any figure is read, since figures may name them."""
         kind = self._kind_in(row["kind"]) if "kind" in row and row["kind"].text else None
         if found := self._figures.thing(row["name"], self._wanted):
-            if kind and kind not in found.type.kinds and _kind(found.type) not in kind.ancestors:
-                cause = f"`{found.name}` is {types.a(_kind(found.type).type)}, and must stay one."
+            if kind and kind not in found.type.kinds and kind_of(found.type) not in kind.ancestors:
+                cause = f"`{found.name}` is {types.a(kind_of(found.type).type)}, and must stay one."
                 raise row["kind"].refused(f"{cause} To replace it, give the row a new name.")
             return found
         if not (kind := kind or usual):
@@ -120,7 +120,7 @@ class Corrections:
     def _compare(self, thing: Thing, row: dict[str, Cell]) -> None:
         is_new = thing not in self._census.mentions
         stated = self._kind_in(row["kind"]) if "kind" in row and row["kind"].text else None
-        kind = stated if stated and stated not in thing.type.kinds else _kind(thing.type)
+        kind = stated if stated and stated not in thing.type.kinds else kind_of(thing.type)
         changes: Row = {}
         title = row.get("title") or (row["name"] if is_new else None)
         if title and title.text not in ("", thing.name, " ".join(_title(thing).split())):
@@ -130,7 +130,7 @@ class Corrections:
         if "is" in row:
             traits = [self._kind_in(part) for part in parts(row["is"])]
             kept = kind.type.kinds.union(*(trait.type.kinds for trait in traits))
-            lost = [] if is_new else [each for each in _traits(thing) if each not in kept]
+            lost = [] if is_new else [each for each in traits_of(thing) if each not in kept]
             gained = [trait.name for trait in traits if trait not in kinds]
             if words := [*gained, *(f"not {trait.name}" for trait in lost)]:
                 changes["is"] = ", ".join(words)
@@ -144,7 +144,7 @@ class Corrections:
             if name not in fields:
                 raise cell.refused(f"`{thing.name}` has no `{name}`, so this should be empty.")
             text = self._read(cell, fields[name])
-            if text != literal(_figure(thing, had[name])) if name in had else not is_blank(cell):
+            if text != literal(figure_of(thing, had[name])) if name in had else not is_blank(cell):
                 changes[heading] = text
         if changes or is_new or kind not in thing.type.kinds:
             table = self._tables["name" if is_new else "at", kind.name]

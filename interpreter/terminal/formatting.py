@@ -49,7 +49,11 @@ def _rule_files(path: Path) -> Iterator[Path]:
         yield path
     for file in sorted(path.rglob("*")):
         is_hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
-        if file.suffix.lower() == SUFFIX and file.is_file() and not (is_hidden or file.is_symlink()):
+        if (
+            file.suffix.lower() == SUFFIX
+            and file.is_file()
+            and not (is_hidden or file.is_symlink())
+        ):
             yield file
 
 

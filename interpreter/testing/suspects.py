@@ -13,6 +13,7 @@ from chitlang.interpreter.rules import Rules, rules_from
 from chitlang.interpreter.testing.examples import failure_of
 
 _MOST_TRIED = 40
+_MOST_LINES_TRIED = 20  # Each means loading the rules again. A longer mod is named as a whole.
 
 
 class Suspects:
@@ -42,17 +43,23 @@ class Suspects:
         files = [[each.span for each in file] for file in self._declarations.values()]
         if guilty or not files or not cures(*(span for file in files for span in file)):
             return guilty
+        blamed = [
+            name for name, file in zip(self._declarations, files, strict=True) if cures(*file)
+        ]
         lines = [
             each.span
-            for file in self._declarations.values()
-            for each in file
+            for name in blamed or self._declarations
+            for each in self._declarations[name]
             if not isinstance(each, d.ModTitle | d.Use | d.Example | d.RepealChanged)
         ]
-        if found := [span for span in lines[:_MOST_TRIED] if cures(span)]:
+        if len(lines) > _MOST_LINES_TRIED:
+            firsts = {span.source.name: self._declarations[span.source.name][0] for span in lines}
+            return [self._line(first.span) for first in firsts.values()]
+        if found := [span for span in lines if cures(span)]:
             return list(map(self._line, found))
         # No one line is to blame, so put back as many as can be.
         examples = [span for file in files for span in file if span not in lines]
-        for span in lines[:_MOST_TRIED]:
+        for span in tuple(lines):
             if cures(*examples, *(rest := [each for each in lines if each != span])):
                 lines = rest
         return list(map(self._line, lines or examples[:1]))

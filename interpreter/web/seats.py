@@ -84,7 +84,7 @@ class Visitor:
 
     def _position(self, game: Game, seat: int | None) -> Data:
         if self._board[0] != (key := (game.state.code, seat, views.looks_of_board(game))):
-            board = views.board(game, seat)
+            board = views.board(game.sight(seat), game.state.code.program)
             self._board = key, {**board, "mark": fingerprint(board)}
         return {**views.position(game, seat), "board": self._board[1]}
 

@@ -28,8 +28,7 @@ def _colour(text: object) -> str:
     return text if isinstance(text, str) and _COLOUR.fullmatch(text) else ""
 
 
-def board(game: Game, seat: int | None) -> Data:
-    sight, program = game.sight(seat), game.state.code.program
+def board(sight: Sight, program: Program) -> Data:
     places, shapes = layout_of(program)
     drawn = {clause.target for clause in program.clauses} | {
         name

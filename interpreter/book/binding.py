@@ -1,0 +1,107 @@
+"""Puts the parts of the book together in one page, which needs no other file."""
+
+import re
+from base64 import b64encode
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+from chitlang.dsl.index.glossary import Glossary
+from chitlang.dsl.program import Program, as_typed
+from chitlang.dsl.source import Span
+from chitlang.interpreter import pages
+from chitlang.interpreter.book.articles import Article, Articles
+from chitlang.interpreter.book.changes import changes_between
+from chitlang.interpreter.book.components import rosters
+from chitlang.interpreter.book.provenance import marked_in
+from chitlang.interpreter.rules import Rules
+from chitlang.interpreter.setup import opening_state, settle
+from chitlang.interpreter.sight import Referee
+from chitlang.interpreter.web import views
+
+_WEB = files("chitlang.interpreter.web") / "static"
+_OWN = files("chitlang.interpreter.book") / "static"
+_DRAWING = ("art", "counters", "dom", "ground", "map", "shapes", "viewport")
+
+
+def bound(rules: Rules, plain: Rules, only_changes: bool) -> str:
+    """`plain` is the same game without its mods."""
+    program, glossary = rules.program, Glossary(rules.program.rulebook)
+    articles = Articles(glossary)
+    before = Articles(Glossary(plain.program.rulebook))
+    changes = changes_between(plain.program, before, program, articles)
+    changed = {*changes.added, *(each.thing for each in changes.differences)}
+    tables = rosters(program, glossary, lambda thing: thing in changed or not only_changes)
+    chapters = articles.chapters(only_changes)
+    listed = [each for chapter in chapters for part in chapter.sections for each in part.articles]
+    marked = marked_in(glossary.linked)
+
+    sight = Referee(opening_state(rules.engine, settle(program, None, None, {}), None))
+    board = views.board(sight, program)
+    has_map = board["places"] and (not only_changes or any("Place" in t.kinds for t in changed))
+    drawn = (row.thing for roster in tables for row in roster.rows if row.is_drawn)
+    return pages.render(
+        "book/book.html",
+        title=program.title,
+        mods=sorted(program.mods.values()),
+        only_changes=only_changes,
+        chapters=chapters,
+        present={*listed, *(step for article in listed for step in article.steps)},
+        house_rules=[article for article in listed if article.mod],
+        lookups=[article for article in listed if article.table],
+        articles=articles,
+        owners={name: _title_of(name, program) for name in program.owners.values()},
+        changes=changes,
+        changed=changed,
+        rosters=tables,
+        marked=[m for m in marked if m.span.source.name in program.mods or not only_changes],
+        quoted=partial(_quoted, glossary, articles),
+        drawing={
+            "board": board if has_map else None,
+            "counters": {thing.name: views.counter(sight, thing) for thing in drawn},
+        },
+        imports=_import_map(),
+        style="".join(f.read_text("utf-8") for f in (_OWN / "book.css", _WEB / "map.css")),
+        script=(_OWN / "book.js").read_text("utf-8"),
+    )
+
+
+def _title_of(owner: str, program: Program) -> str:
+    if owner in program.aliases:
+        return program.aliases[owner].title
+    scenario = program.scenarios.get(as_typed(owner))
+    return scenario.about.summary or owner if scenario else re.sub(r"\B[A-Z]", r" \g<0>", owner)
+
+
+def _quoted(
+    glossary: Glossary, articles: Articles, span: Span
+) -> Iterator[tuple[str, str, Article | None]]:
+    """Rule text in stretches: each with its sort, and the article that it mentions."""
+    lexemes, text = glossary.lexemes(span.source), span.source.text
+    first, end = (
+        bisect_left(lexemes, at, key=lambda x: x.span.start) for at in (span.start, span.end)
+    )
+    reached = span.source.line_starts[span.line - 1]
+    for lexeme in lexemes[first:end]:
+        term = lexeme.terms[0] if lexeme.terms else None
+        article = articles.find(term.sort, term.key) if term and term.span != lexeme.span else None
+        if article or lexeme.sort in ("keyword", "string", "comment"):
+            yield text[reached : lexeme.span.start], "", None
+            yield lexeme.span.text, lexeme.sort, article
+            reached = lexeme.span.end
+    yield text[reached : span.end], "", None
+
+
+def _import_map() -> dict[str, Any]:
+    """The table's own modules draw the map. Inside the page they cannot use relative addresses."""
+    texts = {name: (_WEB / f"{name}.js").read_bytes() for name in _DRAWING}
+    encoded = {
+        name: b64encode(text.replace(b'from "./', b'from "')) for name, text in texts.items()
+    }
+    return {
+        "imports": {
+            f"{n}.js": f"data:text/javascript;base64,{t.decode()}" for n, t in encoded.items()
+        }
+    }

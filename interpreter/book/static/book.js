@@ -1,0 +1,34 @@
+// Draws the counters and the map, and keeps to what a search finds.
+
+import { counterIcon } from "counters.js";
+import { GameMap } from "map.js";
+
+const { board, counters } = JSON.parse(document.getElementById("drawing").textContent);
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+const search = document.querySelector("[type=search]");
+const items = all(".item").map((item) => [item, item.textContent.toLowerCase().replaceAll("_", " ")]);
+
+function narrow() {
+  const words = search.value.toLowerCase().split(/[\s_]+/).filter(Boolean);
+  for (const [item, text] of items) item.hidden = !words.every((word) => text.includes(word));
+  for (const section of all("section")) section.hidden = words.length > 0 && !section.querySelector(".item:not([hidden])");
+  document.querySelector("output").value = words.length ? `${items.filter(([item]) => !item.hidden).length} found` : "";
+}
+
+search.addEventListener("input", narrow);
+// A link may lead to something that the search has hidden.
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("a") || !search.value) return;
+  search.value = "";
+  narrow();
+});
+
+for (const cell of all("[data-counter]")) cell.prepend(counterIcon(counters[cell.dataset.counter]));
+
+if (board) {
+  const map = new GameMap({ pick() {}, point() {} });
+  document.querySelector(".frame").append(map.element);
+  map.setBoard(board, []);
+  map.setStacks({});
+}
