@@ -155,7 +155,7 @@ def _tell(
             "  Length: {least} to {most} decisions, median {median}".format(**balance.length)
         )
         if balance.rules:
-            commonest = (f"{r.name} {r.times:.0f}" for r in balance.rules[:_RULES_SHOWN] if r.games)
+            commonest = (f"{r.name} {r.times:.1f}" for r in balance.rules[:_RULES_SHOWN] if r.games)
             silent = sum(not rule.games for rule in balance.rules)
             screen.say(f"  Rules fired most, in a game: {', '.join(commonest)}")
             screen.say(f"  {silent} of {len(balance.rules)} never fired in {balance.traced} games.")
