@@ -19,7 +19,7 @@ Amendment = TypeVar("Amendment", bound=Node)
 
 PRELUDE = "stdlib/prelude.chit"
 ROLES = ("library", "game", "examples", "mod")
-_MOST_HINTS = 50
+_MOST_HINTS = 50  # Each means reading every name.
 _HABITS = {
     **dict.fromkeys(["true", "True"], "yes"),
     **dict.fromkeys(["false", "False"], "no"),
@@ -28,6 +28,10 @@ _HABITS = {
     **dict.fromkeys(["Bool", "Boolean"], "YesNo"),
     "Number": "Whole` or `Fraction",
     "String": "Text",
+    "sum": "total",
+    **dict.fromkeys(["len", "length", "size"], "count"),
+    "floor": "round_down",
+    "ceil": "round_up",
     **{word.title(): word for word in ("event", "kind", "procedure", "rule", "scenario", "value")},
 }
 
@@ -297,11 +301,13 @@ class Linked:
             other = Label(removal.span, "but this removes it")
             return mistake(f"`{name.text}` is gone", name.span, "this needs it", other)
         cause = cause or f"there is no {what} `{name.text}`"
-        hint = ""
+        hint, known = "", list(known) if len(self.report) < _MOST_HINTS else []
         if name.text in _HABITS:
             hint = f"Write `{_HABITS[name.text]}`."
-        elif name.text[0] != "@" and len(self.report) < _MOST_HINTS:
-            # Each search reads every name, and one hex's number is much like another's.
+        elif f"printed_{name.text}" in known:
+            hint = f"Did you mean `printed_{name.text}`?"
+        elif name.text[0] != "@":
+            # One hex's number is much like another's.
             hint = suggestion(name.text, (each for each in known if each[0] != "@"))
         return mistake(f"Unknown {what}", name.span, cause, hint=hint)
 

@@ -13,6 +13,7 @@ from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.text import as_seen, can_see, phrase
 
 _DISGUISES = {"title": "disguise", "colour": "disguise_colour"}
+_SEAT_COLOURS = ("#c8432f", "#3a72b8", "#e0b020", "#3f9a57", "#8e5bb0", "#e07f28", "#45b0b8")
 
 
 class Sight:
@@ -99,6 +100,19 @@ class Sight:
         """What is stacked or listed in a place. Show each only through `text`."""
         listings = (field for field in self._fields if field.listed)
         return [thing for field in listings for thing in self._listed(field, holder)]
+
+    def hand_of(self, holder: Thing) -> list[Thing]:
+        """The cards that it holds. Show each only through `text`."""
+        return [thing for thing in self.contents(holder) if "Card" in thing.kinds]
+
+    def colour(self, thing: Thing) -> str:
+        """Where the rules give none, each seat has one, and so has all that a player holds."""
+        if (colour := self.text("colour", thing)) or not self.sees(thing):
+            return colour
+        links = (f for f in self._fields if f.listing and f.kind in thing.type.kinds)
+        holders = [thing, *(self._state.read(link, thing) for link in links if not link.secrecy)]
+        seats = (each.printed["seat"] for each in holders if each and "Player" in each.kinds)
+        return next((_SEAT_COLOURS[(seat - 1) % len(_SEAT_COLOURS)] for seat in seats), "")
 
     def _listed(self, field: Field, holder: Thing) -> list[Thing]:
         members = list(self._state.read(field, holder))

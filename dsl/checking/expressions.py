@@ -70,7 +70,10 @@ class ExpressionChecker(NameChecker):
             case x.Range(low=low, high=high):
                 ends = tuple(self.expect(end, types.WHOLE, scope).code for end in (low, high))
                 return Typed(code.Call(span, "@range", ends), types.ListOf(types.WHOLE))
-            case x.The(operand=operand):
+            case x.The(operand=operand, kind=kind):
+                if kind:
+                    test, absent = x.Is(span, operand, False, kind), x.Literal(span, None)
+                    operand, scope = x.Conditional(span, test, operand, absent), scope.pure
                 inner = self.expression(operand, scope)
                 return Typed(code.Call(span, "@the", (inner.code,)), types.present(inner.type))
             case x.Otherwise(value=value, fallback=fallback):

@@ -170,7 +170,10 @@ class Kinds:
 
     def kind(self, name: x.Name) -> types.Kind:
         if name.text not in self.by_name:
-            raise self.linked.unknown(name, "kind", [*self.by_name, *types.SCALARS])
+            rows = (row for table in self.linked.tables for row in table.rows)
+            things = {*self.linked.terms, *(row.cells[0].span.text for row in rows)}
+            alike = things & {name.text.lower()}
+            raise self.linked.unknown(name, "kind", [*self.by_name, *types.SCALARS, *alike])
         return self.by_name[name.text]
 
     def combine(self, names: Iterable[x.Name], base: types.ThingType) -> types.ThingType:

@@ -11,6 +11,7 @@ from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, signat
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.program import Parameter, Site
 from chitlang.dsl.source import Span
+from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.things import Field
 
@@ -35,6 +36,18 @@ class NameChecker(ABC):
             return typed
         self.report.add(wrong_type(written.span, typed.type, wanted))
         return BROKEN
+
+    def refuse_hiding(self, name: x.Name) -> None:
+        """A loop over `turn` is meant to change the variable `turn`, and would only hide it."""
+        variable, linked = self.linked.terms.get(name.text), self.linked
+        # What a later mod declares cannot make a mistake of the game's own names.
+        if not isinstance(variable, d.Field | d.Option) or linked.role_of(name) == "library":
+            return
+        if linked.role_of(variable) != "mod" or variable.span.source == name.span.source:
+            cause = "this would hide the game's own, and not change it"
+            other = Label(variable.name.span, "the game's own")
+            hint = f"Use another name. To set a variable, write `{name.text} = ...`."
+            self.report.add(mistake("Named twice", name.span, cause, other, hint=hint))
 
     def fields_of(self, type_: types.Type) -> dict[str, Field]:
         type_ = types.widest(type_)
@@ -83,7 +96,7 @@ class NameChecker(ABC):
         derived = [key for key, s in self.signatures.items() if len(s.parameters) == 1]
         cause = f"{types.a(subject.type)} has no `{name.text}`"
         for field in self.kinds.declarations:
-            if field.name == name.text and field.kind:
+            if field.name == name.text and field.kind and not self.linked.is_unreadable(name.text):
                 kind = field.kind.name
                 hint = f"That is a field of `{kind}`. If this is one, test it with `is {kind}`."
                 raise mistake("Unknown field", name.span, cause, hint=hint)

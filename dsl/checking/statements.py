@@ -115,6 +115,7 @@ class StatementChecker(ExpressionChecker):
         if name.text in scope.variables:
             cause = f"`{name.text}` already has a value: drop `let` to change it"
             self.report.add(mistake("Named twice", name.span, cause))
+        self.refuse_hiding(name)
         scope, local = scope.with_local(name, type_)
         scope = evolve(scope, variables=scope.variables | {name.text})
         return _then(code.SetLocal(written.span, local, value.code), scope)
@@ -212,6 +213,7 @@ class StatementChecker(ExpressionChecker):
     def _for_each(self, written: s.ForEach, scope: Scope) -> Flow:
         source = self.items(written.generator.source, scope)
         scope = self._looping(written.body, scope)
+        self.refuse_hiding(written.generator.name)
         inner, local = evolve(scope, in_loop=True).with_local(written.generator.name, source.type)
         if where := written.generator.where:
             test = self.condition(where, inner.pure)
@@ -234,6 +236,7 @@ class StatementChecker(ExpressionChecker):
         asking = self.asking(written.player, written.secretly, written.prompt, scope)
         source = self.items(written.source, scope)
         label: code.Expression = code.NOTHING
+        self.refuse_hiding(written.name)
         inner, item = scope.pure.with_local(written.name, source.type)
         if written.label:
             text = self.expect(written.label, types.TEXT, inner)

@@ -49,6 +49,7 @@ _OPENING_HABITS = {
     "for": "Write `for each`.",
     "def": "Write `procedure` or `value`.",
     "function": "Write `procedure` or `value`.",
+    "repeat": "Write `for each n in 1 to 3:`, or `while`.",
     "print": "Write `log`.",
 }
 

@@ -126,6 +126,7 @@ class Minus(Expression):
 @frozen
 class The(Expression):
     operand: Expression
+    kind: Name | None
 
 
 @frozen

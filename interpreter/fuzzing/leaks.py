@@ -4,7 +4,7 @@ The two may part once the rules disclose the difference: by making something vis
 `revealed` fact, or by `reveal`. If they part before that, a secret has leaked.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from random import Random
@@ -28,8 +28,12 @@ from chitlang.interpreter.runtime.things import seat as seat_of
 from chitlang.interpreter.sight import Sight
 
 _ROUNDS = 8
+_MOST_NAMED = 6
 _MOST_UNSEEN_MOVES = 200
-_HINT = "If players are meant to learn it here, say so first with `reveal`, or let them see it."
+_HINT = (
+    "It shows within a few moves of where the story ends. If players are meant to learn it, "
+    "say so first with `reveal`, or let them see it."
+)
 
 
 def secrets_are_kept(run: Run, moment: Moment) -> Diagnostic | None:
@@ -80,8 +84,13 @@ class _Twins:
         self._witnesses = [_Witness(run.probe.knocked_out) for _ in range(2)]
         self._worlds = [Moment(None, (), run.rules.engine.adopt(state, w)) for w in self._witnesses]
         self._new_for_old: dict[Thing, Thing] = {}
+        self._secret: tuple[str, Sequence[Span]] = "", []
 
     def after_choosing(self, *ids: str, lenient: bool = False) -> Diagnostic | None:
+        self._secret = (
+            f"whether `{ids[0]}` or `{ids[1]}` came of this",
+            paused_at(self._worlds[0].state),
+        )
         self._advance(*ids)
         if lenient and (self._is_disclosed() or any(self._differences())):
             return None
@@ -92,6 +101,8 @@ class _Twins:
         dealt = redealt(lookalikes(state, self._seat), self._random)
         self._new_for_old = {old: new for old, new in dealt.items() if old is not new}
         self._worlds[1] = Moment(None, (), swapped(state, self._new_for_old))
+        names = sorted(thing.name for thing in self._new_for_old)
+        self._secret = f"which is which of {', '.join(names[:_MOST_NAMED])}", []
         return self._follow() if self._new_for_old else None
 
     def _advance(self, *ids: str) -> None:
@@ -108,7 +119,10 @@ class _Twins:
             for what, span in self._differences():
                 viewer = f"player {self._seat + 1}"
                 label = Label(span, f"{what} depends on something that {viewer} cannot see")
-                return Diagnostic("A secret leaks", (label,), _HINT)
+                words, places = self._secret
+                made = [Label(at, f"the secret is {words}") for at in places[:1]]
+                hint = f"The secret is {words}. " * (not made) + _HINT
+                return Diagnostic("A secret leaks", (label, *made), hint)
             if not one.pending or type(one.pending) is not type(other.pending):
                 return None
             self._advance(*self._same_move(one, other))

@@ -21,7 +21,10 @@ _HEX = re.compile(r"@?([A-Z]+[0-9]+|[0-9]{3,6})")
 
 class Columns:
     def __init__(self, named: Collection[str], text: Collection[str]) -> None:
-        self._named, self._text = ({*map(slug, headings)} for headings in (named, text))
+        """Each of `named` is a heading, or `heading=Kind` for things declared elsewhere."""
+        pairs = [each.partition("=") for each in named]
+        self._kind_of = {slug(heading): kind.strip() for heading, _, kind in pairs}
+        self._named, self._text = set(self._kind_of), set(map(slug, text))
         self._seen: set[str] = set()
         self.uses: set[str] = set()
         self._kinds: list[str] = []
@@ -31,9 +34,11 @@ class Columns:
         self._seen.add(slug(heading))
         filled = [cell for cell in cells if not is_blank(cell)]
         if slug(heading) in self._named:
-            sort = kind_name(heading)
+            known = self._kind_of[slug(heading)]
+            sort = known if known.isalnum() and known[0].isupper() else kind_name(known or heading)
             texts = {cell: thing_name(cell, sort) for cell in filled}
-            self._kinds += ["", *kind_with(sort, {texts[c]: c.text for c in reversed(filled)})]
+            if not known:
+                self._kinds += ["", *kind_with(sort, {texts[c]: c.text for c in reversed(filled)})]
         elif "hex" in slug(heading).split("_") and filled:
             sort, texts = "Hex", {cell: _hex(cell) for cell in filled}
             self.uses.add("hexes")

@@ -78,7 +78,7 @@ def highest(state: State, depth: int, items: Items, score: Score) -> Items:
 @builtin("@the")
 def the(state: State, depth: int, value: Any) -> Any:
     if value is None:
-        raise TroubleError("Something is missing", "`the` promises a value, but this is nothing")
+        raise TroubleError("Something is missing", "what `the` promises is not there")
     return value
 
 

@@ -167,11 +167,11 @@ def _hand_on(
         rest = tuple(reaction for reaction in reactions if reaction is not first)
         return _react(state, first, (name, arguments, rest))
     occasion = program.occasions[name]
-    if occasion.is_event:
-        return ((_run, occasion.effect, *arguments), (_react_to, name, "after", arguments))
     if occasion.effect:
-        is_taken = not state.probe or state.probe.takes_step(occasion, arguments)
-        return ((_run, occasion.effect, *arguments),) if is_taken else ()
+        if state.probe and not state.probe.takes_step(occasion, arguments):
+            return ()
+        reactions_after = ((_react_to, name, "after", arguments),) * occasion.is_event
+        return ((_run, occasion.effect, *arguments), *reactions_after)
     return tuple(
         (_begin, step, arguments) for step in _ordered_steps(state, depth, name, arguments)
     )

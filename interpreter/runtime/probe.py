@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @frozen
 class Firing:
-    """A clause took effect or set another aside, or a step of a sequence was taken."""
+    """A clause took effect or set another aside, or a step or an event had its effect."""
 
     key: str
     rule: Entry
@@ -32,7 +32,7 @@ class Probe:
     def __init__(
         self, listener: Listener | None = None, knocked_out: frozenset[str] = frozenset()
     ) -> None:
-        """`knocked_out` holds the names of rules and steps, and the keys of clauses."""
+        """`knocked_out` holds the names of rules, steps and events, and the keys of clauses."""
         self.listener, self.knocked_out = listener, knocked_out
 
     def mutes(self, guard: Guard) -> bool:

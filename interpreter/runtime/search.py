@@ -20,6 +20,12 @@ def distance(state: State, depth: int, one: Thing, other: Thing) -> int:
     return one.layout.distance(one.position, other.position)
 
 
+@builtin("beyond")
+def beyond(state: State, depth: int, cell: Thing, direction: int) -> Any:
+    around = cell.printed["around"]
+    return around[direction - 1] if 1 <= direction <= len(around) else None
+
+
 @builtin("lines_through")
 def lines_through(state: State, depth: int, cell: Thing, length: int) -> Items:
     def ray(direction: int) -> list[Thing]:

@@ -33,7 +33,8 @@ def any_playing(state: State, depth: int, owners: frozenset[Thing | str]) -> boo
 @builtin("@new")
 def new(state: State, depth: int, blueprint: Blueprint, *values: Any) -> Thing:
     pattern, serial = blueprint.pattern, state.serial + 1
-    name, title = f"{pattern.name}#{serial}", f"{pattern.title} {serial}"
+    number = serial - len(state.members("Player"))
+    name, title = f"{pattern.name}#{serial}", f"{pattern.title} {number}"
     thing = Thing(name, title, pattern.type, dict(pattern.printed), dict(pattern.start), serial)
     for field, value in zip(blueprint.given, values, strict=True):
         if field.changing:

@@ -25,7 +25,7 @@ def tinted(sight: Sight, thing: Thing, words: str | None = None) -> Text:
     """A thing's title, or the given words, in its colour."""
     style = Style()
     with suppress(ColorParseError):
-        style = Style(color=Color.parse(sight.text("colour", thing) or "default"))
+        style = Style(color=Color.parse(sight.colour(thing) or "default"))
     return Text(sight.text("title", thing) if words is None else words, style)
 
 

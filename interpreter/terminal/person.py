@@ -1,5 +1,6 @@
 """Reads a person's answers."""
 
+import re
 import sys
 from enum import Enum, auto
 from random import Random
@@ -9,7 +10,7 @@ from chitlang.dsl.things import Thing
 from chitlang.interpreter.analysis.odds import NoContestError, Question, of_game
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.terminal.screen import HELP, Screen
+from chitlang.interpreter.terminal.screen import HELP, Screen, located_labels
 
 _MOST_OUTCOMES_SHOWN = 30
 
@@ -46,12 +47,16 @@ class Person:
             if typed in _WISHES:
                 return _WISHES[typed]
             if typed == "all":
-                self._screen.options(decision)
+                self._screen.options(game, decision)
             elif not self._looked(game, decision, typed):
                 if several := _several(typed, decision):
                     self._picked_ahead = several[1:]
                     return several[0]
-                options = _meant(typed, decision)
+                options = _meant(typed, decision) or [
+                    option
+                    for option, label in located_labels(game, decision).items()
+                    if typed and typed in re.findall(r"\w+", label.lower().rpartition(" at ")[2])
+                ]
                 if len(options) == 1:
                     return options[0]
                 trouble = "That fits several options." if options else "That is not an option."

@@ -56,7 +56,12 @@ def export(game: str, what: str, file: Path, mods: Sequence[str], as_json: bool)
 @common.mod_option
 @click.option("--out", type=_FILE, help="The file to write. The default is FILE, ending in .chit.")
 @click.option("--sheet", help="Which sheet of a workbook.")
-@click.option("--named", multiple=True, metavar="COLUMN", help="Its words are things, not text.")
+@click.option(
+    "--named",
+    multiple=True,
+    metavar="COLUMN[=KIND]",
+    help="Its words are things: new ones, or those of a KIND.",
+)
 @click.option("--text", multiple=True, metavar="COLUMN", help="It is text, numbers and all.")
 @click.option("--corners", nargs=2, metavar="NW SE", help="A map's printed hex numbers.")
 @click.option("--row-first", is_flag=True, help="A map's hex numbers give the row first.")
@@ -92,7 +97,10 @@ def import_(
             lines = _declarations(sheets.read(file, sheet), what or "", Columns(named, text))
     except sheets.SheetError as error:
         raise ChitError(f"`{file}`: {error}") from None
-    remark = ""
+    renamed = sorted({*re.findall(r"^ +(printed_\w+):", "\n".join(lines), re.MULTILINE)})
+    remark = f"Headings that the language has a use for became: {', '.join(renamed)}." * bool(
+        renamed
+    )
     if rulebook:
         remark = f"Play with it: chit play {quote(game or '')} --mod {quote(str(out))}"
         remark = remark if lines else "The sheet is the same as the game, so it changes nothing."

@@ -9,7 +9,7 @@ from rich.text import Text
 from chitlang.dsl.diagnostics import printable
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.analysis.odds import Odds
-from chitlang.interpreter.decisions import Decision
+from chitlang.interpreter.decisions import Decision, Option
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.runtime.text import LogLine
@@ -30,6 +30,22 @@ Type an option's number, a place's number or name, or the start of an option's w
   odds         how the battle under way may end; `odds 3` for what option 3 would start
   undo         take back your last answer
   quit         stop for now; the game is already saved"""
+
+
+def located_labels(game: Game, decision: Decision) -> dict[Option, str]:
+    """Where the options are pieces in different places, each says where it is."""
+    sight, places = game.sight(decision.player), {}
+    for option in decision.options:
+        subject = decision.subject_of(option)
+        if isinstance(subject, Thing) and "Place" not in subject.kinds:
+            places[option] = "".join(sight.text("title", p) for p in sight.places_of(subject)[:1])
+    if len(set(places.values())) < 2:
+        places = {}
+    return {
+        option: option.label + f" at {place}" * (place not in option.label)
+        for option in decision.options
+        for place in [places.get(option, "")]
+    }
 
 
 class Screen:
@@ -68,9 +84,11 @@ class Screen:
         if lines and is_news and lines != self._last_map:
             self._board(game, decision.player, lines)
         self.console.print()
+        if hand := sight.hand_of(sight.viewer):
+            self.say(f"Your hand: {sight.say(tuple(hand))}")
         who = maps.tinted(sight, sight.viewer)
         self.console.print(Text.assemble(who, ": ", (printable(decision.prompt), "bold")))
-        self.options(decision, _MOST_OPTIONS_SHOWN)
+        self.options(game, decision, _MOST_OPTIONS_SHOWN)
 
     def focus(self, game: Game, decision: Decision) -> list[Thing]:
         """The places on the board that a decision is about."""
@@ -79,13 +97,14 @@ class Screen:
         places = (place for subject in subjects for place in sight.places_of(subject))
         return [place for place in places if place.printed["neighbours"]]
 
-    def options(self, decision: Decision, most: int | None = None) -> None:
+    def options(self, game: Game, decision: Decision, most: int | None = None) -> None:
         numbered = list(enumerate(decision.options, start=1))
         default, total = decision.default, len(numbered)
         if most and total > most:
             numbered = [(n, o) for n, o in numbered if n < most or n == total or o == default]
+        labels = located_labels(game, decision)
         entries = [
-            Text(f"{number:>3}{'*' if option == default else ' '} {printable(option.label)}")
+            Text(f"{number:>3}{'*' if option == default else ' '} {printable(labels[option])}")
             for number, option in numbered
         ]
         self.console.print(Columns(entries, column_first=True, padding=(0, 2)))

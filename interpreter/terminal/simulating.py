@@ -151,14 +151,18 @@ def _tell(
         for tally in balance.tallies:
             share = "{:4.0%}  ({:.0%} to {:.0%})".format(*tally.share)
             screen.say(f"  {tally.name:{width}}  {share}  {tally.wins} of {tally.games}")
+        if shared := sum(len(match.winners) > 1 for match in balance.matches):
+            screen.say(f"  In {shared} games the win was shared, and counts for each winner.")
         screen.say(
             "  Length: {least} to {most} decisions, median {median}".format(**balance.length)
         )
         if balance.rules:
             commonest = (f"{r.name} {r.times:.1f}" for r in balance.rules[:_RULES_SHOWN] if r.games)
-            silent = sum(not rule.games for rule in balance.rules)
+            silent = [rule.name for rule in balance.rules if not rule.games]
+            named = f": {', '.join(silent)}" * (0 < len(silent) <= _RULES_SHOWN)
             screen.say(f"  Rules fired most, in a game: {', '.join(commonest)}")
-            screen.say(f"  {silent} of {len(balance.rules)} never fired in {balance.traced} games.")
+            share = f"{len(silent)} of {len(balance.rules)}"
+            screen.say(f"  {share} never fired in {balance.traced} games{named}.")
         if unused := sorted({pick for match in balance.matches for pick in match.unused_picks}):
             screen.say(f"  In some games these picks were never offered: {', '.join(unused)}")
     if len(versions) > 1:

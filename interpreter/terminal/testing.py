@@ -104,7 +104,7 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
             screen.say(f"No example notices the loss of {mutant.name}, at {mutant.span}")
             screen.say(f"    {mutant.span.source.lines[mutant.span.line - 1].strip()}", "dim")
         if unpinned == []:
-            screen.say("The loss of any rule, clause or step is noticed.")
+            screen.say("The loss of any rule, clause, step or event is noticed.")
         screen.say(f"{passed} passed, {len(failures)} failed.", "bold")
     if failures:
         raise SystemExit(1)

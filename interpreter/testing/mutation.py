@@ -1,4 +1,4 @@
-"""Knocks out each rule, clause and step in turn, to see whether any example notices."""
+"""Knocks out each rule, clause, step and event in turn, to see whether any example notices."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -14,7 +14,7 @@ from chitlang.interpreter.testing.examples import Result, failure_of, own_rules,
 @frozen
 class Mutant:
     name: str
-    """A rule's or a step's name, or a clause's key."""
+    """A rule's, a step's or an event's name, or a clause's key."""
     span: Span
 
 
@@ -29,9 +29,9 @@ def mutants(program: Program) -> list[Mutant]:
         found += [Mutant(name, program.rules[name].span)] * bool(clauses[name])
         if len(clauses[name]) > 1:
             found += (Mutant(key, span) for key, span in sorted(clauses[name].items()))
-    for sequence in program.occasions.values():
-        if not program.is_library(sequence.span):
-            found += (Mutant(step, program.occasions[step].span) for step in sequence.steps)
+    for name, occasion in program.occasions.items():
+        if occasion.effect and not program.is_library(occasion.span):
+            found.append(Mutant(name, occasion.span))
     return found
 
 

@@ -72,7 +72,7 @@ def _read_by_board(engine: Engine) -> set[int]:
 
 def counter(sight: Sight, thing: Thing) -> Data:
     """A hidden thing has no id, and nothing but its disguise."""
-    seen = {"title": sight.text("title", thing), "colour": _colour(sight.text("colour", thing))}
+    seen = {"title": sight.text("title", thing), "colour": _colour(sight.colour(thing))}
     if not sight.sees(thing):
         return seen
     looks = {name: sight.look(name, thing) for name in ("face_text", "pictures", "is_flipped")}
@@ -86,13 +86,15 @@ def position(game: Game, seat: int | None) -> Data:
     for holder in sight.holders():
         if holder in on_board:
             stacks[holder.name] = [counter(sight, thing) for thing in sight.contents(holder)]
-        elif {"Place", "Pile"} & holder.kinds and sight.look("has_tray", holder):
-            counters = [counter(sight, thing) for thing in sight.contents(holder)]
-            trays.append({"title": sight.text("title", holder), "counters": counters})
+        elif sight.look("has_tray", holder):
+            is_tray = {"Place", "Pile"} & holder.kinds
+            if things := sight.contents(holder) if is_tray else sight.hand_of(holder):
+                counters = [counter(sight, thing) for thing in things]
+                trays.append({"title": sight.text("title", holder), "counters": counters})
     players = [
         {
             "title": sight.text("title", player),
-            "colour": _colour(sight.text("colour", player)),
+            "colour": _colour(sight.colour(player)),
             "caption": sight.text("caption", player),
         }
         for player in sight.all_of("Player")
