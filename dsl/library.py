@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
@@ -75,7 +75,12 @@ def shipped_mods(game: str) -> dict[str, str]:
 
 
 def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = False) -> Rulebook:
-    """Read a game (a shipped name, a folder or one file), its mods and the library they use."""
+    """Read a game (a shipped name, a folder or one file), its mods and the library they use.
+
+    A mod's file stands for its game with that mod.
+    """
+    if _is_file(Path(game)) and any(isinstance(d, ModTitle) for d in _declarations(Path(game))):
+        game, mods = game_of(Path(game))[0], [game, *mods]
     report = Report()
     rulebook = gather_all_there_is(game, mods, with_examples, report, {})
     report.raise_if_any()
@@ -178,6 +183,12 @@ def _missing(title: str, hint: str) -> RulesError:
     return RulesError([Diagnostic(title, hint=hint)])
 
 
+def _is_file(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_file()
+    return False
+
+
 def _real(path: Path) -> Path:
     """Unlike `Path.resolve` before Python 3.13, this bears a loop of links."""
     return Path(realpath(path))
@@ -227,12 +238,12 @@ class _Reader:
                     yield self._find(declaration, file.parent, role, folder)
 
     def _find(self, use: Use, beside: Path, role: Role, folder: Path) -> tuple[Path, Role, Path]:
-        """A bare name is a part of the library, or for a mod another mod: its own or the game's."""
+        """A bare name is a part of the library, or for a mod one of the game's own mods."""
         shelves: list[tuple[Path, Role, Path]] = [(STDLIB, "library", STDLIB)]
         if use.is_path:
             shelves = [(beside, role, folder)]
         elif role == "mod":
-            shelves += [(beside, role, folder), (self.home / _MODS, role, self.home)]
+            shelves += [(self.home / _MODS, role, self.home)]
         name = use.target if use.is_path else use.target + SUFFIX
         for shelf, its_role, bounds in shelves:
             file = _inside(bounds, shelf / name, use)
@@ -240,6 +251,8 @@ class _Reader:
                 return file, its_role, bounds
         known = (path for shelf, *_ in shelves for path in shelf.glob(f"*{SUFFIX}"))
         hint = suggestion(use.target, (path.name if use.is_path else path.stem for path in known))
+        if (beside / name).is_file() and not use.is_path:
+            hint = f'For a file of your own, write `use "{name}"`.'
         cause = "there is no such rule file" if use.is_path else "the library has no such part"
         raise mistake(
             "Nothing to use", use.span, cause + ", nor is it a mod" * (len(shelves) > 1), hint=hint

@@ -290,6 +290,10 @@ class Linked:
             raise self.unknown(name, what, table)
         return table[name.text]
 
+    @property
+    def has_syntax_errors(self) -> bool:
+        return bool(self._unreadable)
+
     def is_unreadable(self, word: str) -> bool:
         return word in self._unreadable
 

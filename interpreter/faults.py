@@ -30,7 +30,9 @@ class RunawayError(TroubleError):
 
 def conflict(about: str, one: Clause, other: Clause, remedy: str = "overrides") -> TroubleError:
     labels = (Label(c.guard.span, f"{c.rule}: {c.rule.about.summary}") for c in (one, other))
-    hint = f"Say which, with a line such as: {one.rule.name} {remedy} {other.rule.name}"
+    names = one.rule.name, other.rule.name
+    ways = " or ".join(f"`{f' {remedy} '.join(pair)}`" for pair in (names, names[::-1]))
+    hint = f"Say which, with the line {ways}."
     if one.rule is other.rule:
         hint = "Both belong to one rule: give them conditions that cannot hold together."
     return TroubleError(f"Two rules {about}", "", *labels, hint=hint)

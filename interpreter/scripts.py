@@ -72,6 +72,8 @@ def _answer_forced(state: State) -> None:
 def unpaused(state: State, depth: int, result: Any) -> Any:
     if result is PAUSED:
         hint = "Write `play` before it, then answer with `choose` and `dice`."
+        if isinstance(state.pending, Asking) and state.pending.is_forced:
+            hint = "Write `play` before it. A choice of one, like this, then answers itself."
         raise ScriptError("This stops for a choice or a die", _situation(state), hint=hint)
     return result
 

@@ -74,7 +74,7 @@ FORMS = {
     "HEX": "@0101|@0302|UNIT.hex|(the first(HEX.neighbours))",
     "TEXT": '"Words"|""|"{unit} has {score}"|"{{#}}"|"{chosen}"|title(UNIT)',
     "STATEMENT": 'score += 1|log "{unit}"|score = WHOLE|UNIT.hurt = TEST|UNIT.place = HEX'
-    "|wound(UNIT)|turn(UNIT)|chosen = UNIT|remove(UNIT)|chosen = new Unit(might = WHOLE)"
+    "|wound(UNIT)|turn(UNIT)|chosen = UNIT|unmake(UNIT)|chosen = new Unit(might = WHOLE)"
     '|helper(UNIT)|score += roll(WHOLE, TEXT)|chosen = draw(UNITS, "")|if chance(NUMBER, ""): stop'
     '|seat(WHOLE) chooses it from UNITS "Who?"'
     '|seat(2) secretly chooses it from UNITS "?" or pass ""'

@@ -106,6 +106,8 @@ def test_a_basic_game_is_played_to_its_end_by_clicking(page, url):
 
     page.locator(".log summary", has_text="CF loss").last.click()
     expect(page.locator(".log details[open]")).to_contain_text("07d-melee.chit")
+    page.locator(".log summary", has_text="Melee by").last.click()
+    expect(page.locator(".log details[open]").first).to_contain_text("melee_total")
     page.get_by_role("button", name="Step through").click()
     expect(page.locator(".counter")).to_have_count(0)
     page.keyboard.press("End")
@@ -166,6 +168,7 @@ def test_turns_of_the_other_games(page, url, game, scenario, later):
     page.get_by_label("Show the whole map").click()
     has_moved = False
     while later not in page.locator("header").inner_text():
+        page.wait_for_selector(READY)
         if not has_moved and page.locator(".option", has_text="Invade").count():
             press(page, "Invade")
         elif not has_moved and offers(page) and page.locator(".stacks .counter").count():

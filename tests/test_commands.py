@@ -92,3 +92,28 @@ def test_resuming_under_other_rules_stops_where_they_differ(chit, write, tmp_pat
     assert "parts from the rules at moves[1]" in result.stdout
     assert [move["id"] for move in json.loads(new.read_text())["moves"]] == ["a1"]
     assert old.read_bytes() == before
+
+
+def test_a_piece_is_picked_by_its_place_and_a_hand_is_shown(chit, write):
+    game = write(
+        """
+        use hands
+        use squares
+        use stacks
+        board field of Square:
+            3 by 3 squares
+        Pile spent
+        Deck pack: discards = spent
+        Card ace: pile = pack
+        scenario basic:
+            players 2
+            play:
+                deal_to(seat(1), pack)
+                let pawns = [new Unit(place = a1), new Unit(place = c2)]
+                seat(1) chooses pawn from pawns "Which?"
+                log "It stands on {pawn.place}"
+                end drawn
+        """
+    )
+    shown = chit("play", game, "--seats", "human,random", typed=["c2"]).stdout
+    assert "Your hand: ace" in shown and "unit 1 at a1" in shown and "It stands on c2" in shown

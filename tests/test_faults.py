@@ -51,7 +51,7 @@ FAULTS = {
         "",
         "let routes = cheapest_routes(1, 5, given spot: [2], given here, there: -1)",
     ),
-    "A player cannot be removed": ("", "remove(player)"),
+    "A player cannot be removed": ("", "unmake(player)"),
     "Not a rearrangement": (
         "use stacks\nUnit khan",
         "off_board.stack = []",

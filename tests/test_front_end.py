@@ -44,7 +44,7 @@ def assert_works_or_is_diagnosed(rulebook, source):
         event("it is refused")
         assert error.diagnostics and str(error)
         for mistake in error.diagnostics:
-            assert mistake.labels or mistake.title == "No scenario", mistake
+            assert mistake.labels or mistake.title == "This game has no scenario", mistake
     except FaultError as fault:
         event("it faults in play")
         assert fault.diagnostic.labels, fault

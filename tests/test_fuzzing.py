@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from chitlang.dsl.library import RULESETS, shipped_games
+from chitlang.dsl.library import shipped_games, shipped_mods
 from chitlang.interpreter import game as game_module
 from chitlang.interpreter import saves
 
@@ -81,9 +81,24 @@ def test_a_fault_in_the_interpreter_is_noticed(fuzz, monkeypatch, holder, name, 
     assert message in fuzz("tic-tac-toe", "--games", 2)[1]["failures"][0]["message"]
 
 
+def test_a_leak_names_its_secret(fuzz):
+    assert (
+        "which is which of"
+        in fuzz(TOWER, "--mod", PLANTED / "leaked-piece.chit")[1]["failures"][0]["message"]
+    )
+
+
+def test_time_can_run_out_among_the_properties(fuzz):
+    status, report = fuzz("five-gods", "--minutes", 0.001)
+    assert (status, report["failures"]) == (0, [])
+
+
+# Each game alone, and with all its mods at once. A mod's own examples are collected as tests.
 SHIPPED = [(game,) for game in shipped_games()]
 SHIPPED += [
-    (mod.parent.parent.name, "--mod", mod.stem) for mod in sorted(RULESETS.glob("*/mods/*"))
+    (game, *(f"--mod={mod}" for mod in mods))
+    for game in shipped_games()
+    if (mods := shipped_mods(game))
 ]
 
 

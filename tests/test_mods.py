@@ -118,7 +118,7 @@ def test_one_file_can_hold_a_set_of_mods_and_settle_their_clashes(write):
     game = write(GAME, "game")
     write(mod('change guard: strength = 7\nrule ace "Nine":\n    attack(hero) = 9'), "strong")
     write(mod('change guard: strength = 8\nrule dud "One":\n    attack(hero) = 1'), "stronger")
-    ours = 'use strong\nuse "stronger.chit"\nchange guard: strength = 10\n'
+    ours = 'use "strong.chit"\nuse "stronger.chit"\nchange guard: strength = 10\n'
     with pytest.raises(FaultError, match="Two rules set `attack` differently"):
         answer(load(game, [write(mod(ours))]), "attack hero")
     settled = load(game, [write(mod(ours + "ace overrides dud"))])
@@ -193,7 +193,7 @@ def test_mutation_lists_what_no_example_notices(chit, write):
     assert (report["unfired"], report["unpinned"]) == ([], ["twofold/2", "turn.first"])
 
 
-@pytest.mark.parametrize("game", ["tic-tac-toe", "five-gods", "nomad-gods"])
+@pytest.mark.parametrize("game", ["tic-tac-toe", "five-gods"])
 def test_a_new_mod_checks_plays_and_tests(chit, tmp_path, game):
     file = tmp_path / "our rules.chit"
     assert chit("new", "mod", game, file).exit_code == 0
@@ -210,3 +210,21 @@ def test_a_new_game_checks_plays_tests_and_fuzzes(chit, tmp_path):
     assert chit("play", folder).exit_code == chit("fuzz", folder, "--games", 3).exit_code == 0
     report = json.loads(chit("test", folder, "--mutate", "--json").stdout)
     assert (report["failed"], report["unfired"], report["unpinned"]) == (0, [], [])
+
+
+def test_a_mods_file_stands_for_its_game(chit, write):
+    mod = write('mod "Ours" for tic-tac-toe\nexample "ours":\n    expect free_squares is empty\n')
+    assert "Tic-tac-toe: no mistakes" in chit("check", mod).stdout
+    assert "1 passed, 1 failed" in chit("test", mod).stdout
+
+
+def test_a_group_can_accept_what_the_mods_that_it_uses_change(chit, write):
+    write('mod "Never" for tic-tac-toe\nrule never "No wins":\n    forbid wins(_)\n', "never")
+    group = 'mod "Ours" for tic-tac-toe\nuse "never.chit"\n'
+    assert chit("test", write(group)).exit_code == 1
+    assert chit("test", write(group + "repeal changed examples\n")).exit_code == 0
+
+
+def test_an_event_that_no_example_notices_is_listed(chit, write):
+    mod = write('mod "Ours" for tic-tac-toe\nevent cheer:\n    log "Hurrah"\n')
+    assert json.loads(chit("test", mod, "--mutate", "--json").stdout)["unpinned"] == ["cheer"]

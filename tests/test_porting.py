@@ -160,7 +160,7 @@ def test_a_damaged_workbook_is_refused(imported):
     assert "not an xlsx workbook" in imported(b"name\nfoot", "--as", "Unit", name="book.xlsx")
 
 
-AWKWARD = ['say "{remove(x)}" \\ | # no', "=SUM(A1)", "'=1", "-", "@home", "007"]
+AWKWARD = ['say "{unmake(x)}" \\ | # no', "=SUM(A1)", "'=1", "-", "@home", "007"]
 
 
 def test_cell_text_stays_text_in_rules_and_in_sheets(imported, chit):
@@ -338,3 +338,11 @@ def test_a_map_replaces_a_game_s_board(imported):
 )
 def test_an_unfit_map_is_refused(imported, text, options, message):
     assert message in imported(text, *options, name="map.tmx")
+
+
+def test_a_column_can_name_things_of_a_kind_declared_elsewhere(chit, tmp_path):
+    (sheet := tmp_path / "units.csv").write_text("Name,Start,Move\nGuard,East Burg,3\n")
+    said = chit("import", sheet, "--as", "Unit", "--named", "start=Area").stdout
+    text = sheet.with_suffix(".chit").read_text()
+    assert "start: Area" in text and "east_burg" in text and "kind" not in text
+    assert "printed_move" in said

@@ -113,7 +113,9 @@ class Kinds:
             return types.TEXT
         if isinstance(declaration.default, x.Literal) and declaration.default.value is not None:
             return type_of(declaration.default.value)
-        name = declaration.name
+        name, first = declaration.name, declaration.default
+        if isinstance(first, x.Reference) and first.name.text.lower() in ("true", "false"):
+            raise self.linked.unknown(first.name, "name", ())
         cause = f"write what it can hold, as in `{name.text}: maybe Unit`"
         self.linked.report.add(mistake("A type is missing", name.span, cause))
         return types.BROKEN

@@ -8,7 +8,7 @@ from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.constants import MAY_BE_NOTHING, wrong_type
 from chitlang.dsl.checking.scope import BROKEN, Mode, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, signatures
-from chitlang.dsl.diagnostics import Label, mistake
+from chitlang.dsl.diagnostics import Label, RulesError, mistake
 from chitlang.dsl.program import Parameter, Site
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
@@ -91,15 +91,20 @@ class NameChecker(ABC):
                 )
             return Typed(code.Read(field, subject.code), field.type)
         signature = self.signatures.get(name.text)
+        owners = [f.kind.name for f in self.kinds.declarations if f.name == name.text and f.kind]
         if signature and len(signature.parameters) == 1 and signature.is_question:
-            return self.call(written.span, name, [(subject, written.subject.span)], scope)
+            try:
+                return self.call(written.span, name, [(subject, written.subject.span)], scope)
+            except RulesError:
+                if not owners or isinstance(subject.type, types.Maybe):
+                    raise
         derived = [key for key, s in self.signatures.items() if len(s.parameters) == 1]
         cause = f"{types.a(subject.type)} has no `{name.text}`"
-        for field in self.kinds.declarations:
-            if field.name == name.text and field.kind and not self.linked.is_unreadable(name.text):
-                kind = field.kind.name
-                hint = f"That is a field of `{kind}`. If this is one, test it with `is {kind}`."
-                raise mistake("Unknown field", name.span, cause, hint=hint)
+        if owners and not self.linked.is_unreadable(name.text):
+            hint = (
+                f"That is a field of `{owners[0]}`. If this is one, test it with `is {owners[0]}`."
+            )
+            raise mistake("Unknown field", name.span, cause, hint=hint)
         raise self.linked.unknown(name, "field", [*fields, *derived], cause)
 
     def call(self, span: Span, name: x.Name, arguments: Sequence[Argument], scope: Scope) -> Typed:

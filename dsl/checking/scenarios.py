@@ -20,7 +20,7 @@ DEFAULT_SCENARIO = "basic"
 def check_scenarios(census: Census, definitions: Definitions) -> dict[str, Scenario]:
     """The first is the default: the one named `basic`, or else the first by name."""
     linked, found = census.linked, {}
-    if not linked.scenarios and not linked.is_unreadable("scenario"):
+    if not (linked.scenarios or linked.has_syntax_errors):
         hint = 'Add one, starting: scenario basic "The basic game":'
         linked.report.add(RulesError([Diagnostic("This game has no scenario", hint=hint)]))
     for name in sorted(linked.scenarios, key=lambda name: (name != DEFAULT_SCENARIO, name)):
@@ -58,6 +58,9 @@ def _options(settings: Iterable[x.Setting], census: Census) -> dict[str, Any]:
     known = {name: field for name, field in census.kinds.variables.items() if field.is_option}
     rivals: dict[str, list[x.Setting]] = {}
     for setting in settings:
+        if isinstance(census.linked.terms.get(setting.name.text), d.Value):
+            hint = 'Set it in a rule here, under a line such as: rule its_name "What it does":'
+            raise mistake("Not an option", setting.name.span, "this is a value", hint=hint)
         if setting.name.text not in known:
             raise census.linked.unknown(setting.name, "option", known)
         rivals.setdefault(setting.name.text, []).append(setting)

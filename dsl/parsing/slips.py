@@ -49,6 +49,7 @@ _OPENING_HABITS = {
     "for": "Write `for each`.",
     "def": "Write `procedure` or `value`.",
     "function": "Write `procedure` or `value`.",
+    "roll": 'In an example, write `dice 6`. In a rule, write `roll(d6, "Why")`.',
     "repeat": "Write `for each n in 1 to 3:`, or `while`.",
     "print": "Write `log`.",
 }
@@ -111,6 +112,12 @@ def _hint(word: str, earlier: str, acceptable: set[str], lark: Lark) -> str:
         return _HABITS["=="]
     if word == "x" and "STAR" in acceptable:
         return _HABITS["\N{MULTIPLICATION SIGN}"]
+    if word == "-" and re.search(r"\w$", earlier) and "PLUS" not in acceptable:
+        return "In a rule file, a name has `_` where the command line has `-`."
+    if word == "to" and "(" in earlier:
+        return "Name it here, and test it after the clause: `when number in 3 to 4`."
+    if word == "where" and " from " in earlier:
+        return "Write the list as `each item in list where ...`."
     if word[:1].isupper() and "NAME" in acceptable:
         return "A name starts with a small letter; only kinds and traits start with a capital."
     if "MAYBE" in acceptable and _ROUTINE_HEADING.fullmatch(earlier):

@@ -16,6 +16,7 @@ from chitlang.dsl.syntax.expressions import About
 from chitlang.dsl.things import natural_order
 
 _NUMBERED_HEADING = re.compile(r"# (\d+(?:\.\d+)*)((?:,? (?:to|and) [\d.]+?)*)\.? ([A-Z][^.]*)")
+_ABOUT_IT = "Rules about it"
 _UNCITED = "Without a citation"
 _LIBRARY = "From the standard library"
 
@@ -39,6 +40,12 @@ class Article:
         is_bare = self.about.summary in ("", self.name)
         words = self.name.rpartition(".")[2].replace("_", " ")
         return words[0].upper() + words[1:] if is_bare else self.about.summary
+
+    @property
+    def is_altered(self) -> bool:
+        """A table counts if a house rule sets one of its cells."""
+        bending = self.links.get(_ABOUT_IT, ()) if self.table else ()
+        return any(article.mod for article in (self, *bending))
 
     @property
     def section(self) -> str:
@@ -106,7 +113,7 @@ class Articles:
                 rule, target = find(f"rule-{link.rule.name.text}"), find(f"{space}-{link.target}")
                 if rule and target:
                     rule.links[link.verb.capitalize()][target] = None
-                    target.links["Rules about it" if space == "term" else "Exceptions"][rule] = None
+                    target.links[_ABOUT_IT if space == "term" else "Exceptions"][rule] = None
 
     def find(self, sort: str, key: str) -> Article | None:
         space = "scenario" if sort == "scenario" else "rule" if sort in RULES else "term"
@@ -114,7 +121,9 @@ class Articles:
 
     def chapters(self, only_mods: bool) -> list[Chapter]:
         articles = [each for each in self.by_anchor.values() if each.sort != "step"]
-        articles = sorted((each for each in articles if each.mod or not only_mods), key=self._order)
+        articles = sorted(
+            (each for each in articles if each.is_altered or not only_mods), key=self._order
+        )
         headings = dict(self._headings())
         chapters = []
         for key, within in groupby(articles, self._chapter_of):

@@ -8,6 +8,8 @@ from functools import partial
 from importlib.resources import files
 from typing import Any
 
+from attrs import evolve
+
 from chitlang.dsl.index.glossary import Glossary
 from chitlang.dsl.program import Program, as_typed
 from chitlang.dsl.source import Span
@@ -16,7 +18,7 @@ from chitlang.interpreter.book.articles import Article, Articles
 from chitlang.interpreter.book.changes import changes_between
 from chitlang.interpreter.book.components import rosters
 from chitlang.interpreter.book.provenance import marked_in
-from chitlang.interpreter.rules import Rules
+from chitlang.interpreter.rules import Rules, rules_from
 from chitlang.interpreter.setup import opening_state, settle
 from chitlang.interpreter.sight import Referee
 from chitlang.interpreter.web import views
@@ -26,9 +28,11 @@ _OWN = files("chitlang.interpreter.book") / "static"
 _DRAWING = ("art", "counters", "dom", "ground", "map", "shapes", "viewport")
 
 
-def bound(rules: Rules, plain: Rules, only_changes: bool) -> str:
-    """`plain` is the same game without its mods."""
-    program, glossary = rules.program, Glossary(rules.program.rulebook)
+def bound(rules: Rules, only_changes: bool) -> str:
+    rulebook = rules.program.rulebook
+    unmodded = tuple(module for module in rulebook.modules if module.role != "mod")
+    plain = rules_from(evolve(rulebook, modules=unmodded))
+    program, glossary = rules.program, Glossary(rulebook)
     articles = Articles(glossary)
     before = Articles(Glossary(plain.program.rulebook))
     changes = changes_between(plain.program, before, program, articles)

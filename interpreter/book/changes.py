@@ -60,6 +60,8 @@ def changes_between(plain: Program, before: Articles, modded: Program, after: Ar
 def _needs_quoting(node: Node, told: Container[Span]) -> bool:
     inner = node.replacement if isinstance(node, d.Replace) else node
     is_script = isinstance(inner, d.Routine) and inner.word == "script"
+    if isinstance(inner, d.Extend) and all(isinstance(m, d.Rule | d.Clause) for m in inner.members):
+        return False
     is_about_things = isinstance(inner, d.Things | d.Change | d.Board)
     return not (
         isinstance(inner, _TOLD_ELSEWHERE) or is_script or is_about_things or inner.span in told

@@ -30,7 +30,10 @@ def why_logged(present: Moment, words: str, seat: int | None) -> Explanation:
         raise ChitError(
             f"Nothing in the log says “{words}”. {hint}" if words else "Nothing has happened yet."
         )
-    text, entry = found
+    return why_line(present, *found, seat)
+
+
+def why_line(present: Moment, text: str, entry: LogEntry, seat: int | None) -> Explanation:
     number = _length(entry)
     moment = _first_with(present, lambda state: _length(state.log) >= number)
     recorder = Recorder(_leading_to(moment), seat)

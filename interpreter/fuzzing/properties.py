@@ -16,6 +16,7 @@ from chitlang.interpreter.scripts import UnfitError
 from chitlang.interpreter.testing.examples import run_case
 from chitlang.interpreter.testing.suspects import Suspects
 
+_BATCH = 50
 QUIET: dict[str, Any] = {
     "database": None,
     "deadline": None,
@@ -26,10 +27,6 @@ QUIET: dict[str, Any] = {
 }
 
 
-class _OutOfTime(BaseException):
-    """Hypothesis would take an Exception for a failure."""
-
-
 def counterexample(
     rules: Rules, example: Example, seed: int, cases: int, deadline: float
 ) -> Finding | None:
@@ -37,25 +34,16 @@ def counterexample(
     fired: set[str] = set()
     traced = rules.traced(lambda firing: fired.add(firing.rule.name))
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(max_examples=cases, **QUIET)
-    @hypothesis.given(st.data())
     def holds(data: st.DataObject) -> None:
         def picker(name: str, items: tuple[Any, ...]) -> Any:
             places.append(data.draw(st.integers(0, len(items) - 1)))
             return items[places[-1]]
 
-        nonlocal deadline
-        if monotonic() > deadline:
-            raise _OutOfTime
         places.clear()
         try:
             run_case(traced, example, picker)
         except UnfitError:
             hypothesis.reject()
-        except FaultError:
-            deadline = float("inf")  # A failure is always shrunk to the end.
-            raise
 
     def fails(others: Rules) -> bool:
         same = iter(places)
@@ -67,8 +55,14 @@ def counterexample(
         return False
 
     try:
-        with suppress(Unsatisfiable, _OutOfTime):
-            holds()
+        # Hypothesis cannot be stopped part way, so it works in batches until time is up.
+        for done in range(0, cases, _BATCH):
+            settings = hypothesis.settings(max_examples=min(_BATCH, cases - done), **QUIET)
+            batch = hypothesis.seed(seed + done)(settings(hypothesis.given(st.data())(holds)))
+            with suppress(Unsatisfiable):
+                batch()
+            if monotonic() > deadline:
+                break
     except FaultError as fault:
         story = [f"The property “{example.name}” does not hold."]
         return Finding(fault.diagnostic, Suspects(rules).behind(fails, fired), story)

@@ -9,7 +9,7 @@ from attrs import evolve, fields
 from chitlang.dsl import code
 from chitlang.dsl.source import Span
 
-_NEVER_PAUSING = frozenset({"@log", "@new", "@end", "remove"})
+_NEVER_PAUSING = frozenset({"@log", "@new", "@end", "unmake"})
 
 
 def is_pause(node: code.Code) -> bool:

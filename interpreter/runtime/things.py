@@ -60,8 +60,8 @@ def admit(state: State, thing: Thing) -> Thing:
     return thing
 
 
-@builtin("remove")
-def remove(state: State, depth: int, site: Site, thing: Thing) -> None:
+@builtin("unmake")
+def unmake(state: State, depth: int, site: Site, thing: Thing) -> None:
     if "Player" in thing.kinds:
         raise TroubleError("A player cannot be removed", "give Player a field that says who is out")
     if not exists(state, depth, thing):

@@ -46,7 +46,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Check, test and play board games whose rules are written in chitlang.
 
-    A GAME is a shipped game's name, a folder of .chit files, or one such file.
+    A GAME is a shipped game's name, a folder of .chit files, or one such file, a mod included.
     """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):

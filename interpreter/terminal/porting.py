@@ -104,7 +104,7 @@ def import_(
     if rulebook:
         remark = f"Play with it: chit play {quote(game or '')} --mod {quote(str(out))}"
         remark = remark if lines else "The sheet is the same as the game, so it changes nothing."
-        used = (f"use {Path(mod).name.removesuffix('.chit')}" for mod in mods)
+        used = (f"use {quoted(Path(m).name) if Path(m).is_file() else m}" for m in mods)
         lines = [f"mod {quoted(f'Figures from {file.name}')} for {rulebook.game}", *used, *lines]
     written = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
     if rulebook:

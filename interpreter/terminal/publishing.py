@@ -19,10 +19,10 @@ from chitlang.interpreter.terminal import common
 @common.reporting
 def book(game: str, mods: Sequence[str], changes: bool, out: Path | None, as_json: bool) -> None:
     """Write the rules in force as one HTML file, to read and search at the table."""
-    if changes and not mods:
-        raise click.UsageError("--changes needs a --mod.")
     rules = load(game, mods)
-    page = bound(rules, load(game), changes).encode()
+    if changes and not rules.program.mods:
+        raise click.UsageError("--changes needs a --mod.")
+    page = bound(rules, changes).encode()
     if out:
         files.write_new(out, page)
     else:

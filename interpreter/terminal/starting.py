@@ -84,7 +84,7 @@ def _rule_texts(program: Program) -> dict[str, str]:
     for module in (each for each in program.rulebook.modules if each.role == "game"):
         waiting = list(parse(module.source)[0].declarations)
         for each in waiting:
-            if isinstance(each, d.Rule):
+            if isinstance(each, d.Rule | d.Lookup):
                 texts[each.name.text] = dedent(" " * (each.span.column - 1) + each.span.text)
             waiting += each.things if isinstance(each, d.Things) else getattr(each, "members", ())
     return texts

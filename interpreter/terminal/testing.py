@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from chitlang.interpreter.fuzzing.reports import Finding
 
 _GAMES, _MINUTES = 50, 5
+_MOST_NAMED = 40
 _IF_MEANT = """\
 If a change is meant, the mod can `replace example "Its title":` or `repeal example "Its title"`.
 To accept them all, it can `repeal changed examples`.
@@ -98,6 +99,8 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
             screen.say(_IF_MEANT)
         if repealed:
             screen.say(f"{len(repealed)} of the game's examples are changed, as the mod accepts.")
+        if not results:
+            screen.say("There is no example" + " in those files" * bool(only) + ".")
         if unfired:
             screen.say(f"No example fires: {', '.join(unfired)}")
         for mutant in unpinned or ():
@@ -179,8 +182,14 @@ def fuzz(
         screen = Screen(common.console())
         for each, file in kept:
             _tell(screen, each, file)
-        if search.unfired:
-            screen.say(f"Never fired: {', '.join(search.unfired)}")
+        program = rules.program
+        modded = [n for n in search.unfired if program.rules[n].span.source.name in program.mods]
+        if others := [name for name in search.unfired if name not in modded]:
+            more = f", and {len(others) - _MOST_NAMED} more" * (len(others) > _MOST_NAMED)
+            screen.say(f"Never fired: {', '.join(others[:_MOST_NAMED])}{more}")
+        if modded:
+            screen.say(f"Never fired, so not tested, in the mods: {', '.join(modded)}", "bold")
+            screen.say("A `position` in which they come into play would test them.")
         if search.unfired and not search.declared:
             screen.say("Every game began from the set-up. A `position` would reach further.")
         if search.unfinished:

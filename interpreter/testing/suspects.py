@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from chitlang.dsl.diagnostics import RulesError
+from chitlang.dsl.graphs import reachable
 from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.program import Example
 from chitlang.dsl.source import Span
@@ -74,9 +75,15 @@ class Suspects:
         return [] if example.span.source.name in self._program.mods else self.behind(fails, fired)
 
     def accept(self, changes: Sequence[Reference]) -> bool:
-        """Whether the mod that changes an example says `repeal changed examples`."""
-        lines = (line for change in changes for line in self._declarations[change.file])
-        return any(isinstance(line, d.RepealChanged) for line in lines)
+        """Whether the mod that changes an example, or one that uses it, repeals such examples."""
+        uses = {module.source.name: module.uses for module in self._program.rulebook.modules}
+        accepting = (
+            name
+            for name, lines in self._declarations.items()
+            if any(isinstance(line, d.RepealChanged) for line in lines)
+        )
+        covered = reachable(accepting, lambda name: uses.get(name, ()))
+        return any(change.file in covered for change in changes)
 
     def _load_less(self, spans: tuple[Span, ...]) -> Rules | None:
         try:

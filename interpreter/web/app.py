@@ -120,6 +120,8 @@ class _Server:
                 return inquiries.about(*visitor.look(), _field(given, "id", str))
             case "odds":
                 return inquiries.odds(*visitor.look(), _field(given, "option", str | None))
+            case "why":
+                return inquiries.why(*visitor.look(), _field(given, "line", int))
             case "history":
                 return visitor.history(_field(given, "step", int))
             case "revise" if visitor.is_host and table.card.game:

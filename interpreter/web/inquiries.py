@@ -1,4 +1,4 @@
-"""What a player learns by pointing: a thing's figures, why a place is barred, and the odds."""
+"""What a player can ask: a thing's figures, why a place is barred, odds and causes."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,10 +9,12 @@ from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.analysis.odds import NoContestError, Question, of_game
 from chitlang.interpreter.explaining.answers import Explanation
+from chitlang.interpreter.explaining.events import why_line
 from chitlang.interpreter.explaining.figures import step
 from chitlang.interpreter.explaining.refusals import why_not
 from chitlang.interpreter.explaining.workings import UNKNOWN, Inquiry, Step, Working
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.sight import Sight
 
 # Somebody is holding a mouse still, so a rough answer soon beats an exact one late.
@@ -72,6 +74,14 @@ def _telling(working: Working) -> Iterator[Step]:
         if each.exemption or each.result not in (so_far, UNKNOWN):
             yield each
         so_far = so_far if each.result is UNKNOWN else each.result
+
+
+def why(game: Game, seat: int | None, line: int) -> dict[str, Any]:
+    """Lines are counted in the seat's own log, so a number tells nothing of the others'."""
+    lines = list(read_entries(game.state.log, seat))[::-1]
+    if line not in range(len(lines)):
+        raise ChitError("The log has no such line.")
+    return why_line(game.moment, *lines[line], seat).as_data()
 
 
 def odds(game: Game, seat: int | None, option_id: str | None) -> dict[str, Any] | None:

@@ -109,6 +109,7 @@ class Table {
     if (view.decision) this.drawDecision(view.decision);
     else replace(this.choices, this.waiting(view), this.extras(view));
     if (hadFocus && document.activeElement !== this.map.frame) this.choices.querySelector("h2")?.focus();
+    this.log.scrollTop = this.log.scrollHeight; // The choices may have taken some of its room.
     document.body.dataset.mark = view.mark;
   }
 
@@ -132,7 +133,7 @@ class Table {
     if (board && board.mark !== this.map.board?.mark) this.map.setBoard(board, players);
     this.map.setStacks(stacks);
     replace(this.trays, trays.map((tray) => this.tray(tray)));
-    replace(this.log, drawLog(log, log_length - this.linesRead));
+    replace(this.log, drawLog(log, log_length - this.linesRead, (n) => this.call("why", { line: log_length - log.length + n })));
     this.log.scrollTop = this.log.scrollHeight;
   }
 

@@ -9,7 +9,7 @@ export function citation({ name, citation: cited, file, line, provenance, mod })
   return html("small", {}, notes.filter(Boolean).join(" · "));
 }
 
-function reasons(parts) {
+export function reasons(parts) {
   const reason = ({ text, source, parts: more }) =>
     html("li", {}, text, source?.summary && `: ${source.summary}`, source?.citation && html("cite", {}, source.citation), reasons(more));
   return parts.length > 0 && html("ul", {}, parts.map(reason));
@@ -25,9 +25,10 @@ export function oddsTable({ subject, outcomes, exact, samples, deals }) {
   const row = ({ outcome, percent }) =>
     html("tr", {}, html("td", {}, `${Math.round(percent)}%`), html("td", {}, html("meter", { value: percent, max: 100 })), html("th", {}, outcome));
   const method = exact ? "Exact" : `From ${samples} trials`;
+  const rest = outcomes.slice(MOST_OUTCOMES).reduce((sum, { percent }) => sum + percent, 0);
   return html("div", { class: "odds" },
     html("b", {}, subject || "The odds"),
-    html("table", {}, outcomes.slice(0, MOST_OUTCOMES).map(row)),
+    html("table", {}, outcomes.slice(0, MOST_OUTCOMES).map(row), rest > 0 && row({ outcome: "Other results", percent: rest })),
     html("small", {}, `${method}, if everyone takes the usual choices${deals ? "; what is hidden is guessed" : ""}.`),
   );
 }
