@@ -158,7 +158,7 @@ def test_pointing_shows_costs_refusals_modifiers_and_odds(page, saves, write):
     [
         ("Nomad Gods", "full", "Game-turn 2"),
         ("Kralorela", None, "Round 2"),
-        ("Five Gods", None, "Year 2"),
+        ("Five Gods", None, r"Year ([6-9]|\d\d)"),
     ],
 )
 def test_turns_of_the_other_games(page, url, game, scenario, later):
@@ -167,8 +167,7 @@ def test_turns_of_the_other_games(page, url, game, scenario, later):
         press(page, "Set up for me")
     page.get_by_label("Show the whole map").click()
     has_moved = False
-    while later not in page.locator("header").inner_text():
-        page.wait_for_selector(READY)
+    while not re.search(later, page.locator("header").inner_text()):
         if not has_moved and page.locator(".option", has_text="Invade").count():
             press(page, "Invade")
         elif not has_moved and offers(page) and page.locator(".stacks .counter").count():
@@ -247,7 +246,7 @@ def test_the_book_draws_its_map_and_counters_and_can_be_searched(page, chit, tmp
     page.goto(file.as_uri())
     expect(page.locator(".place")).to_have_count(50 * 36)
     expect(page.locator("[data-counter=bison_a] .counter")).to_contain_text("6-3-4")
-    page.get_by_label("Search the rules").fill("RIVER quarters in place")
+    page.get_by_label("Search the rules").fill("RIVER quarters halves house rule: deep")
     expect(page.locator("article:visible")).to_have_count(1)
     page.locator("article:visible").get_by_role("link", name="melee cf").click()
     expect(page.locator("#term-melee_cf")).to_be_in_viewport()

@@ -23,8 +23,8 @@ scenario basic:
 FAULTS = {
     "Division by zero": ("", 'log "{1 / (moves - 1)}"'),
     "Division by zero: the divisor is 0": ("", 'log "{remainder(1, 0)}"'),
-    "Something is missing: `the` promises a value": ("", 'log "{the nth(players, 3)}"'),
-    "Something is missing: `the`": ("", "for each item in (the nothing).items: moves = 0"),
+    "Something is missing: what `the` promises": ("", 'log "{the nth(players, 3)}"'),
+    "Something is missing: what `the`": ("", "for each item in (the nothing).items: moves = 0"),
     "Something is missing: a value changed after it was tested": (
         """
         kind Unit:
@@ -139,9 +139,11 @@ def test_a_conflict_names_both_rules_and_its_hint_settles_it(rules, tmp_path, ab
     named = {label.text for label in fault.labels[:2]}
     assert named == {"old [1.1]: The old way", "new_way: The new way"}
 
-    game = rules(conflicting(about) + fault.hint.partition(": ")[2]).start(seed=1)
-    game.choose("yes")
-    assert (game.decisions, game.decision.prompt) == (1, "Go on?")
+    one_way, other_way = fault.hint.split("`")[1::2]
+    for line in (one_way, other_way):
+        game = rules(conflicting(about) + line).start(seed=1)
+        game.choose("yes")
+        assert (game.decisions, game.decision.prompt) == (1, "Go on?")
 
 
 def test_a_rule_at_odds_with_itself_is_not_told_to_override_itself(rules, tmp_path):

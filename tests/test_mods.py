@@ -228,3 +228,8 @@ def test_a_group_can_accept_what_the_mods_that_it_uses_change(chit, write):
 def test_an_event_that_no_example_notices_is_listed(chit, write):
     mod = write('mod "Ours" for tic-tac-toe\nevent cheer:\n    log "Hurrah"\n')
     assert json.loads(chit("test", mod, "--mutate", "--json").stdout)["unpinned"] == ["cheer"]
+
+
+def test_a_mod_for_another_game_is_refused(chit, write):
+    mod = write('mod "Ours" for five-gods\n')
+    assert "this mod is not for `tic-tac-toe`" in chit("check", "tic-tac-toe", "--mod", mod).stderr

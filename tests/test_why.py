@@ -136,8 +136,8 @@ def test_a_players_question_never_reveals_a_secret(started):
 def test_a_players_answers_are_the_same_whatever_is_screened():
     game = play_on(load("nomad-gods").start(seed=4), 4, toward_the_paps, decisions=150)
     player = game.decision.player
-    imagined = game.imagine(player, 1)
-    assert imagined.digest() != game.digest()
+    deals = (game.imagine(player, seed) for seed in range(20))
+    imagined = next(each for each in deals if each.digest() != game.digest())
     for hex_ in (name for name in game.view(player)["things"] if name.isdigit()):
         for question in ("exerts_zone", "top", "ready_in"):
             assert game.why(f"{question} {hex_}", player) == imagined.why(

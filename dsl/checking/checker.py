@@ -12,12 +12,13 @@ from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.rules import RuleChecker
 from chitlang.dsl.checking.scenarios import check_examples, check_scenarios
 from chitlang.dsl.checking.statements import StatementChecker
-from chitlang.dsl.diagnostics import Report
+from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.library import Rulebook
 from chitlang.dsl.linking import Linked
 from chitlang.dsl.program import Clause, Entry, Occasion, Outline, Program, Routine
 from chitlang.dsl.syntax import declarations as d
+from chitlang.dsl.syntax.expressions import Node
 from chitlang.dsl.things import Thing
 
 _ASKING = ("@pick", "@menu", "@agree")
@@ -40,7 +41,10 @@ def check(rulebook: Rulebook) -> Program:
     with report.collecting():
         seat = census.kinds.fields_of(player.type)["seat"]
         census.stamp(player, {seat: 0}, linked.kinds["Player"].name.span)
-    report.raise_if_any()
+    if report:
+        # The library is sound, so a mistake in it only echoes one in a file that replaced a part.
+        own = [each for each in report.diagnostics if not _is_in_library(each, linked)]
+        raise RulesError(own or report.diagnostics)
 
     routines = definitions.routines | {routine.name: routine for routine in rules.routines}
     return Program(
@@ -71,6 +75,11 @@ def check(rulebook: Rulebook) -> Program:
         has_goals=bool(linked.goals),
         declarations=_declarations(census.kinds),
     )
+
+
+def _is_in_library(mistake: Diagnostic, linked: Linked) -> bool:
+    roles = {linked.role_of(Node(label.span)) for label in mistake.labels}
+    return roles == {"library"}
 
 
 def census_of(rulebook: Rulebook) -> Census:

@@ -72,8 +72,8 @@ class ExpressionChecker(NameChecker):
                 return Typed(code.Call(span, "@range", ends), types.ListOf(types.WHOLE))
             case x.The(operand=operand, kind=kind):
                 if kind:
-                    test, absent = x.Is(span, operand, False, kind), x.Literal(span, None)
-                    operand, scope = x.Conditional(span, test, operand, absent), scope.pure
+                    is_one, absent = x.Is(span, operand, False, kind), x.Literal(span, None)
+                    operand, scope = x.Conditional(span, is_one, operand, absent), scope.pure
                 inner = self.expression(operand, scope)
                 return Typed(code.Call(span, "@the", (inner.code,)), types.present(inner.type))
             case x.Otherwise(value=value, fallback=fallback):

@@ -115,7 +115,7 @@ class Kinds:
             return type_of(declaration.default.value)
         name, first = declaration.name, declaration.default
         if isinstance(first, x.Reference) and first.name.text.lower() in ("true", "false"):
-            raise self.linked.unknown(first.name, "name", ())
+            return types.YES_NO  # The first value gets its own message.
         cause = f"write what it can hold, as in `{name.text}: maybe Unit`"
         self.linked.report.add(mistake("A type is missing", name.span, cause))
         return types.BROKEN
