@@ -1,4 +1,7 @@
-"""Checks too long for the test suite: python tests/long_runs.py [trees | GAME [SCENARIO | all]]"""
+"""Checks too long for the test suite: python tests/long_runs.py [trees | walker | GAME [SCENARIO]]
+
+The scenario `all` is each one, at each number of players.
+"""
 
 import argparse
 import json
@@ -15,6 +18,7 @@ from playouts import at_random, play_on, toward_the_paps, walk_tree
 from test_classics import CONNECT_FOUR, TIC_TAC_TOE
 
 from chitlang.interpreter import load
+from chitlang.interpreter.bots import answer, greedy
 from chitlang.interpreter.testing.examples import own_rules
 
 # The Paps, a fortress and a ruin on a hill: between them, every sort of cover.
@@ -82,6 +86,19 @@ def every_table(name, count):
             )
 
 
+def against_the_walker(count):
+    """The greedy player, in each seat by turns, against one that only makes for the Paps."""
+    rules, wins = load("nomad-gods"), 0
+    for seed in range(count):
+
+        def policy(game, random, ours=seed % 2):
+            is_ours = game.decision.player == ours
+            return answer(greedy, game) if is_ours else toward_the_paps(game, random, strays=0)
+
+        wins += play_on(rules.start("basic", 2, seed), seed, policy).winners == [seed % 2]
+    print(f"greedy wins {wins} of {count}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game")
@@ -90,6 +107,8 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     if asked.game == "trees":
         trees()
+    elif asked.game == "walker":
+        against_the_walker(asked.games)
     elif asked.scenario == "all":
         every_table(asked.game, asked.games)
     else:

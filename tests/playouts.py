@@ -8,13 +8,13 @@ def at_random(game, random):
     return random.choice(game.decision.options)
 
 
-def toward_the_paps(game, random, goal=(28, 18)):
+def toward_the_paps(game, random, goal=(28, 18), strays=0.15):
     """Uniform play wanders off and seldom fights, so most moves make for one hex."""
     decision = game.decision
     moves = [option for option in decision.options if option.id.startswith("move:")]
     hexes = [option for option in decision.options if option.id.removeprefix("to:").isdigit()]
     hexes = [option for option in hexes if len(option.id) > 3]
-    if random.random() < 0.15 or not (moves or hexes):
+    if random.random() < strays or not (moves or hexes):
         return at_random(game, random)
     if moves:
         return random.choice(moves)

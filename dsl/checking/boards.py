@@ -18,7 +18,6 @@ _NO_AREA = "."
 
 class Board:
     def __init__(self, declaration: d.Board, census: Census) -> None:
-        self._declaration = declaration
         self._census = census
         self._cells: dict[geometry.Position, Thing] = {}
         self._places: list[Thing] = []
