@@ -69,10 +69,10 @@ def random_games(name, scenario, count):
         print("every save replays to the same digest under another hash seed")
 
 
-def every_table(name, count):
+def every_table(name, count, only):
     """So many games of each scenario, at each number of players."""
     rules = load(name)
-    for scenario in rules.program.scenarios.values():
+    for scenario in (s for s in rules.program.scenarios.values() if not only or s.name in only):
         for players in scenario.players:
             decisions, started = 0, process_time()
             for seed in range(count):
@@ -104,12 +104,13 @@ if __name__ == "__main__":
     parser.add_argument("game")
     parser.add_argument("scenario", nargs="?", default="basic")
     parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--only", nargs="*", help="with `all`, keep to these scenarios")
     asked = parser.parse_args()
     if asked.game == "trees":
         trees()
     elif asked.game == "walker":
         against_the_walker(asked.games)
     elif asked.scenario == "all":
-        every_table(asked.game, asked.games)
+        every_table(asked.game, asked.games, asked.only)
     else:
         random_games(asked.game, asked.scenario, asked.games)
