@@ -4,6 +4,7 @@ Needs the `benchmark` extra. Games are random playouts through each library's pu
 only decisions with two or more options count. Times are CPU seconds, the best of several rounds.
 """
 
+import re
 import resource
 import subprocess
 import sys
@@ -152,6 +153,8 @@ def wider_prax(folder):
             f'        {int(number) + n} "{row.ljust(170, filler)}"' for n, row in enumerate(rows)
         )
     (game / "03-map.chit").write_text("\n".join(lines))
+    for file in game.glob("*.chit"):  # So large a board numbers its hexes with six digits.
+        file.write_text(re.sub(r"@(\d\d)(\d\d)", r"@0\g<1>0\g<2>", file.read_text()))
     return game
 
 
