@@ -81,6 +81,15 @@ def test_a_fault_in_the_interpreter_is_noticed(fuzz, monkeypatch, holder, name, 
     assert message in fuzz("tic-tac-toe", "--games", 2)[1]["failures"][0]["message"]
 
 
+def test_ctrl_c_keeps_a_failure_that_is_being_shrunk(fuzz, monkeypatch):
+    def interrupted(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("chitlang.interpreter.fuzzing.shrinking.shrink", interrupted)
+    status, report = fuzz(TOWER, "--mod", PLANTED / "dead-end.chit")
+    assert status == 1 and "no option" in report["failures"][0]["message"]
+
+
 def test_a_leak_names_its_secret(fuzz):
     assert (
         "which is which of"

@@ -150,10 +150,11 @@ class Campaign:
         )
         if failure and failure.signature not in self._known:
             self._known.add(failure.signature)
+            # It is kept as it is first, since Ctrl-C may come while it is being shrunk.
+            self.findings.append(finding(self._rules, failure, []))
             failure = shrinking.shrink(self._rules, failure, self._short_games)
-            self.findings.append(
-                finding(self._rules, failure, shrinking.guilty(self._rules, failure))
-            )
+            guilty = shrinking.guilty(self._rules, failure)
+            self.findings[-1] = finding(self._rules, failure, guilty)
         return run.choices
 
     def _short_games(self, like: Failure, most: int) -> Iterator[tuple[Failure | None, int]]:

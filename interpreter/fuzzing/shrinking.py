@@ -118,7 +118,12 @@ def _smaller(rules: Rules, record: Record) -> Iterator[Record]:
 def guilty(rules: Rules, failure: Failure) -> Sequence[Reference]:
     """The rules without which the same play does not fail: a mod's, if any is such."""
 
+    deadline = monotonic() + _LONGEST
+
     def fails(others: Rules) -> bool:
+        """Each try may replay a whole game, so rules that there is no time for go unblamed."""
+        if monotonic() > deadline:
+            return True
         return retry(others, failure, failure.record, len(failure.record.choices))[0] is not None
 
     program = rules.program
