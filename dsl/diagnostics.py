@@ -81,6 +81,11 @@ def mistake(title: str, span: Span, cause: str, *others: Label, hint: str = "") 
     return RulesError([Diagnostic(title, (Label(span, cause), *others), hint)])
 
 
+def refusal(title: str, hint: str = "") -> RulesError:
+    """For trouble that lies at no place in a file."""
+    return RulesError([Diagnostic(title, hint=hint)])
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     if len(word) > _EXCERPT_WIDTH:
         return ""  # Comparing takes quadratic time.

@@ -6,6 +6,8 @@ from string import ascii_lowercase, ascii_uppercase
 from attrs import frozen
 
 Position = tuple[int, int]
+Axes = tuple[int, int, int]
+"""Three measures of a position, such that one step changes them by two in all."""
 
 # For hexes in columns, clockwise from north.
 _HIGH_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (-1, -1))
@@ -47,15 +49,12 @@ class Layout:
         steps = hex_steps[self.is_shifted(position)] if self.hexagonal else _SQUARE_STEPS
         return [(position[0] + x, position[1] + y) for x, y in steps]
 
-    def distance(self, start: Position, end: Position) -> int:
-        if self.in_rows:
-            start, end = start[::-1], end[::-1]
-        across, along = end[0] - start[0], end[1] - start[1]
+    def axes(self, position: Position) -> Axes:
+        across, along = position[::-1] if self.in_rows else position
         if not self.hexagonal:
-            return abs(across) + abs(along)
-        lag = not self.odd_shifted
-        along -= (end[0] - lag) // 2 - (start[0] - lag) // 2
-        return (abs(across) + abs(along) + abs(across + along)) // 2
+            return 2 * across, 2 * along, 0
+        along -= (across - (not self.odd_shifted)) // 2
+        return across, along, across + along
 
 
 def usual_numbering(columns: int, rows: int, hexagonal: bool) -> Numbering:

@@ -1,71 +1,39 @@
-"""Finds the rule files in force for a game. Nothing else in the package reads rule files."""
+"""Gathers the rule files in force for a game: its own, its mods and those that they use."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from os import PathLike
 from os.path import realpath
 from pathlib import Path
-from typing import Literal
-from unicodedata import normalize
-
-from attrs import evolve, frozen
 
 from chitlang.dsl import limits
-from chitlang.dsl.diagnostics import Diagnostic, Label, Report, RulesError, mistake, suggestion
+from chitlang.dsl.diagnostics import (
+    Diagnostic,
+    Label,
+    Report,
+    RulesError,
+    mistake,
+    refusal,
+    suggestion,
+)
+from chitlang.dsl.files import (
+    RULESETS,
+    STDLIB,
+    SUFFIX,
+    Location,
+    read_text,
+    shipped_games,
+    source_name,
+)
 from chitlang.dsl.parsing.parser import parse
-from chitlang.dsl.source import Source, Span, decode
+from chitlang.dsl.rulebook import Module, Role, Rulebook
+from chitlang.dsl.source import Source
 from chitlang.dsl.syntax.declarations import GameTitle, ModTitle, Use
 from chitlang.dsl.syntax.expressions import Node
 
-Role = Literal["library", "game", "examples", "mod"]
-Location = str | PathLike[str]
 Drafts = Mapping[Path, str]
 """Text to use in place of what is saved, by each file's resolved path."""
-SUFFIX = ".chit"
 _MODS = "mods"
 _EXAMPLES = "examples"
-
-
-@frozen
-class Module:
-    source: Source
-    role: Role
-    uses: tuple[str, ...]
-    """The names of the sources that this one brings in."""
-
-
-@frozen
-class Rulebook:
-    """The full text of the rules in force."""
-
-    game: str
-    modules: tuple[Module, ...]
-    with_examples: bool = False
-    """Play leaves them out, so that a broken example never stops a game."""
-
-    def blanking(self, spans: Collection[Span]) -> "Rulebook":
-        """The same, less some declarations. The rest keep their places in their files."""
-
-        def blanked(source: Source) -> Source:
-            text = source.text
-            for span in (span for span in spans if span.source == source):
-                gap = re.sub(r".", " ", span.text)
-                text = text[: span.start] + gap + text[span.end :]
-            return Source(source.name, text)
-
-        return evolve(
-            self, modules=tuple(evolve(m, source=blanked(m.source)) for m in self.modules)
-        )
-
-
-# The rule folders hold no Python, and lie beside this package in a checkout and in a wheel.
-STDLIB = Path(__file__).parent.parent / "stdlib"
-RULESETS = Path(__file__).parent.parent / "rulesets"
-
-
-def shipped_games() -> list[str]:
-    return sorted({file.parent.name for file in RULESETS.glob(f"*/*{SUFFIX}")})
 
 
 def shipped_mods(game: str) -> dict[str, str]:
@@ -116,7 +84,7 @@ def _noting_trouble(report: Report) -> Iterator[None]:
         with report.collecting():
             yield
     except OSError as error:
-        report.add(_missing(f"Cannot read `{error.filename}`: {error.strerror}", ""))
+        report.add(refusal(f"Cannot read `{error.filename}`: {error.strerror}"))
 
 
 def _mod_file(mod: Location, folder: Path) -> Path:
@@ -125,21 +93,8 @@ def _mod_file(mod: Location, folder: Path) -> Path:
         return _inside(folder, beside_game)
     if not Path(mod).is_file():
         known = (path.stem for path in (folder / _MODS).glob(f"*{SUFFIX}"))
-        raise _missing(f"There is no mod `{mod}`", suggestion(str(mod), known))
+        raise refusal(f"There is no mod `{mod}`", suggestion(str(mod), known))
     return Path(mod)
-
-
-def source_name(file: Path) -> str:
-    """As the user gave it, except that shipped files do not show where they are installed."""
-    for folder in (STDLIB, RULESETS):
-        if file.is_relative_to(folder):
-            return f"{folder.name}/{file.relative_to(folder).as_posix()}"
-    return file.as_posix()
-
-
-def path_of(source: Source) -> Path:
-    """For a source whose name is a shipped file's, or a whole path."""
-    return STDLIB.parent / source.name
 
 
 def game_of(file: Path, drafts: Drafts | None = None) -> tuple[Location, list[Location]]:
@@ -174,13 +129,9 @@ def _game_files(home: Path) -> list[Path]:
     if found:
         return found
     if home.is_dir():
-        raise _missing(f"The folder `{home}` holds no {SUFFIX} files", "")
+        raise refusal(f"The folder `{home}` holds no {SUFFIX} files")
     hint = suggestion(str(home), shipped_games()) or "`chit list` shows the shipped games."
-    raise _missing(f"There is no game `{home}`", hint)
-
-
-def _missing(title: str, hint: str) -> RulesError:
-    return RulesError([Diagnostic(title, hint=hint)])
+    raise refusal(f"There is no game `{home}`", hint)
 
 
 def _is_file(path: Path) -> bool:
@@ -216,7 +167,7 @@ class _Reader:
             if file.resolve() in self.modules:
                 continue
             if len(self.modules) == limits.FILES:
-                raise _missing("Too many files", f"The limit is {limits.FILES} rule files.")
+                raise refusal("Too many files", f"The limit is {limits.FILES} rule files.")
             source = _source(file, self._name(file), self._drafts)
             used = list(self._used_files(source, file, role, folder))
             names = tuple(self._name(path) for path, *_ in used)
@@ -257,17 +208,3 @@ class _Reader:
         raise mistake(
             "Nothing to use", use.span, cause + ", nor is it a mod" * (len(shelves) > 1), hint=hint
         )
-
-
-def read_text(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(limits.FILE_BYTES + 1)
-        if len(data) > limits.FILE_BYTES:
-            raise _missing(f"`{file}` is too large", f"The limit is {limits.FILE_BYTES:,} bytes.")
-        # An accent may be saved as a character of its own, which would end a name.
-        return normalize("NFC", decode(data))
-    except OSError as error:
-        raise _missing(f"Cannot read `{file}`: {error.strerror}", "") from None
-    except UnicodeError:
-        raise _missing(f"`{file}` is not plain text", "Save it as UTF-8.") from None

@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import Label, Report, RulesError, mistake, suggestion
 from chitlang.dsl.graphs import reachable
-from chitlang.dsl.library import Rulebook
 from chitlang.dsl.parsing.parser import parse
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Name, Node
 

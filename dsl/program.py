@@ -9,7 +9,7 @@ from attrs import frozen
 
 from chitlang.dsl import code, types
 from chitlang.dsl.geometry import Position
-from chitlang.dsl.library import Rulebook
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax.declarations import Lasts
 from chitlang.dsl.syntax.expressions import About

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import define, field
 
 from chitlang.dsl import types
-from chitlang.dsl.geometry import Layout, Position
+from chitlang.dsl.geometry import Axes, Layout, Position
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax.expressions import About
 
@@ -32,10 +32,20 @@ class Thing:
     order: tuple[Any, ...] = ()
     layout: Layout = _SQUARES
     """For a cell, how its grid is laid out."""
+    _axes: Axes | None = field(default=None, init=False)
 
     @property
     def position(self) -> Position:
         return self.printed["column"], self.printed["row"]
+
+    def distance(self, other: Thing) -> int:
+        a, b, c = self._axes or self._find_axes()
+        x, y, z = other._axes or other._find_axes()
+        return (abs(a - x) + abs(b - y) + abs(c - z)) >> 1
+
+    def _find_axes(self) -> Axes:
+        self._axes = self.layout.axes(self.position)
+        return self._axes
 
     def settle(self) -> Thing:
         """Derive the lookups, once the type is final."""

@@ -34,7 +34,7 @@ class Engine:
         self.fields_of, self.revealed_of = cache(self._fields_of), cache(self._revealed_of)
         self.survey = Survey(program, self._pure)
         self.presence_reads = self.survey.presence_reads
-        self.memories = Memories(len(program.fields))
+        self.memories = Memories()
         self._assembler = Assembler(program, mode, self.presence_reads is not None)
         self._compiling = RLock()
         self._globals: dict[str, Any] = {"__builtins__": {}}

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import Location
+from chitlang.dsl.files import Location
 from chitlang.interpreter import history, imagination, saves
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome, chance_at

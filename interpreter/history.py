@@ -60,8 +60,9 @@ class Moment:
             for old in self.recent(2 * _CHECKPOINT_EVERY)[: -_CHECKPOINT_EVERY - 1]:
                 if old.number % _CHECKPOINT_EVERY:
                     old._state = None
-                elif old._state:
-                    old._state.forget()
+        # Remembered answers that are let go young cost the garbage collector far less.
+        if previous and (stale := previous.previous) and stale.number and stale._state:
+            stale._state.forget()
 
     def recent(self, most: int) -> list[Moment]:
         """Oldest first, ending with this one."""

@@ -171,9 +171,8 @@ def _whereabouts(state: State, link: Field, thing: Thing) -> tuple[Any, ...]:
     assert link.listing
     if (holder := state.read(link, thing)) is None:
         return ()
-    return holder.order, state.read(link.listing, holder).index(
-        thing
-    ) if link.listing.stacked else 0
+    depth = state.read(link.listing, holder).index(thing) if link.listing.stacked else 0
+    return holder.order, depth
 
 
 def swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:
@@ -197,7 +196,6 @@ def swapped(state: State, new_for_old: dict[Thing, Thing]) -> State:
     parts = renamed(under_way(state), moved)
     other.frames, other.causes, other.pending, other.triggered, other.winners = parts
     other.forget()
-    other.census_changed()
     for thing in moved:
         other.note_presence(thing)
     return other

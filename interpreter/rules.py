@@ -11,7 +11,9 @@ from typing import Any, Literal
 
 from chitlang.dsl.checking.checker import check
 from chitlang.dsl.diagnostics import ChitError, RulesError, suggestion
-from chitlang.dsl.library import Location, Rulebook, gather
+from chitlang.dsl.files import Location
+from chitlang.dsl.library import gather
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter import history, saves
 from chitlang.interpreter.decisions import IllegalChoiceError
 from chitlang.interpreter.engine import Engine
@@ -185,15 +187,17 @@ def rules_in(save: saves.Save, path: Location) -> Rules:
         raise saves.damaged(path, "rules", error.diagnostics[0].message) from None
 
 
-def replayed(rules: Rules, save: saves.Save, path: Location) -> tuple[Game, FaultError | None]:
-    """A save from `chit fuzz` may end in a fault. The game then stands just before it."""
+def replayed(
+    rules: Rules, save: saves.Save, path: Location, bearing: type[ChitError] = FaultError
+) -> tuple[Game, ChitError | None]:
+    """As far as it goes: a save from `chit fuzz` may end in a fault, and other rules may differ."""
     reached: deque[Game] = deque(maxlen=1)
     try:
         reached.extend(rules.replay(save, path))
-    except FaultError as fault:
+    except bearing as trouble:
         if not reached:
             raise
-        return reached[0], fault
+        return reached[0], trouble
     return reached[0], None
 
 

@@ -19,7 +19,8 @@ from cattrs.v import format_exception
 
 from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import Location, Module, Role, Rulebook
+from chitlang.dsl.files import Location
+from chitlang.dsl.rulebook import Module, Role, Rulebook
 from chitlang.dsl.source import Source, decode
 
 FORMAT = 1

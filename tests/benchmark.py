@@ -16,7 +16,7 @@ from shutil import copytree
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from chitlang.dsl.library import RULESETS
+from chitlang.dsl.files import RULESETS
 from chitlang.interpreter import load
 
 ROUNDS, SECONDS = 5, 0.6

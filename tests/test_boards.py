@@ -32,7 +32,7 @@ def test_neighbours_and_distances_are_those_of_the_drawn_map(rules, shift):
     for start in hexes.values():
         steps = {start: 0}
         for here in breadth_first([start], lambda each: each.printed["neighbours"]):
-            assert start.layout.distance(start.position, here.position) == steps[here]
+            assert start.distance(here) == steps[here]
             for there in here.printed["neighbours"]:
                 steps.setdefault(there, steps[here] + 1)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from chitlang.dsl.library import RULESETS, shipped_games
+from chitlang.dsl.files import RULESETS, shipped_games
 from chitlang.dsl.source import without_comments
 from chitlang.interpreter import load
 

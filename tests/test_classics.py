@@ -3,7 +3,7 @@
 import pytest
 from playouts import walk_tree
 
-from chitlang.dsl.library import RULESETS
+from chitlang.dsl.files import RULESETS
 from chitlang.interpreter import load
 
 TIC_TAC_TOE = [9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from programs import programs, seeded
 from test_encodings import CLEAN, SAVED
 
+from chitlang.dsl.files import RULESETS, STDLIB, read_text
 from chitlang.dsl.formatting import formatted
-from chitlang.dsl.library import RULESETS, STDLIB, read_text
 from chitlang.dsl.parsing.parser import parse, tokens
 from chitlang.dsl.source import Source
 

@@ -12,9 +12,10 @@ from playouts import play_on
 from programs import damaged, programs, seeded
 
 from chitlang.dsl.diagnostics import ChitError, RulesError
+from chitlang.dsl.files import STDLIB
 from chitlang.dsl.formatting import formatted
 from chitlang.dsl.index.glossary import Glossary
-from chitlang.dsl.library import STDLIB, gather
+from chitlang.dsl.library import gather
 from chitlang.dsl.source import Source
 from chitlang.interpreter import FaultError, SaveError, load, resume
 from chitlang.interpreter.rules import rules_from

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from chitlang.dsl.library import shipped_games, shipped_mods
+from chitlang.dsl.files import shipped_games
+from chitlang.dsl.library import shipped_mods
 from chitlang.interpreter import game as game_module
 from chitlang.interpreter import saves
 

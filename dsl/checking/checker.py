@@ -14,9 +14,9 @@ from chitlang.dsl.checking.scenarios import check_examples, check_scenarios
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError
 from chitlang.dsl.graphs import reachable
-from chitlang.dsl.library import Rulebook
 from chitlang.dsl.linking import Linked
 from chitlang.dsl.program import Clause, Entry, Occasion, Outline, Program, Routine
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Node
 from chitlang.dsl.things import Thing

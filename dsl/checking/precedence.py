@@ -21,6 +21,7 @@ Relation = dict[str, dict[str, Span]]
 class Precedence:
     def __init__(self, linked: Linked) -> None:
         self._linked = linked
+        self._tags = {name: tag for name, tag in linked.rules.items() if isinstance(tag, d.Tag)}
         self.rules = {
             name: self._rule(written)
             for name, written in sorted(linked.rules.items())
@@ -43,11 +44,10 @@ class Precedence:
 
     def _rule(self, written: d.Rule | d.Invariant) -> Rule:
         name, tags = written.name, set()
-        known = {key: tag for key, tag in self._linked.rules.items() if isinstance(tag, d.Tag)}
         for clause in written.clauses if isinstance(written, d.Rule) else ():
             for tag in clause.tags if isinstance(clause, d.Tagged) else ():
                 with self._linked.report.collecting():
-                    tags.add(self._linked.find(known, tag, "tag").name.text)
+                    tags.add(self._linked.find(self._tags, tag, "tag").name.text)
         if not written.about.summary:
             hint = f'Say in a line what it does, as in: {name.text} "Fighting uphill halves a unit"'
             self._linked.report.add(

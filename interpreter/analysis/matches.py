@@ -10,7 +10,7 @@ import joblib
 from attrs import Factory, frozen
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import Rulebook
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter.bots import answer, bot_named
 from chitlang.interpreter.decisions import Option
 from chitlang.interpreter.game import Game

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from lsprotocol import types as lsp
 
+from chitlang.dsl.files import STDLIB, SUFFIX, shipped_games
 from chitlang.dsl.index.glossary import KINDS, VALUES, expected_after, fits, text_before
-from chitlang.dsl.library import STDLIB, SUFFIX, shipped_games, shipped_mods
+from chitlang.dsl.library import shipped_mods
 from chitlang.dsl.parsing.parser import chunks, keywords, opening_keywords
 from chitlang.interpreter.editor.documents import Document
 from chitlang.interpreter.editor.sorts import looks_of

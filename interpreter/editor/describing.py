@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from chitlang.dsl.files import path_of
 from chitlang.dsl.index.glossary import OCCASIONS, QUESTIONS, RULES, Glossary
 from chitlang.dsl.index.relations import Link
 from chitlang.dsl.index.terms import Term
-from chitlang.dsl.library import path_of
 from chitlang.dsl.syntax.expressions import About
 
 

@@ -11,15 +11,10 @@ from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec, TextDocument
 
 from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError
+from chitlang.dsl.files import path_of, source_name
 from chitlang.dsl.index.glossary import Glossary
-from chitlang.dsl.library import (
-    Module,
-    Rulebook,
-    game_of,
-    gather_all_there_is,
-    path_of,
-    source_name,
-)
+from chitlang.dsl.library import game_of, gather_all_there_is
+from chitlang.dsl.rulebook import Module, Rulebook
 from chitlang.dsl.source import Source, Span
 
 

@@ -6,8 +6,8 @@ from lsprotocol import types as lsp
 
 from chitlang.dsl.checking.checker import check
 from chitlang.dsl.diagnostics import Diagnostic, Label, RulesError
-from chitlang.dsl.library import Rulebook
 from chitlang.dsl.parsing.parser import parse
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
 from chitlang.interpreter.editor.documents import Document
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from chitlang.dsl.program import Example
 from chitlang.interpreter.decisions import Decision, Option
+from chitlang.interpreter.explaining.answers import Reference
 from chitlang.interpreter.fuzzing import checks, leaks, shrinking
 from chitlang.interpreter.fuzzing.properties import QUIET, counterexample
 from chitlang.interpreter.fuzzing.reports import Finding, finding
@@ -26,7 +27,7 @@ from chitlang.interpreter.setup import Setup
 from chitlang.interpreter.testing.examples import in_files, unfired
 from chitlang.interpreter.testing.strategies import setups
 
-MOST_FINDINGS = 5
+_MOST_FINDINGS = 5
 _BATCH = 25
 _MOST_CASES, _CASES_A_GAME = 1000, 50
 _TIME_FOR_PROPERTIES = 0.2
@@ -35,20 +36,33 @@ _POSITIONS_A_GAME = range(3, 40)
 Trial = tuple[Setup, list[int]]
 
 
+def _batch_of(trials: st.SearchStrategy[Trial], seed: int) -> list[Trial]:
+    drawn: list[Trial] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(max_examples=_BATCH, phases=[hypothesis.Phase.generate], **QUIET)
+    @hypothesis.given(trials)
+    def keep(trial: Trial) -> None:
+        drawn.append(trial)
+
+    keep()
+    return drawn
+
+
 class Campaign:
     def __init__(self, rules: Rules, seed: int, only: Sequence[str] = (), **fixed: Any) -> None:
         """`fixed` may give the `scenario`, the `players` and some `options`.
 
         With `only`, it keeps to the properties and positions in files with that in their names.
         """
-        self.games = self.positions = self.decisions = self.unfinished = 0
-        self.findings: list[Finding] = []
+        self.games = self.positions = self.decisions = self.unfinished = self._found = 0
         self._rules, self._seed, self._fixed = rules, seed, fixed
         self._random, self._steering = Random(seed), Steering(rules.program)
         self._known: set[Any] = set()
         self._checked: Counter[Any] = Counter()
         self._deadline = float("inf")
         self._on_progress: Callable[[], object] = lambda: None
+        self._on_finding: Callable[[Finding], object] = lambda finding: None
         wanted = in_files(rules.program, only)
         examples = [each for each in rules.program.examples if wanted(each.span)]
         self._properties = [each for each in examples if each.sort == "property"]
@@ -71,14 +85,18 @@ class Campaign:
         self,
         games: int | None,
         seconds: float | None,
-        on_progress: Callable[[], object] = lambda: None,
+        on_progress: Callable[[], object],
+        on_finding: Callable[[Finding], object],
     ) -> None:
-        self._deadline, self._on_progress = monotonic() + (seconds or float("inf")), on_progress
+        self._deadline = monotonic() + (seconds or float("inf"))
+        self._on_progress, self._on_finding = on_progress, on_finding
         cases = _MOST_CASES if games is None else min(_MOST_CASES, _CASES_A_GAME * games)
         for example in self._properties:
             share = (seconds or float("inf")) * _TIME_FOR_PROPERTIES / len(self._properties)
-            found = counterexample(self._rules, example, self._seed, cases, monotonic() + share)
-            self.findings += filter(None, [found])
+            if found := counterexample(
+                self._rules, example, self._seed, cases, monotonic() + share
+            ):
+                self._report(found)
         length = 0
         for _ in count() if games is None else range(games):
             # Positions get about as many decisions as whole games do.
@@ -100,24 +118,14 @@ class Campaign:
         return self._random.choices(self.declared, weights)[0]
 
     def _may_go_on(self) -> bool:
-        return monotonic() < self._deadline and len(self.findings) < MOST_FINDINGS
+        return monotonic() < self._deadline and self._found < _MOST_FINDINGS
 
     def _drawn(self, position: Example | None) -> Iterator[Trial]:
         """Hypothesis abandons a test long before a long game ends, so it draws only the start."""
         openings = st.lists(st.integers(0, 255), max_size=0 if position else 8)
         trials = st.tuples(setups(self._rules.program, position, **self._fixed), openings)
         for batch in count():
-            drawn: list[Trial] = []
-            settings = hypothesis.settings(
-                max_examples=_BATCH, phases=[hypothesis.Phase.generate], **QUIET
-            )
-
-            def keep(trial: Trial, drawn: list[Trial] = drawn) -> None:
-                drawn.append(trial)
-
-            hypothesis.seed(self._seed + batch)(
-                settings(hypothesis.given(trials)(lambda trial: keep(trial)))
-            )()
+            drawn = _batch_of(trials, self._seed + batch)
             for setup, opening in drawn[bool(batch) :] or drawn:
                 yield evolve(setup, seed=self._random.getrandbits(64)), opening
 
@@ -150,12 +158,17 @@ class Campaign:
         )
         if failure and failure.signature not in self._known:
             self._known.add(failure.signature)
-            # It is kept as it is first, since Ctrl-C may come while it is being shrunk.
-            self.findings.append(finding(self._rules, failure, []))
-            failure = shrinking.shrink(self._rules, failure, self._short_games)
-            guilty = shrinking.guilty(self._rules, failure)
-            self.findings[-1] = finding(self._rules, failure, guilty)
+            guilty: Sequence[Reference] = []
+            try:
+                failure = shrinking.shrink(self._rules, failure, self._short_games)
+                guilty = shrinking.guilty(self._rules, failure)
+            finally:  # Ctrl-C may come while it is being shrunk.
+                self._report(finding(self._rules, failure, guilty))
         return run.choices
+
+    def _report(self, found: Finding) -> None:
+        self._found += 1
+        self._on_finding(found)
 
     def _short_games(self, like: Failure, most: int) -> Iterator[tuple[Failure | None, int]]:
         while True:

@@ -1,6 +1,5 @@
 """A failure as people need it: a short story, a save, and an example to paste in."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -8,6 +7,7 @@ from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import Diagnostic
 from chitlang.dsl.things import Thing
+from chitlang.dsl.writing import literal
 from chitlang.interpreter import saves
 from chitlang.interpreter.decisions import Decision
 from chitlang.interpreter.explaining.answers import Reference
@@ -109,7 +109,7 @@ class _Telling:
             outcome = next(each for each in state.pending.outcomes if plain_id(each) == answer.id)
             self._script.append(f"dice {_written(outcome)}")
         elif not answer.is_forced:
-            self._script.append(f"choose {json.dumps(answer.id, ensure_ascii=False)}")
+            self._script.append(f"choose {literal(answer.id)}")
             decision = Decision(state)
             label = next(option.label for option in decision.options if option.id == answer.id)
             who = Sight(state, answer.seat).say(state.pending.player)
@@ -133,10 +133,6 @@ def _written(value: object) -> str:
     """A value as a rule file would give it."""
     if isinstance(value, tuple):
         return f"[{', '.join(_written(item) for item in value)}]"
-    if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False).replace("{", "{{").replace("}", "}}")
-    if not isinstance(value, Thing):
-        return plain_id(value)
-    if "Player" in value.kinds:
-        return f"seat({value.serial})"
-    return f'"{value.name}"' if value.serial else "@" * value.layout.hexagonal + value.name
+    if isinstance(value, Thing) and value.serial:
+        return f"seat({value.serial})" if "Player" in value.kinds else literal(value.name)
+    return literal(value)

@@ -106,7 +106,6 @@ class Temperament:
         goal = self._meeting_place
 
         def steps(option: Option) -> float:
-            apart = goal.layout.distance(cells[option].position, goal.position)
-            return apart + 2 * self._random.random()
+            return goal.distance(cells[option]) + 2 * self._random.random()
 
         return min(options, key=steps)

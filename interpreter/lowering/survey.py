@@ -6,7 +6,7 @@ from functools import cache
 from chitlang.dsl import code, types
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.program import Program, Routine
-from chitlang.interpreter.runtime.state import CAUSES, CENSUS
+from chitlang.interpreter.runtime.state import CAUSES, PRESENCE, Part
 
 _LARGEST_COPY = 120
 _DEEPEST_COPY = 5
@@ -15,9 +15,9 @@ _LOOP_WEIGHT = 5
 _CALL_WEIGHT = 60
 _WORTH_REMEMBERING = 400
 _SEARCHES = {"cheapest_routes", "connected", "shortest_way", "served", "lines_through"}
-_READS_OF_BUILTINS = {
+_READS_OF_BUILTINS: dict[str, Part] = {
     **dict.fromkeys(("@during", "acting_thing"), CAUSES),
-    **dict.fromkeys(("@all", "@playing", "@any_playing", "exists", "in_play", "@in_play"), CENSUS),
+    **dict.fromkeys(("@playing", "@any_playing", "exists", "in_play", "@in_play"), PRESENCE),
 }
 
 
@@ -74,7 +74,12 @@ class Survey:
         loops = (n for n in nodes if isinstance(n, code.Loop | code.ForEach | code.While))
         weight = sum(self._weight(node) for loop in loops for node in code.walk(loop))
         calls = {n.name for n in nodes if isinstance(n, code.Call)}
-        if _LOOP_WEIGHT * weight >= _WORTH_REMEMBERING or calls & {"@all", *_SEARCHES}:
+        if calls & _SEARCHES:
+            return True
+        # A test of one thing against another is seldom repeated before something changes.
+        if len(question.parameters) > (1 if question.result is types.YES_NO else 2):
+            return False
+        if _LOOP_WEIGHT * weight >= _WORTH_REMEMBERING or "@all" in calls:
             return True
         # An answer about things that never changes is looked up sooner than a call is made.
         is_about_things = all(isinstance(p.type, types.ThingType) for p in question.parameters)
@@ -82,18 +87,19 @@ class Survey:
             isinstance(self._program.questions[call].result, types.ListOf)
             for call in calls & self._program.questions.keys()
         )
-        return is_about_things and makes_lists and self.reads(name) <= {CENSUS}
+        reads_no_field = not any(isinstance(part, int) for part in self.reads(name))
+        return is_about_things and makes_lists and reads_no_field
 
     def _weight(self, node: code.Code) -> int:
         size = len(self._nodes(node.name)) if isinstance(node, code.Call) else 0
         return 1 + min(size, _CALL_WEIGHT)
 
-    def reads(self, name: str) -> set[int]:
+    def reads(self, name: str) -> set[Part]:
         """Every part of the state on which an answer can depend."""
         callees = reachable([name], lambda each: self._surface(each)[0])
-        return set[int]().union(*(self._surface(each)[1] for each in callees))
+        return set[Part]().union(*(self._surface(each)[1] for each in callees))
 
-    def _list_surface(self, name: str) -> tuple[set[str], set[int]]:
+    def _list_surface(self, name: str) -> tuple[set[str], set[Part]]:
         nodes = self._nodes(name)
         calls = {node.name for node in nodes if isinstance(node, code.Call)}
         if "@text" in calls:
@@ -101,7 +107,15 @@ class Survey:
         if self.presence_reads is None and calls & {"in_play", "@in_play"}:
             calls.update(self._program.presence.values())
         slots = {n.field.slot for n in nodes if isinstance(n, code.Read) and n.field.changing}
-        return calls, slots | {_READS_OF_BUILTINS[c] for c in calls if c in _READS_OF_BUILTINS}
+        kinds = {
+            kind.value
+            for node in nodes
+            if isinstance(node, code.Call) and node.name == "@all"
+            for kind in node.arguments
+            if isinstance(kind, code.Constant)
+        }
+        others = {_READS_OF_BUILTINS[call] for call in calls & _READS_OF_BUILTINS.keys()}
+        return calls, slots | kinds | others
 
     def _local_presence_reads(self) -> frozenset[int] | None:
         """If being in play rests on a thing's own fields alone, the state can keep track of it."""

@@ -13,7 +13,8 @@ from attrs import evolve
 from chitlang.dsl import limits, types
 from chitlang.dsl.checking.checker import census_of
 from chitlang.dsl.diagnostics import suggestion
-from chitlang.dsl.library import STDLIB, gather
+from chitlang.dsl.files import STDLIB
+from chitlang.dsl.library import gather
 from chitlang.dsl.linking import RESERVED_WORDS
 from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.source import Source

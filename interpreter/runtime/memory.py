@@ -1,10 +1,11 @@
 """Remembers the answers to costly questions, until a part of the state that they read changes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.state import Part, State
 
 _MOST_ANSWERS = 20_000
 _UNKNOWN = object()
@@ -14,14 +15,14 @@ _PLAIN = frozenset({str, Thing})
 class Memories:
     """Each remembered question has a bit, which a state keeps set while its answers hold."""
 
-    def __init__(self, fields: int) -> None:
+    def __init__(self) -> None:
         # Bit 0 is for answers that no change leaves standing.
-        self.survivors = [~1] * (fields + 2)
-        """For each field, then the census and the causes, the bits that a change leaves alone."""
+        self.survivors: dict[Part, int] = defaultdict(lambda: ~1)
+        """For each part of the state, the bits that a change to it leaves alone."""
         self.count = 0
 
     def remembering(
-        self, function: Callable[..., Any], reads: Iterable[int], takes_lists: bool
+        self, function: Callable[..., Any], reads: Iterable[Part], takes_lists: bool
     ) -> Callable[..., Any]:
         number = self.count = self.count + 1
         bit = 1 << number
@@ -43,7 +44,7 @@ class Memories:
         return recall
 
     def remembering_text(
-        self, phrase: Callable[..., Any], reads: Iterable[int]
+        self, phrase: Callable[..., Any], reads: Iterable[Part]
     ) -> Callable[..., Any]:
         """Other values are equal without reading alike, as 1 and yes are."""
         recall = self.remembering(phrase, reads, takes_lists=False)

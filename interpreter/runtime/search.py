@@ -17,7 +17,7 @@ Onward = Callable[[State, int, Any], Items]
 
 @builtin("distance")
 def distance(state: State, depth: int, one: Thing, other: Thing) -> int:
-    return one.layout.distance(one.position, other.position)
+    return one.distance(other)
 
 
 @builtin("beyond")
@@ -71,12 +71,15 @@ def cheapest_routes(
             continue
         settled[here] = state.charge(route)
         for there in state.charge(onward(state, depth + 1, here)):
-            if there in settled or (price := cost(state, depth + 1, here, there)) is None:
+            known = best.get(there)
+            if known is not None and known <= spent:
+                continue
+            if (price := cost(state, depth + 1, here, there)) is None:
                 continue
             if price < 0:
                 raise TroubleError("A step that pays", f"a cost cannot be negative, as {price} is")
             price = spent + price if type(price) is type(spent) is int else bounded(spent + price)
-            if price <= allowance and (there not in best or price < best[there]):
+            if price <= allowance and (known is None or price < known):
                 best[there] = price
                 heappush(frontier, (price, next(arrival), (*route, there)))
     routes = tuple(settled.values())[1:]
@@ -98,7 +101,7 @@ def shortest_way(
     while here is not goal:
         if not way or is_open(state, depth + 1, here):
             for there in state.charge(here.printed["neighbours"], 2):
-                left = distance(state, depth, there, goal)
+                left = there.distance(goal)
                 if len(way) + left < most and len(way) + 1 < best.get(there, most + 1):
                     best[there] = len(way) + 1
                     heappush(frontier, (len(way) + left, left, next(arrival), (*way, there)))

@@ -27,8 +27,9 @@ by_order = attrgetter("order")
 record: Any = tuple.__new__
 """Makes a named tuple from all its fields at a third of the usual cost, for the busiest paths."""
 
-CENSUS, CAUSES = -2, -1
-"""Parts of the state that can change, numbered along with the fields' slots."""
+Part = int | str
+"""What can change: a field, by its slot; which things of a kind exist, by its name; or these."""
+CAUSES, PRESENCE = -1, "what is in play"
 
 PAUSED: Any = object()
 """What a routine returns in place of its result when play has stopped inside it."""
@@ -151,6 +152,11 @@ class State:
     def read(self, field: Field, thing: Thing | None) -> Any:
         return self.columns[field.slot].get(thing, field.default)
 
+    def part(self, part: Part) -> object:
+        if isinstance(part, str):
+            return self.made, self.gone, self.absent
+        return self.causes if part == CAUSES else self.columns[part]
+
     def write(self, field: Field, thing: Any, value: Any) -> None:
         if field.listing:
             holder = self.columns[field.slot].get(thing, field.default)
@@ -214,9 +220,10 @@ class State:
             self.rosters[kind] = declared + made
         return self.rosters[kind]
 
-    def census_changed(self) -> None:
+    def note_made_or_unmade(self, thing: Thing) -> None:
         self.rosters, self.playing = {}, {}
-        self.valid &= self.code.memories.survivors[CENSUS]
+        for part in (PRESENCE, *thing.kinds):
+            self.valid &= self.code.memories.survivors[part]
 
     def note_presence(self, thing: Thing) -> None:
         if self.code.presence_reads is None:
@@ -225,7 +232,7 @@ class State:
         if is_absent != (thing in self.absent):
             self.steps -= len(self.absent) >> 5
             self.absent, self.playing = self.absent ^ {thing}, {}
-            self.valid &= self.code.memories.survivors[CENSUS]
+            self.valid &= self.code.memories.survivors[PRESENCE]
 
     def memory(self, number: int) -> dict[Any, Any]:
         """Answers that still hold. Copies share them until one of the two changes."""

@@ -50,7 +50,7 @@ def admit(state: State, thing: Thing) -> Thing:
     state.spend(50 + (len(state.made) >> 5))
     state.serial = thing.serial
     state.made += (thing,)
-    state.census_changed()
+    state.note_made_or_unmade(thing)
     for field, value in thing.start.items():
         state.store(field, thing, value)
     for field in state.code.program.fields:
@@ -75,7 +75,7 @@ def unmake(state: State, depth: int, site: Site, thing: Thing) -> None:
         state.made = tuple(each for each in state.charge(state.made) if each is not thing)
         state.litter += 1
     state.note_presence(thing)
-    state.census_changed()
+    state.note_made_or_unmade(thing)
 
 
 @builtin("@if_thing")

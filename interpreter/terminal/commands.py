@@ -18,7 +18,7 @@ _COMMANDS = {
     "new": "starting:new",
     "check": "inspecting:check",
     "test": "testing:test",
-    "fuzz": "testing:fuzz",
+    "fuzz": "fuzzing:fuzz",
     "fmt": "formatting:fmt",
     "book": "publishing:book",
     "lsp": "editing:lsp",

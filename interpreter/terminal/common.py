@@ -19,6 +19,9 @@ game_argument = click.argument("game")
 mod_option = click.option(
     "--mod", "mods", multiple=True, metavar="MOD", help="A house rule: a file or a shipped name."
 )
+only_option = click.option(
+    "--only", multiple=True, metavar="TEXT", help="Keep to files with this in their names."
+)
 
 
 def _read_settings(

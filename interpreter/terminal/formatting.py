@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
+from chitlang.dsl.files import SUFFIX, read_text
 from chitlang.dsl.formatting import formatted
-from chitlang.dsl.library import SUFFIX, read_text
 from chitlang.dsl.source import Source
 from chitlang.interpreter import files
 from chitlang.interpreter.terminal import common

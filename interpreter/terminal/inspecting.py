@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import shipped_games, shipped_mods
+from chitlang.dsl.files import shipped_games
+from chitlang.dsl.library import shipped_mods
 from chitlang.interpreter import saves
 from chitlang.interpreter.rules import load, replayed, rules_in
 from chitlang.interpreter.runtime.text import plain_id

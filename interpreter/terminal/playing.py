@@ -1,7 +1,6 @@
 """The commands that play: play, resume and replay."""
 
 import sys
-from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from shlex import quote
@@ -9,7 +8,7 @@ from shlex import quote
 import click
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import shipped_games
+from chitlang.dsl.files import shipped_games
 from chitlang.interpreter import files, saves
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat
 from chitlang.interpreter.game import Game
@@ -87,14 +86,14 @@ def resume(
     file = file or _latest_save()
     saved = saves.read(file)
     screen = Screen(common.console(errors=as_json))
-    fault = None
     if other_rules:
-        game = _replay_under(_current_rules(saved, other_rules, mods, screen), saved, file, screen)
+        rules = _current_rules(saved, other_rules, mods, screen)
+        game, fault = replayed(rules, saved, file, bearing=ChitError)
     else:
         game, fault = replayed(rules_in(saved, file), saved, file)
-        if fault:
-            common.show_error(fault, screen.console)
-            screen.say("Play goes on from just before that, in a new file.")
+    if fault:
+        common.show_error(fault, screen.console)
+        screen.say("Play goes on from just before that, in a new file.")
     remembered = [seat if is_seat(seat) else DEFAULT_BOT for seat in saved.seats]
     seats = seats or remembered[: game.players] or [HUMAN if _has_terminal() else DEFAULT_BOT]
     seats = common.filled(seats, game.players)
@@ -177,15 +176,3 @@ def _current_rules(saved: saves.Save, game: str, mods: Sequence[str], screen: Sc
     if (old_mods := [file.name for file in saved.rules if file.role == "mod"]) and not mods:
         screen.say(f"Playing without {', '.join(old_mods)}. To keep a mod, give it with --mod.")
     return load(game, mods, examples=bool(saved.setup.position))
-
-
-def _replay_under(rules: Rules, saved: saves.Save, file: Path, screen: Screen) -> Game:
-    reached: deque[Game] = deque(maxlen=1)
-    try:
-        reached.extend(rules.replay(saved, file))
-    except ChitError as error:
-        if not reached:
-            raise
-        common.show_error(error, screen.console)
-        screen.say("Play goes on from just before that.")
-    return reached[0]

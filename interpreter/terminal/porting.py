@@ -12,7 +12,7 @@ from chitlang.dsl import types
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.checker import census_of
 from chitlang.dsl.diagnostics import ChitError, suggestion
-from chitlang.dsl.library import Module, Rulebook
+from chitlang.dsl.rulebook import Module, Rulebook
 from chitlang.dsl.source import Source
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted

@@ -10,7 +10,7 @@ from chitlang.dsl.diagnostics import printable
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.analysis.odds import Odds
 from chitlang.interpreter.decisions import Decision, Option
-from chitlang.interpreter.explaining.answers import Explanation
+from chitlang.interpreter.explaining.answers import Explanation, Reference
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.runtime.text import LogLine
 from chitlang.interpreter.terminal import maps
@@ -65,6 +65,10 @@ class Screen:
     def explanation(self, answer: Explanation) -> None:
         for line, is_reference in answer.lines():
             self.say(line, "dim" if is_reference else "")
+
+    def rules(self, lead: str, rules: Iterable[Reference]) -> None:
+        for rule in rules:
+            self.say(f"{lead} {rule}" + f": {rule.summary}" * bool(rule.summary))
 
     def odds(self, odds: Odds) -> None:
         for name, share in odds.outcomes.items():

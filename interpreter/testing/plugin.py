@@ -7,7 +7,8 @@ from typing import Any
 import pytest
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import game_of, source_name
+from chitlang.dsl.files import source_name
+from chitlang.dsl.library import game_of
 from chitlang.dsl.program import Example
 from chitlang.interpreter.rules import Rules, load
 from chitlang.interpreter.testing.examples import run_example

@@ -14,7 +14,8 @@ from attrs import Factory, evolve, frozen
 
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import RULESETS, shipped_games, shipped_mods
+from chitlang.dsl.files import RULESETS, shipped_games
+from chitlang.dsl.library import shipped_mods
 from chitlang.dsl.program import Program
 from chitlang.interpreter import files, saves
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat

@@ -1,6 +1,5 @@
 """The modder's loop: notices edited rules, and replays a game under them."""
 
-from collections import deque
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -8,11 +7,12 @@ from pathlib import Path
 from attrs import frozen
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.library import RULESETS, gather, shipped_games
+from chitlang.dsl.files import RULESETS, shipped_games
+from chitlang.dsl.library import gather
 from chitlang.interpreter import saves
 from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.rules import load
+from chitlang.interpreter.rules import load, replayed
 from chitlang.interpreter.web.cards import Card
 
 
@@ -50,26 +50,19 @@ class Revision:
 
 def revised(old: Game, card: Card, save: Path) -> Revision:
     """The report quotes only the public log, since the modder may be one of the players."""
-    reached: deque[Game] = deque(maxlen=1)
-    stop = ""
     try:
-        reached.extend(load(card.game, card.mods).replay(saves.read(save), save))
+        new, trouble = replayed(load(card.game, card.mods), saves.read(save), save, ChitError)
     except ChitError as error:
-        if not reached:
-            return Revision(None, str(error))
-        stop = (
-            f"\n\n{error}"
-            if isinstance(error, FaultError)
-            else " The next choice made is not open."
-        )
-    new = reached[0]
+        return Revision(None, str(error))
     pairs = zip_longest(*((line.text for line in each.log()) for each in (old, new)))
     differing = next((pair for pair in pairs if pair[0] != pair[1]), None)
     report = "The whole game replays under the new rules."
-    if stop:
+    if trouble:
+        is_fault = isinstance(trouble, FaultError)
+        stop = f"\n\n{trouble}" if is_fault else " The next choice made is not open."
         last = "".join(f" after “{line.text}”" for line in new.log()[-1:]) or " at the start"
         report = f"The replay stops{last}.{stop}"
-    if differing and (differing[1] or not stop):
+    if differing and (differing[1] or not trouble):
         was, now = (text or "(nothing)" for text in differing)
         report += f"\n\nThe first step that differs:\n  was: {was}\n  now: {now}"
     return Revision(new, report)

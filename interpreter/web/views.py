@@ -14,6 +14,7 @@ from chitlang.interpreter.decisions import Decision
 from chitlang.interpreter.engine import Engine, engine_of
 from chitlang.interpreter.explaining.answers import reference
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.runtime.state import Part
 from chitlang.interpreter.runtime.text import read_entries, steps_in
 from chitlang.interpreter.sight import Sight
 from chitlang.interpreter.web.layouts import layout_of
@@ -59,15 +60,13 @@ def board(sight: Sight, program: Program) -> Data:
 
 def looks_of_board(game: Game) -> list[object]:
     """The parts of the state that the board's look rests on. While they are equal, so is it."""
-    state = game.state
-    parts = sorted(_read_by_board(engine_of(state)))
-    return [state.columns[part] if part >= 0 else (state.made, state.absent) for part in parts]
+    return [game.state.part(part) for part in _read_by_board(engine_of(game.state))]
 
 
 @lru_cache(maxsize=16)
-def _read_by_board(engine: Engine) -> set[int]:
+def _read_by_board(engine: Engine) -> set[Part]:
     questions = ("title", "ground_colour", "pictures", "symbol", "lines_to", "controlled_by")
-    return set[int]().union(*map(engine.survey.reads, (*questions, "may_see")))
+    return set[Part]().union(*map(engine.survey.reads, (*questions, "may_see")))
 
 
 def counter(sight: Sight, thing: Thing) -> Data:
