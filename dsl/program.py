@@ -21,6 +21,8 @@ EXEMPTING_SELF = code.Local("#exempting")
 PROCEED = code.Local("#proceed")
 PICKER = code.Local("#picker")
 
+_UNDECLARED_LENGTH = 500_000
+
 Rank = tuple[Any, ...]
 Outline = Mapping[Position, Thing]
 """A board of areas as it is drawn: the area that each square of the picture belongs to."""
@@ -150,6 +152,11 @@ class Scenario(Entry):
     routine: str
     options: Mapping[str, Any]
     length: Lasts | None
+
+    @property
+    def most_decisions(self) -> int:
+        """A game that goes on longer is taken to be endless."""
+        return self.length.decisions if self.length else _UNDECLARED_LENGTH
 
 
 @frozen(eq=False)

@@ -13,6 +13,8 @@ from chitlang.dsl.geometry import Axes, Layout, Position
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax.expressions import About
 
+GRID_FIELDS = ("column", "row", "around", "neighbours")
+"""Those that a board fills in for each of its cells."""
 _SQUARES = Layout()
 
 
@@ -37,6 +39,14 @@ class Thing:
     @property
     def position(self) -> Position:
         return self.printed["column"], self.printed["row"]
+
+    @property
+    def is_on_grid(self) -> bool:
+        return bool(self.layout.numbering.rows)
+
+    def figure(self, field: Field) -> Any:
+        """As it is declared."""
+        return self.start.get(field, field.default) if field.changing else self.printed[field.name]
 
     def distance(self, other: Thing) -> int:
         a, b, c = self._axes or self._find_axes()

@@ -37,6 +37,16 @@ class ThingType:
         return most_specific(self.kinds)
 
     @property
+    def kind(self) -> Kind:
+        return most_specific(frozenset(k for k in self.kinds if not k.is_trait))[0]
+
+    @property
+    def traits(self) -> list[Kind]:
+        """Those that a rule file could name, and that its kind does not bring."""
+        named = frozenset(kind for kind in self.kinds if kind.name.isidentifier())
+        return [kind for kind in most_specific(named) if kind.is_trait]
+
+    @property
     def is_possible(self) -> bool:
         return len(most_specific(frozenset(k for k in self.kinds if not k.is_trait))) <= 1
 

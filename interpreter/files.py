@@ -4,11 +4,29 @@ import os
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import platformdirs
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.interpreter import saves
+from chitlang.dsl.files import Location
+
+
+def write_private(path: Location, data: bytes) -> None:
+    """The new text takes the old one's place in one step, so a kill leaves one or the other."""
+    target = Path(path).resolve()
+    try:
+        with NamedTemporaryFile("wb", dir=target.parent, prefix=".saving-", delete=False) as draft:
+            try:
+                draft.write(data)
+                draft.flush()
+                os.fsync(draft.fileno())
+                draft.close()
+                Path(draft.name).replace(target)
+            finally:
+                Path(draft.name).unlink(missing_ok=True)
+    except OSError as error:
+        raise ChitError(f"Cannot write `{path}`: {error.strerror}.") from None
 
 
 def claim(path: Path) -> bool:
@@ -38,7 +56,7 @@ def rewrite(path: Path, data: bytes) -> None:
     if not os.access(path, os.W_OK):
         raise ChitError(f"Cannot write `{path}`: it is read-only.")
     mode = path.stat().st_mode
-    saves.write(data, path)
+    write_private(path, data)
     path.chmod(mode)
 
 

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.files import Location
-from chitlang.interpreter import history, imagination, saves
+from chitlang.interpreter import files, history, imagination, saves
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome, chance_at
 from chitlang.interpreter.engine import Engine
@@ -172,7 +172,7 @@ class Game:
             require_invariants(state)
 
     def save(self, path: Location, seats: Sequence[str] = ()) -> None:
-        saves.write(self.as_text(seats).encode(), path)
+        files.write_private(path, self.as_text(seats).encode())
 
     def as_text(self, seats: Sequence[str] = (), attempt: Option | None = None) -> str:
         """What a save holds. With an attempt that failed, its replay ends in the same fault."""

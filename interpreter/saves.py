@@ -4,12 +4,10 @@ Each part carries a checksum that covers the parts before it, so the first alter
 """
 
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, Literal
 from zlib import crc32
 
@@ -28,7 +26,7 @@ LANGUAGE = 1
 
 
 class SaveError(ChitError):
-    """A save cannot be read or written. The file is left as it was."""
+    """A save cannot be made or read. The file is left as it was."""
 
 
 @frozen
@@ -129,23 +127,6 @@ def as_text(
         line, check = _move_line(by, id_, check)
         lines.append(line)
     return "\n".join([f'{heading}, "rules": [', rules, '], "moves": [', ",\n".join(lines), "]}\n"])
-
-
-def write(data: bytes, path: Location) -> None:
-    """The new text takes the old one's place in one step, so a kill leaves one or the other."""
-    target = Path(path).resolve()
-    try:
-        with NamedTemporaryFile("wb", dir=target.parent, prefix=".saving-", delete=False) as draft:
-            try:
-                draft.write(data)
-                draft.flush()
-                os.fsync(draft.fileno())
-                draft.close()
-                Path(draft.name).replace(target)
-            finally:
-                Path(draft.name).unlink(missing_ok=True)
-    except OSError as error:
-        raise SaveError(f"Cannot write `{path}`: {error.strerror}.") from None
 
 
 def read(path: Location) -> Save:

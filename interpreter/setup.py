@@ -1,26 +1,21 @@
 """What is settled before play: the scenario, the players, the options and the dice."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from fractions import Fraction
-from re import fullmatch
 from typing import Any
 
 from attrs import evolve, frozen
 
-from chitlang.dsl import limits, types
+from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Example, Program, Scenario, as_typed
 from chitlang.dsl.things import Field, Thing, type_of
 from chitlang.interpreter.engine import Engine
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.text import plain_id
+from chitlang.interpreter.runtime.text import plain_id, plain_values
 from chitlang.interpreter.runtime.things import admit
 from chitlang.interpreter.saves import SavedSetup
-
-_YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
-_DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
 
 
 class SetupError(ChitError):
@@ -83,13 +78,8 @@ def _readings(program: Program, given: Any, wanted: types.Type) -> list[Any]:
     if not isinstance(given, str):
         return [given] if given is None or isinstance(given, int | Fraction | Thing) else []
     word = given.strip().lower()
-    readings: list[Any] = [None] if word == "nothing" else []
-    readings += [table[word] for table in (_YES_OR_NO, program.things) if word in table]
-    if fullmatch(rf"-?{_DIGITS}([./]{_DIGITS})?", word):
-        with suppress(ZeroDivisionError):
-            number = Fraction(word)
-            readings.append(number.numerator if number.denominator == 1 else number)
-    return [*readings, given]
+    things = [program.things[word]] if word in program.things else []
+    return [*things, *plain_values(word), given]
 
 
 def option_texts(setup: Setup) -> dict[str, str]:

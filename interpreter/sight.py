@@ -77,10 +77,9 @@ class Sight:
                 looks[f"{question}({thing.name})"] = str(self.look(question, thing))
         return looks
 
-    def say(self, value: Any, unmasked: bool = False) -> str:
+    def say(self, value: Any) -> str:
         with self._running() as state:
-            words = phrase(state, 0, value)
-            return str(words) if unmasked else self._masked(state, words)
+            return self._masked(state, phrase(state, 0, value))
 
     def places_of(self, value: Any) -> list[Thing]:
         """The places that a value is, or that the visible things in it lie in."""
@@ -198,3 +197,11 @@ class Referee(Sight):
 
     def sees(self, thing: Thing) -> bool:
         return True
+
+    def sees_field(self, field: Field, thing: Thing | None) -> bool:
+        return True
+
+
+def sight_of(state: State, seat: int | None) -> Sight:
+    """For one who asks about a position, no seat means a referee."""
+    return Referee(state) if seat is None else Sight(state, seat)

@@ -22,7 +22,7 @@ from chitlang.interpreter.bots import answer, greedy
 from chitlang.interpreter.testing.examples import own_rules
 
 # The Paps, a fortress and a ruin on a hill: between them, every sort of cover.
-GOALS = [(28, 18)] * 5 + [(39, 10), (27, 32)]
+GOALS = ["paps"] * 5 + ["@3910", "@2732"]
 DIGESTS = """
 import json, sys
 from chitlang.interpreter import resume

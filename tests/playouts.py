@@ -8,7 +8,7 @@ def at_random(game, random):
     return random.choice(game.decision.options)
 
 
-def toward_the_paps(game, random, strays=0.15):
+def toward_the_paps(game, random, goal="paps", strays=0.15):
     """Uniform play wanders off and seldom fights, so most moves make for one hex."""
     decision = game.decision
     moves = [option for option in decision.options if option.id.startswith("move:")]
@@ -18,10 +18,10 @@ def toward_the_paps(game, random, strays=0.15):
         return at_random(game, random)
     if moves:
         return random.choice(moves)
-    paps = game.state.code.program.aliases["paps"]
+    target = game.state.code.program.aliases[goal]
 
     def steps(option):
-        return decision.subject_of(option).distance(paps) + 3 * random.random()
+        return decision.subject_of(option).distance(target) + 3 * random.random()
 
     return min(hexes, key=steps)
 

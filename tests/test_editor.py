@@ -9,6 +9,7 @@ from lsprotocol import types as lsp
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 from serving import COMMAND
 
+from chitlang.dsl.files import STDLIB
 from chitlang.interpreter.editor.sorts import TOKEN_TYPES
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -113,6 +114,13 @@ def edit(client, tmp_path):
     yield open_file
     for buffer in buffers:
         client.text_document_did_close(lsp.DidCloseTextDocumentParams(buffer.id))
+
+
+async def test_a_file_of_the_library_is_no_game_with_mistakes(client):
+    zones = Buffer(client, path := STDLIB / "zones.chit", path.read_text())
+    assert await zones.mistakes() == []
+    assert "bound by the zone" in await zones.hover("heeds_^zone(unit, source)\n")
+    client.text_document_did_close(lsp.DidCloseTextDocumentParams(zones.id))
 
 
 async def test_errors_come_and_go_as_one_types(edit):

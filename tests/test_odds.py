@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from chitlang.interpreter.analysis.odds import NoContestError, Question, of_game
+from chitlang.interpreter.analysis.odds import NoContestError, Query, of_game
 
 DUEL = """
     use dice
@@ -48,21 +48,21 @@ def duel(rules):
     ],
 )
 def test_rerolled_ties_are_solved_exactly_under_each_policy(duel, policy, odds):
-    found = of_game(duel, 0, Question(policy))
+    found = of_game(duel, 0, Query(policy))
     assert (found.outcomes, found.samples) == ({"Player 1": odds, "Player 2": 1 - odds}, 0)
 
 
 def test_the_odds_of_an_option_not_yet_taken(rules):
     game = rules(DUEL).start(seed=1)
     before, (fight, refuse) = game.digest(), game.decision.options
-    assert of_game(game, 0, Question("goals"), fight).outcomes["Player 1"] == Fraction(21, 31)
+    assert of_game(game, 0, Query("goals"), fight).outcomes["Player 1"] == Fraction(21, 31)
     with pytest.raises(NoContestError):
-        of_game(game, 0, Question(), refuse)
+        of_game(game, 0, Query(), refuse)
     assert game.digest() == before
 
 
 def test_past_the_limit_it_samples_and_says_so(duel):
-    found = of_game(duel, 0, Question("goals", most_positions=3))
+    found = of_game(duel, 0, Query("goals", most_positions=3))
     low, high = found.interval(found.outcomes["Player 1"])
     assert low < 100 * 21 / 31 < high < low + 5
     assert found.method.startswith("Sampled 2,000 times")
@@ -72,7 +72,7 @@ def test_a_loop_with_no_way_out_is_an_outcome(rules):
     endless = DUEL.replace("if lead is not 0", "if bonus > 0")
     game = rules(endless).start(seed=1)
     game.choose("yes")
-    assert of_game(game, 0, Question()).outcomes == {"It never ends": 1}
+    assert of_game(game, 0, Query()).outcomes == {"It never ends": 1}
 
 
 def test_odds_give_away_no_secret(rules):
@@ -82,7 +82,7 @@ def test_odds_give_away_no_secret(rules):
     for seed in range(6):
         game = loaded.start(seed=seed)
         game.choose("yes")
-        answers.append(of_game(game, 0, Question(samples=100)).outcomes)
+        answers.append(of_game(game, 0, Query(samples=100)).outcomes)
         edges.add(game.why("edge", None).text)
     assert len(edges) > 1
     assert all(each == answers[0] for each in answers)

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise, product
 
 from chitlang.dsl import geometry, limits, types
-from chitlang.dsl.checking.census import Census, Offer, Rank
+from chitlang.dsl.checking.census import Census, Offer, Standing
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.source import Span
@@ -74,7 +74,9 @@ class Board:
         for key in layer.keys:
             if len(key.symbol) != 1 or keys.setdefault(key.symbol, key) is not key:
                 raise mistake("Unusable key", key.span, "each key is a different single character")
-        offers = {s: [Offer.of(each, Rank.LAYER) for each in k.settings] for s, k in keys.items()}
+        offers = {
+            s: [Offer.of(each, Standing.LAYER) for each in k.settings] for s, k in keys.items()
+        }
         for position, symbol in _marks(layer.rows, grid.columns, grid.rows, keys):
             self._census.add_kinds(self._cells[position], keys[symbol].kinds)
             self._census.offer(self._cells[position], offers[symbol])

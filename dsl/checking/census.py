@@ -18,8 +18,8 @@ from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.things import Field, Thing
 
 
-class Rank(IntEnum):
-    """Where a figure is written. The highest rank wins, and every rank beats a kind's default."""
+class Standing(IntEnum):
+    """Where a figure is written. The highest wins, and each beats a kind's default."""
 
     LAYER = 1
     OWN = 2
@@ -32,11 +32,11 @@ class Offer(x.Node):
 
     field: x.Name
     value: x.Node
-    rank: Rank
+    standing: Standing
 
     @classmethod
-    def of(cls, setting: x.Setting, rank: Rank) -> "Offer":
-        return cls(setting.span, setting.name, setting.value, rank)
+    def of(cls, setting: x.Setting, standing: Standing) -> "Offer":
+        return cls(setting.span, setting.name, setting.value, standing)
 
 
 class Census:
@@ -57,7 +57,7 @@ class Census:
         self._defaults: dict[types.ThingType, dict[Field, Any]] = {}
         for term in self.linked.terms.values():
             if isinstance(term, d.Thing):
-                self._describe(self.create(term.name, term.name.text), term, Rank.OWN)
+                self._describe(self.create(term.name, term.name.text), term, Standing.OWN)
 
     def create(self, name: x.Name, thing_name: str) -> Thing:
         thing = Thing(thing_name, thing_name.replace("_", " "), self.kinds.thing)
@@ -123,9 +123,7 @@ class Census:
             raise mistake("Nameless thing", row.span, "this row needs a name")
         if title := filled.pop("title", None):
             text = self.constants.of(title, types.TEXT)
-            thing.title = (
-                f"{text} ({thing.name})" if place and thing.layout.numbering.rows else text
-            )
+            thing.title = f"{text} ({thing.name})" if place and thing.is_on_grid else text
         self.add_kinds(thing, [kind])
         for trait in filled.pop("is").entries if "is" in filled else ():
             if isinstance(trait, d.Without):
@@ -134,16 +132,16 @@ class Census:
                 self.add_kinds(thing, [trait])
             else:
                 raise mistake("Not a trait", trait.span, "the `is` column lists traits and kinds")
-        offers = (Offer(cell.span, name, cell, Rank.OWN) for name, cell in cells)
+        offers = (Offer(cell.span, name, cell, Standing.OWN) for name, cell in cells)
         self.offer(thing, [offer for offer in offers if offer.field.text in filled])
         return thing
 
-    def _describe(self, thing: Thing, holder: d.Holder, rank: Rank) -> None:
+    def _describe(self, thing: Thing, holder: d.Holder, standing: Standing) -> None:
         if not isinstance(holder, d.Extend):
             thing.title = holder.about.summary or thing.title
         for member in holder.members:
             if isinstance(member, x.Setting):
-                self.offer(thing, [Offer.of(member, rank)])
+                self.offer(thing, [Offer.of(member, standing)])
             elif not isinstance(member, d.Rule | d.Clause):
                 cause = "only figures and rules can go here"
                 hint = "To add a field, declare it in a trait, and give the thing that trait."
@@ -163,7 +161,7 @@ class Census:
                     cause = "`change` alters one thing's figures, and `extend` adds to anything"
                     raise mistake("Wrong word", name.span, cause)
                 if thing:
-                    self._describe(thing, change, Rank.EXTENSION)
+                    self._describe(thing, change, Standing.EXTENSION)
         for name in linked.removals_left.values():
             cause = "no piece or scenario has this name"
             hint = suggestion(name.text, self.by_name) or "To take out a rule, write `repeal`."
@@ -218,8 +216,8 @@ class Census:
         self.stamp(thing, values, span)
 
     def _best(self, offers: list[Offer], field: Field, holder: Thing | types.ThingType) -> Any:
-        top = max(offer.rank for offer in offers)
-        rivals = [offer for offer in offers if offer.rank == top]
+        top = max(offer.standing for offer in offers)
+        rivals = [offer for offer in offers if offer.standing == top]
         winner = self.linked.prevailing(rivals, f"Two figures for `{field.name}`")
         self.origins[holder, field] = winner.span
         return self.constants.of(winner.value, field.type)
@@ -264,9 +262,13 @@ class Census:
                 for member in self.kinds.members(kind):
                     if isinstance(member, x.Setting):
                         self.settable(kind.type, member.name)
-                        rank = Rank.OWN if any(member is each for each in own) else Rank.EXTENSION
+                        standing = (
+                            Standing.OWN
+                            if any(member is each for each in own)
+                            else Standing.EXTENSION
+                        )
                         by_kind = offers[self.settable(type_, member.name)]
-                        by_kind.setdefault(kind, []).append(Offer.of(member, rank))
+                        by_kind.setdefault(kind, []).append(Offer.of(member, standing))
             self._defaults[type_] = {
                 field: self._best(
                     [o for kind in types.most_specific(frozenset(by_kind)) for o in by_kind[kind]],

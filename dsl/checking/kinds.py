@@ -24,12 +24,14 @@ class Kinds:
         self.variables: dict[str, Field] = {}
         self._fields: dict[types.Kind, dict[str, Field]] = defaultdict(dict)
         self._merged: dict[types.ThingType, dict[str, Field]] = {}
-        self._bodies = {name: [kind] for name, kind in linked.kinds.items()}
+        self._bodies: dict[str, list[d.Holder]] = {
+            name: [kind] for name, kind in linked.kinds.items()
+        }
         for extension in linked.extensions:
             if extension.name.text[0].isupper():
                 with linked.report.collecting():
                     linked.find(linked.kinds, extension.name, "kind")
-                    self._bodies[extension.name.text].append(extension)  # type: ignore[arg-type]
+                    self._bodies[extension.name.text].append(extension)
         self._declare_kinds()
         self._by_parameter_name = {
             re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): kind

@@ -8,13 +8,13 @@ from attrs import evolve
 from chitlang.dsl import limits
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.definitions import SCRIPT, Definitions, entry
-from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
+from chitlang.dsl.diagnostics import mistake, refusal
 from chitlang.dsl.program import PICKER, Example, Scenario, as_typed
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax.statements import ForAny
 
-DEFAULT_SCENARIO = "basic"
+_DEFAULT_SCENARIO = "basic"
 
 
 def check_scenarios(census: Census, definitions: Definitions) -> dict[str, Scenario]:
@@ -22,8 +22,8 @@ def check_scenarios(census: Census, definitions: Definitions) -> dict[str, Scena
     linked, found = census.linked, {}
     if not (linked.scenarios or linked.has_syntax_errors):
         hint = 'Add one, starting: scenario basic "The basic game":'
-        linked.report.add(RulesError([Diagnostic("This game has no scenario", hint=hint)]))
-    for name in sorted(linked.scenarios, key=lambda name: (name != DEFAULT_SCENARIO, name)):
+        linked.report.add(refusal("This game has no scenario", hint))
+    for name in sorted(linked.scenarios, key=lambda name: (name != _DEFAULT_SCENARIO, name)):
         with linked.report.collecting():
             found[as_typed(name)] = _scenario(linked.scenarios[name], census, definitions)
     return found

@@ -85,18 +85,8 @@ def _terms(node: x.Node, within: str = "") -> Iterator[Term]:
         case d.ThingTable(kind=kind):
             name = kind.text if kind else within
             parts = tuple(_rows(node, name))
-            yield Term(
-                f"table of {name}",
-                "table",
-                node.about,
-                node.span,
-                node.span,
-                "",
-                "",
-                parts,
-                0,
-                False,
-            )
+            title, at = f"table of {name}", node.span
+            yield Term(title, "table", node.about, at, at, "", parts=parts, is_declared_here=False)
         case d.Named(name=name, about=about):
             yield Term(
                 name.text,

@@ -18,7 +18,6 @@ from chitlang.interpreter.rules import Rules, rules_from
 from chitlang.interpreter.setup import settle
 
 Item = TypeVar("Item")
-_UNDECLARED_LENGTH = 100_000
 _SECONDS_TO_CONNECT = 10
 
 
@@ -62,8 +61,7 @@ def play(plan: Plan, number: int) -> Match:
     rules, names = rules_from(plan.rulebook), plan.seated(plan.bots, number)
     bots = [bot_named(name, timed=False) for name in names]
     picks = [set(each) for each in plan.seated(plan.picks, number)]
-    length = settle(rules.program, plan.scenario, len(names), plan.options).scenario.length
-    most = length.decisions if length else _UNDECLARED_LENGTH
+    most = settle(rules.program, plan.scenario, len(names), plan.options).scenario.most_decisions
     game: Game | None = None
     option: Option | None = None
     taken, decisions = [], 0

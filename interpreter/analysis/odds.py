@@ -29,7 +29,7 @@ from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.scripts import run_script
 from chitlang.interpreter.setup import for_example, opening_state
-from chitlang.interpreter.sight import Sight
+from chitlang.interpreter.sight import sight_of
 
 SAMPLES = 2_000
 _DEALS = 4
@@ -41,7 +41,7 @@ class NoContestError(ChitError):
 
 
 @frozen
-class Question:
+class Query:
     policy: str = "default"
     through: str | None = None
     """The procedure, event, sequence or step to follow to its end. By default, the contest."""
@@ -82,17 +82,17 @@ class Odds:
         return f"{how}, to the end of {self.through}, with {self.policy} choices.{secrets}"
 
 
-def of_game(game: Game, player: int, question: Question, after: Option | None = None) -> Odds:
+def of_game(game: Game, player: int, query: Query, after: Option | None = None) -> Odds:
     """As a player could work them out: from imagined games, and after an option if one is given."""
     deals = [
         game.imagine(player, seed).state for seed in range(_DEALS if game.keeps_secrets else 1)
     ]
     if after:
-        deals = [_leading_up(deal, after, question) for deal in deals]
-    return _of_states(deals, player, question, whole=False)
+        deals = [_leading_up(deal, after, query) for deal in deals]
+    return _of_states(deals, player, query, whole=False)
 
 
-def _leading_up(deal: State, option: Option, question: Question) -> State:
+def _leading_up(deal: State, option: Option, query: Query) -> State:
     """The choices that stand between an option and its contest are made by the policy."""
     with Blaming(deal.copy()) as state:
         player = state.pending.player
@@ -101,7 +101,7 @@ def _leading_up(deal: State, option: Option, question: Question) -> State:
             is_theirs = isinstance(state.pending, Asking) and state.pending.player is player
             if not is_theirs or _contest(state):
                 break
-            chances.played_one(state, chances.POLICIES[question.policy], Random(0))
+            chances.played_one(state, chances.POLICIES[query.policy], Random(0))
     return state
 
 
@@ -114,37 +114,37 @@ class _Stopper(Probe):
         raise _FirstDieError
 
 
-def of_example(rules: Rules, example: Example, question: Question) -> Odds:
+def of_example(rules: Rules, example: Example, query: Query) -> Odds:
     """From where the example first names a die, or else from its end."""
     traced = Rules(rules.engine, _Stopper())
     state = opening_state(traced.engine, for_example(rules.program, example), traced.probe)
     with suppress(_FirstDieError), Blaming(state):
         run_script(state, example, lambda name, items: items[0])
-    return _of_states([rules.engine.adopt(state, None)], None, question, whole=True)
+    return _of_states([rules.engine.adopt(state, None)], None, query, whole=True)
 
 
-def _of_states(deals: Sequence[State], seat: int | None, question: Question, whole: bool) -> Odds:
+def _of_states(deals: Sequence[State], seat: int | None, query: Query, whole: bool) -> Odds:
     if not deals[0].pending:
         raise NoContestError("Play has finished here, so nothing is left to chance.")
-    policy = chances.POLICIES[question.policy]
+    policy = chances.POLICIES[query.policy]
     through, cases = "", []
     for deal in deals:
         with Blaming(deal.copy()) as state:
-            through, subject = _cut_short(state, question.through, whole)
-            cases.append((state, _judge(state, seat, question.of, subject)))
-    about = Sight(cases[-1][0], seat).text("caption", subject) if subject else ""
+            through, subject = _cut_short(state, query.through, whole)
+            cases.append((state, _judge(state, seat, query.of, subject)))
+    about = sight_of(cases[-1][0], seat).text("caption", subject) if subject else ""
     guesses = len(deals) * (len(deals) > 1)
     with Blaming(cases[0][0]):
-        solved = (chances.exact_odds(s, policy, j, question.most_positions) for s, j in cases)
+        solved = (chances.exact_odds(s, policy, j, query.most_positions) for s, j in cases)
         if (first := next(solved)) and all(other == first for other in solved):
-            return Odds(through, question.policy, _in_order(first), 0, guesses, about)
+            return Odds(through, query.policy, _in_order(first), 0, guesses, about)
         random = Random(digest(deals[0]))
         seen = Counter(
             chances.played_out(state, policy, judge, random)
-            for state, judge in islice(cycle(cases), question.samples)
+            for state, judge in islice(cycle(cases), query.samples)
         )
-    sampled = {name: Fraction(times, question.samples) for name, times in seen.items()}
-    return Odds(through, question.policy, _in_order(sampled), question.samples, guesses, about)
+    sampled = {name: Fraction(times, query.samples) for name, times in seen.items()}
+    return Odds(through, query.policy, _in_order(sampled), query.samples, guesses, about)
 
 
 def _in_order(odds: dict[Hashable, Fraction]) -> dict[str, Fraction]:
@@ -196,13 +196,13 @@ def _judge(
         arguments = Reader(start, seat).arguments(name, asked.parameters, words)
 
     def judge(state: State) -> str:
-        return Sight(state, seat).say(state.code.function(name)(state, 0, *arguments), seat is None)
+        return sight_of(state, seat).say(state.code.function(name)(state, 0, *arguments))
 
     return judge
 
 
 def _changes(start: State, state: State, seat: int | None) -> Iterator[str]:
-    sight, before = Sight(state, seat), Sight(start, seat)
+    sight, before = sight_of(state, seat), sight_of(start, seat)
     gone = (thing for thing in state.gone - start.gone if thing.serial <= start.serial)
     yield from sorted(f"{before.say(thing)} is gone" for thing in gone)
     yield from sorted(f"{sight.say(thing)} appears" for thing in {*state.made} - {*start.made})

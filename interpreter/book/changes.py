@@ -12,7 +12,6 @@ from chitlang.dsl.syntax.expressions import Node
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.book.articles import Article, Articles
 from chitlang.interpreter.book.components import figures
-from chitlang.interpreter.porting.game_things import traits_of
 
 _TOLD_ELSEWHERE = (d.ModTitle, d.Use, d.Example, d.RepealChanged, d.Repeal, d.Remove, d.ThingTable)
 
@@ -80,5 +79,5 @@ def _differences(plain: Program, modded: Program) -> Iterator[Difference]:
 
 
 def _described(program: Program, thing: Thing) -> dict[str, str]:
-    traits = ", ".join(trait.name for trait in traits_of(thing))
+    traits = ", ".join(trait.name for trait in thing.type.traits)
     return {"title": thing.title, "is": traits, **figures(program, thing)}

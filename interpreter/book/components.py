@@ -8,8 +8,7 @@ from attrs import frozen
 
 from chitlang.dsl.index.glossary import Glossary
 from chitlang.dsl.program import Program
-from chitlang.dsl.things import Field, Thing
-from chitlang.interpreter.porting.game_things import figure_of, kind_of, traits_of
+from chitlang.dsl.things import GRID_FIELDS, Field, Thing
 
 _DRAWN = {"Unit", "Chit", "Card"}
 
@@ -43,9 +42,8 @@ def in_words(value: Any) -> str:
 def figures(program: Program, thing: Thing) -> dict[str, str]:
     """All that it is declared with. Its changing fields count only where it is given a start."""
     changing: Iterable[Field] = (each for each in program.fields if each in thing.start)
-    values = thing.printed | {each.name: figure_of(thing, each) for each in changing}
-    is_cell = "Cell" in thing.kinds
-    geometry = ("column", "row", "around", "neighbours") if is_cell else ()
+    values = thing.printed | {each.name: thing.figure(each) for each in changing}
+    geometry = GRID_FIELDS if thing.is_on_grid else ()
     return {name: in_words(value) for name, value in values.items() if name not in geometry}
 
 
@@ -62,7 +60,7 @@ def rosters(program: Program, glossary: Glossary, wanted: Callable[[Thing], bool
             rows = (
                 term.within for term in glossary.terms.get(thing.name, ()) if term.sort == "thing"
             )
-            groups[next(filter(None, rows), kind_of(thing.type).name)].append(thing)
+            groups[next(filter(None, rows), thing.type.kind.name)].append(thing)
     found = [_roster(program, kind, things) for kind, things in groups.items()]
     found = [each for each in found if each.columns or each.rows[0].is_drawn]
     return sorted(found, key=lambda roster: not roster.rows[0].is_drawn)
@@ -75,7 +73,7 @@ def _roster(program: Program, kind: str, things: list[Thing]) -> Roster:
     rows = [
         Row(
             thing,
-            [trait.name for trait in traits_of(thing) if trait.name != kind],
+            [trait.name for trait in thing.type.traits if trait.name != kind],
             [own.get(name, "") for name in columns],
         )
         for thing, own in zip(things, every, strict=True)

@@ -6,6 +6,7 @@ from lsprotocol import types as lsp
 
 from chitlang.dsl.checking.checker import check
 from chitlang.dsl.diagnostics import Diagnostic, Label, RulesError
+from chitlang.dsl.files import STDLIB, path_of
 from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
@@ -15,9 +16,9 @@ from chitlang.interpreter.editor.documents import Document
 def mistakes_in(document: Document) -> list[lsp.Diagnostic]:
     """Those that lie in other files, and do not involve this one, are summed up at its top."""
     source = document.source
-    found = (
-        (*document.trouble, *parse(source)[1]) if document.trouble else _checked(document.rulebook)
-    )
+    # A part of the library is no game by itself.
+    is_whole = not (document.trouble or path_of(source).is_relative_to(STDLIB))
+    found = _checked(document.rulebook) if is_whole else (*document.trouble, *parse(source)[1])
     top = Span(source, 0, len(source.lines[0]))
     shown, elsewhere = [], []
     for mistake in found:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any
 
-from chitlang.dsl import limits, types
+from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Parameter
 from chitlang.dsl.things import Thing, type_of
@@ -18,9 +17,9 @@ from chitlang.interpreter.explaining.watching import Voice
 from chitlang.interpreter.explaining.workings import Inquiry
 from chitlang.interpreter.history import Moment
 from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.text import plain_values
 
 _WORD = re.compile(r'"[^"]*"|[^\s(),;]+')
-_CONSTANTS = {"yes": True, "no": False, "nothing": None}
 
 
 def explain(present: Moment, question: str, seat: int | None) -> Explanation:
@@ -107,14 +106,9 @@ class Reader:
         raise ChitError(f"`{word}` is not {types.a(wanted)} that you can see.")
 
     def _readings(self, word: str, wanted: types.Type) -> Iterator[Any]:
-        if word in _CONSTANTS:
-            yield _CONSTANTS[word]
+        if plain := [each for each in plain_values(word) if types.fits(type_of(each), wanted)]:
+            yield from plain
         elif types.present(wanted) == types.TEXT:
             yield word.strip('"')
-        elif re.fullmatch(rf"-?\d{{1,{limits.NUMBER_DIGITS}}}(/[1-9]\d?)?", word) and types.fits(
-            types.WHOLE, wanted
-        ):
-            number = Fraction(word)
-            yield number.numerator if number.denominator == 1 else number
         else:
             yield from self._named(word)

@@ -11,7 +11,7 @@ from chitlang.interpreter.lowering.writing import Mode
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.sight import Sight
+from chitlang.interpreter.sight import sight_of
 
 Deferred = Callable[[], Any]
 
@@ -44,16 +44,11 @@ class Voice:
     """Puts values into words for one asker, as things stood at one moment."""
 
     def __init__(self, state: State, seat: int | None) -> None:
-        self._sight, self._is_referee = Sight(state, seat), seat is None
-
-    def sees(self, thing: Any) -> bool:
-        return self._is_referee or self._sight.sees(thing)
-
-    def sees_field(self, field: Field, thing: Any) -> bool:
-        return self._is_referee or self._sight.sees_field(field, thing)
+        sight = sight_of(state, seat)
+        self.sees, self.sees_field, self._say = sight.sees, sight.sees_field, sight.say
 
     def __call__(self, value: Any) -> str:
-        return self._sight.say(value, unmasked=self._is_referee)
+        return self._say(value)
 
     def call(self, name: str, arguments: tuple[Any, ...]) -> str:
         return f"{name}({'; '.join(map(self, arguments))})" if arguments else name

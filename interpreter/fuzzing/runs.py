@@ -25,8 +25,6 @@ from chitlang.interpreter.saves import SavedSetup
 from chitlang.interpreter.scripts import Picker, UnfitError
 from chitlang.interpreter.setup import Setup, as_saved
 
-UNDECLARED_LENGTH = 500_000
-
 
 class Answer(NamedTuple):
     id: str
@@ -169,9 +167,9 @@ class Run:
 
     def _checked(self, moment: Moment, checks: Sequence[Check]) -> Failure | None:
         self._note_fired()
-        length = self.setup.scenario.length
-        if self.choices > (length.decisions if length else UNDECLARED_LENGTH):
-            span = length.span if length else self.setup.scenario.span
+        scenario = self.setup.scenario
+        if self.choices > scenario.most_decisions:
+            span = (scenario.length or scenario).span
             label = Label(span, f"it was still going after {self.choices - 1:,} decisions")
             return self._failure(Diagnostic("The game runs on too long", (label,)), None)
         for check in checks:

@@ -1,12 +1,11 @@
 """Writes a game's things as a sheet, and turns what is then changed in it into a mod."""
 
 from collections import defaultdict
-from typing import Any
 
 from chitlang.dsl import types
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.diagnostics import suggestion
-from chitlang.dsl.things import Field, Thing
+from chitlang.dsl.things import GRID_FIELDS, Field, Thing
 from chitlang.dsl.writing import BLANK, aligned, literal
 from chitlang.interpreter.porting.figures import (
     Figures,
@@ -22,7 +21,6 @@ from chitlang.interpreter.porting.new_things import columns_of, refuse_repeats
 from chitlang.interpreter.porting.sheets import Cell, Sheet
 
 _OWN_COLUMNS = ("name", "title", "kind", "is")
-_GEOMETRY = ("column", "row", "around", "neighbours")
 
 Row = dict[str, str]
 
@@ -36,35 +34,20 @@ def exported(census: Census, kind: types.Kind) -> list[list[str | int]]:
     headings = dict.fromkeys(
         field.name
         for field in (*(each for each in common if not each.changing), *own)
-        if fits_a_cell(field.type) and not (is_grid and field.name in _GEOMETRY)
+        if fits_a_cell(field.type) and not (is_grid and field.name in GRID_FIELDS)
     )
     rows: list[list[str | int]] = [[*_OWN_COLUMNS, *headings]]
     for thing in things:
         fields = census.kinds.fields_of(thing.type)
-        figures = (shown(figure_of(thing, fields[h])) if h in fields else "" for h in headings)
-        traits = ", ".join(each.name for each in traits_of(thing))
+        figures = (shown(thing.figure(fields[h])) if h in fields else "" for h in headings)
+        traits = ", ".join(each.name for each in thing.type.traits)
         title = "" if thing.title == thing.name else _title(thing)
-        rows.append([thing.name, title, kind_of(thing.type).name, traits, *figures])
+        rows.append([thing.name, title, thing.type.kind.name, traits, *figures])
     return rows
 
 
-def figure_of(thing: Thing, field: Field) -> Any:
-    return thing.start.get(field, field.default) if field.changing else thing.printed[field.name]
-
-
 def _title(thing: Thing) -> str:
-    is_cell = bool(thing.layout.numbering.rows)
-    return thing.title.removesuffix(f" ({thing.name})") if is_cell else thing.title
-
-
-def kind_of(type_: types.ThingType) -> types.Kind:
-    return types.most_specific(frozenset(k for k in type_.kinds if not k.is_trait))[0]
-
-
-def traits_of(thing: Thing) -> list[types.Kind]:
-    """Those that a rule file could name, and that its kind does not bring."""
-    named = frozenset(kind for kind in thing.type.kinds if kind.name.isidentifier())
-    return [kind for kind in types.most_specific(named) if kind.is_trait]
+    return thing.title.removesuffix(f" ({thing.name})") if thing.is_on_grid else thing.title
 
 
 class Corrections:
@@ -98,8 +81,8 @@ class Corrections:
         """New things are known before any figure is read, since figures may name them."""
         kind = self._kind_in(row["kind"]) if "kind" in row and row["kind"].text else None
         if found := self._figures.thing(row["name"], self._wanted):
-            if kind and kind not in found.type.kinds and kind_of(found.type) not in kind.ancestors:
-                cause = f"`{found.name}` is {types.a(kind_of(found.type).type)}, and must stay one."
+            if kind and kind not in found.type.kinds and found.type.kind not in kind.ancestors:
+                cause = f"`{found.name}` is {types.a(found.type.kind.type)}, and must stay one."
                 raise row["kind"].refused(f"{cause} To replace it, give the row a new name.")
             return found
         if not (kind := kind or usual):
@@ -120,7 +103,7 @@ class Corrections:
     def _compare(self, thing: Thing, row: dict[str, Cell]) -> None:
         is_new = thing not in self._census.mentions
         stated = self._kind_in(row["kind"]) if "kind" in row and row["kind"].text else None
-        kind = stated if stated and stated not in thing.type.kinds else kind_of(thing.type)
+        kind = stated if stated and stated not in thing.type.kinds else thing.type.kind
         changes: Row = {}
         title = row.get("title") or (row["name"] if is_new else None)
         if title and title.text not in ("", thing.name, " ".join(_title(thing).split())):
@@ -130,7 +113,7 @@ class Corrections:
         if "is" in row:
             traits = [self._kind_in(part) for part in parts(row["is"])]
             kept = kind.type.kinds.union(*(trait.type.kinds for trait in traits))
-            lost = [] if is_new else [each for each in traits_of(thing) if each not in kept]
+            lost = [] if is_new else [each for each in thing.type.traits if each not in kept]
             gained = [trait.name for trait in traits if trait not in kinds]
             if words := [*gained, *(f"not {trait.name}" for trait in lost)]:
                 changes["is"] = ", ".join(words)
@@ -144,7 +127,7 @@ class Corrections:
             if name not in fields:
                 raise cell.refused(f"`{thing.name}` has no `{name}`, so this should be empty.")
             text = self._read(cell, fields[name])
-            if text != literal(figure_of(thing, had[name])) if name in had else not is_blank(cell):
+            if text != literal(thing.figure(had[name])) if name in had else not is_blank(cell):
                 changes[heading] = text
         if changes or is_new or kind not in thing.type.kinds:
             table = self._tables["name" if is_new else "at", kind.name]

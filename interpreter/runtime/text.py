@@ -1,5 +1,6 @@
 """Text and the log. Text remembers the things it mentions, so that secret ones can be masked."""
 
+import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -13,6 +14,13 @@ from chitlang.interpreter.runtime.state import Cause, LogEntry, State, record
 from chitlang.interpreter.runtime.things import seat
 
 _SAME_FOR_ALL: Mapping[int, str] = {}
+_DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
+_NUMBER = re.compile(rf"-?{_DIGITS}((\.|/(?!0*$)){_DIGITS})?")
+_WORDS = {
+    "nothing": None,
+    **dict.fromkeys(("yes", "true", "on"), True),
+    **dict.fromkeys(("no", "false", "off"), False),
+}
 
 
 class Piece(NamedTuple):
@@ -70,6 +78,14 @@ def plain_id(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "nothing" if value is None else str(value)
+
+
+def plain_values(word: str) -> list[Any]:
+    """What a typed word could mean, other than a thing or text."""
+    if not _NUMBER.fullmatch(word):
+        return [_WORDS[word]] if word in _WORDS else []
+    number = Fraction(word)
+    return [number.numerator if number.denominator == 1 else number]
 
 
 def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) -> bool:

@@ -15,6 +15,7 @@ from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printabl
 from chitlang.interpreter.bots import DEFAULT_BOT, SEATS, is_seat
 from chitlang.interpreter.faults import FaultError
 
+PATH = click.Path(path_type=Path)
 game_argument = click.argument("game")
 mod_option = click.option(
     "--mod", "mods", multiple=True, metavar="MOD", help="A house rule: a file or a shipped name."

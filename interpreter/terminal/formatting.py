@@ -14,7 +14,7 @@ from chitlang.interpreter.terminal import common
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=common.PATH)
 @click.option("--check", is_flag=True, help="Change nothing, and fail if a file would change.")
 @common.reporting
 def fmt(paths: Sequence[Path], check: bool, as_json: bool) -> None:

@@ -11,7 +11,7 @@ import click
 from attrs import asdict
 
 from chitlang.dsl.program import Program
-from chitlang.interpreter import files, saves
+from chitlang.interpreter import files
 from chitlang.interpreter.fuzzing.campaign import Campaign
 from chitlang.interpreter.fuzzing.reports import Finding
 from chitlang.interpreter.rules import load
@@ -32,7 +32,7 @@ _MOST_NAMED = 40
 @common.only_option
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=common.PATH,
     default="fuzz-failures",
     show_default=True,
     help="The folder in which failures are saved.",
@@ -114,9 +114,9 @@ def _tell_what_was_missed(screen: Screen, search: Campaign, program: Program) ->
 def _keep(finding: Finding, folder: Path, game: str) -> Path | None:
     if not finding.save:
         return None
-    saves.write(finding.save.encode(), file := files.claim_numbered(folder, game, ".json"))
+    files.write_private(file := files.claim_numbered(folder, game, ".json"), finding.save.encode())
     if finding.example and files.claim(example := file.with_suffix(".txt")):
-        saves.write(finding.example.encode(), example)
+        files.write_private(example, finding.example.encode())
     return file
 
 

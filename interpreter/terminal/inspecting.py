@@ -65,7 +65,7 @@ def check(game: str, mods: Sequence[str], as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=common.PATH)
 @click.argument("question", nargs=-1)
 @click.option(
     "--player", type=int, help="Ask as this seat, from 1. The default is whoever is to play."

@@ -33,7 +33,7 @@ def draw(sight: Sight, focus: Sequence[Thing], width: int, whole: bool = False) 
     """With no focus, the map shows where the viewer's own things are."""
     own = sight.contents(sight.viewer) if sight.viewer else []
     home = [place for thing in own for place in sight.places_of(thing)]
-    if cells := [cell for cell in sight.all_of("Cell") if cell.layout.numbering.rows]:
+    if cells := [cell for cell in sight.all_of("Cell") if cell.is_on_grid]:
         wanted = [place for place in focus or home if "Cell" in place.kinds]
         middle = [cells[len(cells) // 2]] if whole or len(cells) <= _MOST_ROWS**2 else []
         if not (wanted or middle):

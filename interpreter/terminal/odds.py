@@ -8,7 +8,7 @@ import click
 from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Example, Program
 from chitlang.interpreter import saves
-from chitlang.interpreter.analysis.odds import Question, of_example, of_game
+from chitlang.interpreter.analysis.odds import Query, of_example, of_game
 from chitlang.interpreter.chances import POLICIES
 from chitlang.interpreter.decisions import IllegalChoiceError
 from chitlang.interpreter.rules import load, replayed, rules_in
@@ -41,10 +41,10 @@ def odds(
     as_json: bool,
 ) -> None:
     """Work out the chances of a battle, from an example or a saved game."""
-    question = Question(policy, through, of)
+    query = Query(policy, through, of)
     if example is not None:
         rules = load(source, mods, examples=True)
-        found = of_example(rules, _example(rules.program, example), question)
+        found = of_example(rules, _example(rules.program, example), query)
     elif mods or not source.lower().endswith(".json"):
         raise click.UsageError(
             "Give a saved game, or a game and --example. A save has its own mods."
@@ -56,7 +56,7 @@ def odds(
         if after and after not in options:
             raise IllegalChoiceError(after, list(options))
         seat = game.decision.player if game.decision else 0
-        found = of_game(game, seat, question, options.get(after or ""))
+        found = of_game(game, seat, query, options.get(after or ""))
     if as_json:
         common.print_json(found.as_data())
     else:

@@ -7,7 +7,7 @@ from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.analysis.odds import NoContestError, Question, of_game
+from chitlang.interpreter.analysis.odds import NoContestError, Query, of_game
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.terminal.screen import HELP, Screen, located_labels
@@ -81,7 +81,7 @@ class Person:
             try:
                 if len(after) != 1:
                     raise ChitError("Type `odds`, or `odds` and an option's number.")
-                self._screen.odds(of_game(game, decision.player, Question(), after[0]))
+                self._screen.odds(of_game(game, decision.player, Query(), after[0]))
             except NoContestError:
                 self._screen.say("No battle is under way, or starts at once with that option.")
             except ChitError as error:

@@ -18,8 +18,6 @@ from chitlang.interpreter.terminal import common
 from chitlang.interpreter.terminal.screen import Screen
 from chitlang.interpreter.terminal.table import Table
 
-_FILE = click.Path(path_type=Path)
-
 
 @click.command()
 @common.game_argument
@@ -32,7 +30,7 @@ _FILE = click.Path(path_type=Path)
     default="seeded",
     help="With manual, you roll real dice and type them in.",
 )
-@click.option("--save", type=_FILE, help="A new file to keep the game in.")
+@click.option("--save", type=common.PATH, help="A new file to keep the game in.")
 @common.reporting
 def play(
     game: str,
@@ -61,7 +59,7 @@ def play(
 
 
 @click.command()
-@click.argument("file", type=_FILE, required=False)
+@click.argument("file", type=common.PATH, required=False)
 @common.seats_option
 @click.option(
     "--rules",
@@ -70,7 +68,9 @@ def play(
     help="Replay under today's rules, as far as they agree, and go on in a new file.",
 )
 @common.mod_option
-@click.option("--save", type=_FILE, help="Go on in this new file, and leave the old one as it is.")
+@click.option(
+    "--save", type=common.PATH, help="Go on in this new file, and leave the old one as it is."
+)
 @common.reporting
 def resume(
     file: Path | None,
@@ -102,7 +102,7 @@ def resume(
 
 
 @click.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=common.PATH)
 @common.reporting
 def replay(file: Path, as_json: bool) -> None:
     """Tell a saved game from the start, as an onlooker saw it. The file is not changed."""

@@ -24,13 +24,11 @@ from chitlang.interpreter.porting.tiled import TiledMap
 from chitlang.interpreter.rules import load, rules_from
 from chitlang.interpreter.terminal import common
 
-_FILE = click.Path(path_type=Path)
-
 
 @click.command("export")
 @common.game_argument
 @click.argument("what", metavar="KIND|TABLE")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=common.PATH)
 @common.mod_option
 @common.reporting
 def export(game: str, what: str, file: Path, mods: Sequence[str], as_json: bool) -> None:
@@ -50,11 +48,13 @@ def export(game: str, what: str, file: Path, mods: Sequence[str], as_json: bool)
 
 
 @click.command("import")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=common.PATH)
 @click.option("--as", "what", metavar="KIND|TABLE", help="What it holds: Unit, say, or results.")
 @click.option("--for", "game", metavar="GAME", help="Write a mod of what differs from this game.")
 @common.mod_option
-@click.option("--out", type=_FILE, help="The file to write. The default is FILE, ending in .chit.")
+@click.option(
+    "--out", type=common.PATH, help="The file to write. The default is FILE, ending in .chit."
+)
 @click.option("--sheet", help="Which sheet of a workbook.")
 @click.option(
     "--named",

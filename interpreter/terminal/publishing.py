@@ -15,7 +15,7 @@ from chitlang.interpreter.terminal import common
 @common.game_argument
 @common.mod_option
 @click.option("--changes", is_flag=True, help="Give only what the mods alter.")
-@click.option("--out", type=click.Path(path_type=Path), help="A new HTML file to write.")
+@click.option("--out", type=common.PATH, help="A new HTML file to write.")
 @common.reporting
 def book(game: str, mods: Sequence[str], changes: bool, out: Path | None, as_json: bool) -> None:
     """Write the rules in force as one HTML file, to read and search at the table."""

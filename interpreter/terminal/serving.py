@@ -31,7 +31,7 @@ _LOOPBACK = ("127.0.0.1", "localhost")
 @click.option(
     "--name", "names", multiple=True, help="A name or address by which others reach this machine."
 )
-@click.option("--saves", type=click.Path(path_type=Path), help="The folder to keep games in.")
+@click.option("--saves", type=common.PATH, help="The folder to keep games in.")
 @click.option("--seed", type=int, help="Fixes the dice of every new game.")
 @click.option(
     "--pace",

@@ -11,7 +11,7 @@ import click
 from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.interpreter import files, saves
+from chitlang.interpreter import files
 from chitlang.interpreter.analysis import report
 from chitlang.interpreter.analysis.balance import Balance, changes, verdict
 from chitlang.interpreter.analysis.matches import Match, Plan, play_all
@@ -22,7 +22,6 @@ from chitlang.interpreter.setup import settle
 from chitlang.interpreter.terminal import common
 from chitlang.interpreter.terminal.screen import Screen
 
-_FILE = click.Path(path_type=Path)
 _MOST_SAVED, _RULES_SHOWN = 10, 8
 
 
@@ -35,8 +34,8 @@ _MOST_SAVED, _RULES_SHOWN = 10, 8
 @click.option("--picks", metavar="ID,ID", help="What each seat takes when first offered it.")
 @click.option("--rotate", is_flag=True, help="Move the players on a seat after each game.")
 @click.option("--compare", metavar="MOD", help="Play the same games again with this mod too.")
-@click.option("--report", "page", type=_FILE, help="Write a new HTML file, with charts.")
-@click.option("--csv", "sheet", type=_FILE, help="Write a new CSV file, with every game.")
+@click.option("--report", "page", type=common.PATH, help="Write a new HTML file, with charts.")
+@click.option("--csv", "sheet", type=common.PATH, help="Write a new CSV file, with every game.")
 @click.option(
     "--traced",
     type=click.IntRange(0),
@@ -46,7 +45,9 @@ _MOST_SAVED, _RULES_SHOWN = 10, 8
 )
 @click.option("--workers", type=click.IntRange(1), help="The default is one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
-@click.option("--out", type=_FILE, default="sim-faults", help="Where games that fault are saved.")
+@click.option(
+    "--out", type=common.PATH, default="sim-faults", help="Where games that fault are saved."
+)
 @common.reporting
 def sim(
     game: str,
@@ -121,7 +122,7 @@ def _kept(faults: list[Match], folder: Path, plan: Plan) -> list[dict[str, Any]]
         file = None
         if match.save and number < _MOST_SAVED:
             file = files.claim_numbered(folder, plan.rulebook.game, ".json")
-            saves.write(match.save.encode(), file)
+            files.write_private(file, match.save.encode())
         kept.append({"game": match.number + 1, "message": match.fault, "save": file and str(file)})
     return kept
 

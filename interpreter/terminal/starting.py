@@ -19,8 +19,6 @@ from chitlang.interpreter.rules import load
 from chitlang.interpreter.terminal import common
 from chitlang.interpreter.testing import examples
 
-_FILE = click.Path(path_type=Path)
-
 
 @click.group()
 def new() -> None:
@@ -29,7 +27,7 @@ def new() -> None:
 
 @new.command("mod")
 @common.game_argument
-@click.argument("file", type=_FILE, default="house-rules.chit")
+@click.argument("file", type=common.PATH, default="house-rules.chit")
 @click.option("--rule", help="The rule to start from. The default is one of the shortest.")
 @common.reporting
 def new_mod(game: str, file: Path, rule: str | None, as_json: bool) -> None:
@@ -68,7 +66,7 @@ def new_mod(game: str, file: Path, rule: str | None, as_json: bool) -> None:
 
 
 @new.command("game")
-@click.argument("folder", type=_FILE, default="my-game")
+@click.argument("folder", type=common.PATH, default="my-game")
 @common.reporting
 def new_game(folder: Path, as_json: bool) -> None:
     """Write a small hex wargame into a new folder, ready to be made your own."""

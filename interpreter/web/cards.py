@@ -8,7 +8,7 @@ from pathlib import Path
 import cattrs
 from attrs import Factory, define
 
-from chitlang.interpreter import saves
+from chitlang.interpreter import files
 
 SUFFIX = ".table"
 
@@ -35,7 +35,7 @@ class Card:
         return any(secrets.compare_digest(key.encode(), each.encode()) for each in keys)
 
     def write(self, save: Path) -> None:
-        saves.write(json.dumps(cattrs.unstructure(self)).encode(), beside(save))
+        files.write_private(beside(save), json.dumps(cattrs.unstructure(self)).encode())
 
 
 def beside(save: Path) -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.analysis.odds import NoContestError, Question, of_game
+from chitlang.interpreter.analysis.odds import NoContestError, Query, of_game
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.events import why_line
 from chitlang.interpreter.explaining.figures import step
@@ -18,7 +18,7 @@ from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.sight import Sight
 
 # Somebody is holding a mouse still, so a rough answer soon beats an exact one late.
-_QUICKLY = Question(most_positions=600, samples=200)
+_QUICKLY = Query(most_positions=600, samples=200)
 
 
 def about(game: Game, seat: int | None, name: str) -> dict[str, Any]:

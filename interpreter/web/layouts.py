@@ -18,7 +18,7 @@ _MOST_ARRANGED = 150
 def layout_of(program: Program) -> tuple[list[Thing], dict[str, Any]]:
     """The places on the board, and their shapes: a grid if the game has one, or else its areas."""
     places = [thing for thing in program.things.values() if "Place" in thing.kinds]
-    if cells := [place for place in places if place.layout.numbering.rows]:
+    if cells := [place for place in places if place.is_on_grid]:
         grid = cells[0].layout
         cells = [cell for cell in cells if cell.layout is grid]
         shape = "hexes" if grid.hexagonal else "squares"

@@ -48,8 +48,7 @@ export async function showHall(key) {
     const { mods } = order;
     const rules = await call("describe", { game: game.name, mods });
     if (order.mods !== mods) return;
-    const named = (name) => rules.scenarios.find((each) => each.name === name);
-    const scenario = named(order.scenario) ?? named("basic") ?? rules.scenarios[0];
+    const scenario = rules.scenarios.find((each) => each.name === order.scenario) ?? rules.scenarios[0];
     drawSetting(game, rules, scenario);
   });
 

@@ -21,7 +21,7 @@ function refusal({ parts }) {
   return html("div", { class: "refusal" }, html("b", {}, rules.length ? "Not allowed" : "Out of reach, or not one of the choices"), rules.length > 0 && html("ul", {}, rules.map(rule)));
 }
 
-export function oddsTable({ subject, outcomes, exact, samples, deals }) {
+function oddsTable({ subject, outcomes, exact, samples, deals }) {
   const row = ({ outcome, percent }) =>
     html("tr", {}, html("td", {}, `${Math.round(percent)}%`), html("td", {}, html("meter", { value: percent, max: 100 })), html("th", {}, outcome));
   const method = exact ? "Exact" : `From ${samples} trials`;
