@@ -23,7 +23,7 @@ _GATHERING = {
     *("parameters", "stages", "patterns", "block"),
 }
 _WORDS = {
-    *("example_word", "log_word"),
+    *("example_word", "log_word", "change_sign"),
     *("provenance", "relation", "link_word", "open_end", "grid_shape", "shift", "numbering_order"),
     *("routine_word", "modifier_sign", "verdict_word", "timing", "side", "assign_sign"),
     *("quantifier", "comparator", "is_word", "plus_or_minus", "times_or_over"),
