@@ -1,11 +1,14 @@
 """The entry point."""
 
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
 
 import click
 
+# Rules make little garbage, and at Python's usual 700 a fifth of the time goes on seeking it.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _COMMANDS = {
     "list": "inspecting:list_games",
     "serve": "serving:serve",
@@ -48,6 +51,7 @@ def main() -> None:
 
     A GAME is a shipped game's name, a folder of .chit files, or one such file, a mod included.
     """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")
