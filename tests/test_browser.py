@@ -146,7 +146,7 @@ def test_pointing_shows_costs_refusals_modifiers_and_odds(page, saves, write):
         expect(tip).to_contain_text("A unit stops when it enters an enemy zone")
         page.mouse.move(*middle_of(page, "3622"))
         expect(tip.locator(".odds")).to_contain_text(
-            re.compile(r"battle for 3623.*%.*Attack loses")
+            re.compile(r"battle for 3623.*%.*loses .*the defence")
         )
         click_place(page, "3622")
         press(page, "Undo")

@@ -73,12 +73,11 @@ def step(inquiry: Inquiry, working: Working, taken: Step) -> Explanation:
         return Explanation("Set aside", source, (by,))
     text = _VERBS.get(clause.action, clause.action)
     if working.question.stages:
-        text = f"{text.capitalize()} {inquiry.voice(taken.amount)}, "
-        text += (
-            "which does not count"
-            if _is_outdone(working, taken)
-            else f"making {inquiry.voice(taken.result)}"
-        )
+        text = f"{text.capitalize()} {inquiry.voice(taken.amount)}"
+        if _is_outdone(working, taken):
+            text += ", which does not count"
+        elif clause.action != "=":
+            text += f", making {inquiry.voice(taken.result)}"
     return Explanation(text, source)
 
 

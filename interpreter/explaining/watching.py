@@ -14,6 +14,7 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.sight import sight_of
 
 Deferred = Callable[[], Any]
+_LONGEST_LIST = 3
 
 
 class Watcher(Probe):
@@ -51,7 +52,12 @@ class Voice:
         return self._say(value)
 
     def call(self, name: str, arguments: tuple[Any, ...]) -> str:
-        return f"{name}({'; '.join(map(self, arguments))})" if arguments else name
+        return f"{name}({'; '.join(map(self._in_short, arguments))})" if arguments else name
+
+    def _in_short(self, value: Any) -> str:
+        if isinstance(value, tuple) and len(value) > _LONGEST_LIST:
+            return f"{self(value[0])} and {len(value) - 1} more"
+        return self(value)
 
 
 def _watcher(state: State) -> Watcher:

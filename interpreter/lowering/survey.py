@@ -77,7 +77,8 @@ class Survey:
         if calls & _SEARCHES:
             return True
         # A test of one thing against another is seldom repeated before something changes.
-        if len(question.parameters) > (1 if question.result is types.YES_NO else 2):
+        is_specific = len(question.parameters) > (1 if question.result is types.YES_NO else 2)
+        if is_specific and not any(types.list_depth(each.type) for each in question.parameters):
             return False
         if _LOOP_WEIGHT * weight >= _WORTH_REMEMBERING or "@all" in calls:
             return True

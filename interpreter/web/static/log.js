@@ -14,8 +14,11 @@ export function drawLog(lines, newLines, why) {
     const style = n >= lines.length - newLines ? "line new" : "line";
     const isRepeat = rule?.citation === lines[n - 1]?.rule?.citation;
     const cited = rule?.citation && !isRepeat && html("cite", {}, rule.citation.split(",")[0]);
-    const explain = ({ target }) => why(n).then(({ parts }) => target.append(reasons(parts) || ""), () => {});
-    const line = html("details", { class: style }, html("summary", {}, words(text), cited), rule && html("p", {}, rule.summary, citation(rule)));
+    const explain = ({ target }) => why(n).then(({ parts }) => {
+      target.append(reasons(parts) || "");
+      target.scrollIntoView({ block: "nearest" });
+    }, () => {});
+    const line = html("details", { class: style }, html("summary", {}, html("span", {}, words(text), cited)), rule && html("p", {}, rule.summary, citation(rule)));
     line.addEventListener("toggle", explain, { once: true });
     return [step && step !== lines[n - 1]?.step && html("h3", {}, step), line];
   });

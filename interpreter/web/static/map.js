@@ -65,7 +65,7 @@ export class GameMap {
     const isEverywhere = places.length > 400;
     replace(this.offers, places.map(({ place: id, label, is_default }) => {
       const { path, centre: [x, y], place } = this.shapes.get(id);
-      const note = label.startsWith(`${place.title}, `) ? label.slice(place.title.length + 2) : "";
+      const note = label.startsWith(`${place.title}, `) ? label.slice(place.title.length + 2).split(",")[0] : "";
       const style = ["offer", is_default && "usual", isEverywhere && "faint"].filter(Boolean).join(" ");
       return [svg("path", { class: style, d: path, "data-offer": id }), note.length < 9 && svg("text", { class: "cost", x, y: y + 21 }, note)];
     }));

@@ -31,7 +31,7 @@ class Table {
     this.linesRead = Infinity;
     const stage = html("div", { class: "stage" }, this.map.element, this.tips.element);
     const side = html("aside", {}, this.players, this.notice, this.choices, this.trays, this.log);
-    replace(document.body, html("main", { class: "table" }, this.header, side, stage));
+    replace(document.body, html("main", { class: "table" }, this.header, stage, side));
   }
 
   async follow() {
@@ -196,9 +196,13 @@ class Table {
       Object.assign(slider, { max: position.last, value: position.step });
       this.drawPosition(position);
     };
+    const leave = async () => {
+      await show(Number(slider.max));
+      this.draw(this.view);
+    };
     slider.addEventListener("input", () => show());
     replace(this.choices, html("h2", {}, "The game, step by step"), slider,
-      html("div", { class: "extras" }, button("Back", () => show(slider.valueAsNumber - 1)), button("Next", () => show(slider.valueAsNumber + 1))),
+      html("div", { class: "extras" }, button("Back", () => show(slider.valueAsNumber - 1)), button("Next", () => show(slider.valueAsNumber + 1)), button("See the result", leave)),
     );
     slider.focus();
     await show(0);

@@ -15,10 +15,11 @@ export function reasons(parts) {
   return parts.length > 0 && html("ul", {}, parts.map(reason));
 }
 
-function refusal({ parts }) {
+function refusal({ text, parts }) {
   const rules = parts.filter((part) => part.text.endsWith("is forbidden"));
   const rule = ({ source }) => html("li", {}, source.summary, html("cite", {}, source.citation || source.name));
-  return html("div", { class: "refusal" }, html("b", {}, rules.length ? "Not allowed" : "Out of reach, or not one of the choices"), rules.length > 0 && html("ul", {}, rules.map(rule)));
+  const verdict = !rules.length ? "Out of reach, or not one of the choices" : text.endsWith("barred") ? "The ways to it are barred" : "Not allowed";
+  return html("div", { class: "refusal" }, html("b", {}, verdict), rules.length > 0 && html("ul", {}, rules.map(rule)));
 }
 
 function oddsTable({ subject, outcomes, exact, samples, deals }) {
