@@ -115,8 +115,8 @@ class Sight:
 
     def _listed(self, field: Field, holder: Thing) -> list[Thing]:
         members = list(self._state.read(field, holder))
-        if not field.stacked:
-            # The order of names would hint at which the hidden ones are.
+        if not field.stacked or "Box" in holder.kinds:
+            # These start in the order of names, which would hint at which the hidden ones are.
             members.sort(key=lambda t: (0, "") if self.sees(t) else (1, self.text("title", t)))
         return members
 

@@ -80,3 +80,20 @@ def test_an_imagined_game_looks_the_same_and_plays_on():
     assert all(knowledge(each, player) == knowledge(game, player) for each in imagined)
     assert len({each.digest() for each in imagined}) > 1
     assert play_on(imagined[0], 1).over
+
+
+def test_the_order_of_a_box_does_not_tell_which_unit_is_hidden(rules):
+    game = """
+        use stacks
+        Unit archer, knight, scout
+        var spy: maybe Unit = nothing secret
+        rule cloak "The spy is unseen":
+            forbid may_see(_, unit) when unit is spy
+        scenario basic:
+            players 2
+            play:
+                spy = archer
+                seat(1) chooses number from [1, 2] "Ready?"
+    """
+    box = rules(game).start().view(0)["things"]["off_board"]["fields"]["stack"]
+    assert box == ["knight", "scout", {"hidden": "something hidden"}]
