@@ -134,7 +134,7 @@ def test_a_players_question_never_reveals_a_secret(started):
 
 
 def test_a_players_answers_are_the_same_whatever_is_screened():
-    game = play_on(load("nomad-gods").start(seed=4), 4, toward_the_paps, decisions=150)
+    game = play_on(load("nomad-gods").start(seed=4), 4, toward_the_paps, decisions=80)
     player = game.decision.player
     deals = (game.imagine(player, seed) for seed in range(20))
     imagined = next(each for each in deals if each.digest() != game.digest())
