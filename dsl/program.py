@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from attrs import frozen
@@ -247,6 +249,18 @@ class Program:
             or self.ranks[earlier.name] != self.ranks[later.name]
             or later.name in self.precedes.get(earlier.name, ())
         )
+
+    def in_words(self, name: str) -> str:
+        """`melee_cf` is "Melee CF", in a game whose summaries spell it so. A step stands alone."""
+        words = name.rpartition(".")[2].replace("_", " ").split()
+        text = " ".join(self._abbreviations.get(word, word) for word in words)
+        return text[:1].upper() + text[1:]
+
+    @cached_property
+    def _abbreviations(self) -> dict[str, str]:
+        entries = (*self.rules.values(), *self.questions.values())
+        found = re.findall(r"\b[A-Z]\w*[A-Z]\b", " ".join(each.about.summary for each in entries))
+        return {word.lower(): word for word in sorted(found)}
 
     def is_library(self, span: Span) -> bool:
         modules = self.rulebook.modules

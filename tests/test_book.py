@@ -80,7 +80,7 @@ def test_rules_come_in_citation_order_with_exceptions_linked_both_ways(book, wri
     assert 'href="#rule-bog"' in part(page, "rule-Wader")
     assert 'href="#rule-charging"' in part(page, "term-attack")
     assert "die result 3 or less 0 4 or more 1" in words(part(page, "term-hits"))
-    assert "might The knight 5 The squire 2" in words(part(page, "counters"))
+    assert "Might The knight 5 The squire 2" in words(part(page, "counters"))
 
 
 def test_house_rules_are_marked_as_changes(book, write):
@@ -88,7 +88,7 @@ def test_house_rules_are_marked_as_changes(book, write):
     charging = words(part(page, "rule-charging"))
     assert "9.2 A charge is at +3 house rule: Ours In place of: A charge is at +2" in charging
     house = words(part(page, "house-rules"))
-    assert "No longer in force: All are tired" in house and "The squire might 2 4" in house
+    assert "No longer in force: All are tired" in house and "The squire Might 2 4" in house
     assert "players 2 to 3" in house
     assert 'id="rule-fatigue"' not in page
     appendix = words(page[page.index('id="appendix"') : page.index("</main>")])

@@ -94,6 +94,10 @@ def nearest_to_the_paps(page):
 def test_a_basic_game_is_played_to_its_end_by_clicking(page, url):
     start(page, url, "Nomad Gods")
     press(page, "Bison")
+    press(page, "Area")
+    page.get_by_label("Show the whole map").click()
+    page.mouse.move(*middle_of(page, "2818"))
+    expect(page.locator(".tip")).to_contain_text("only on the ground that the scenario gives")
     press(page, "Set up for me")
     page.get_by_label("Show the whole map").click()
     while not prompt(page).startswith("The game is"):
@@ -105,9 +109,13 @@ def test_a_basic_game_is_played_to_its_end_by_clicking(page, url):
     assert "Battle:" in log and "CF loss" in log
 
     page.locator(".log summary", has_text="CF loss").last.click()
-    expect(page.locator(".log details[open]")).to_contain_text("07d-melee.chit")
+    expect(page.locator(".log details[open]")).to_contain_text("Combat > Battles > Melee")
     page.locator(".log summary", has_text="Melee by").last.click()
-    expect(page.locator(".log details[open]").first).to_contain_text("melee_total")
+    expect(page.locator(".log details[open]").first).to_contain_text("Melee total")
+    with page.expect_popup() as opened:
+        page.locator(".log li", has_text="Melee total").get_by_role("link").first.click()
+    expect(opened.value.locator("#term-melee_total")).to_be_in_viewport()
+    expect(opened.value.locator(".place")).to_have_count(50 * 36)
     page.get_by_role("button", name="Step through").click()
     expect(page.locator(".counter")).to_have_count(0)
     page.keyboard.press("End")
@@ -248,7 +256,7 @@ def test_the_book_draws_its_map_and_counters_and_can_be_searched(page, chit, tmp
     expect(page.locator("[data-counter=bison_a] .counter")).to_contain_text("6-3-4")
     page.get_by_label("Search the rules").fill("RIVER quarters halves house rule: deep")
     expect(page.locator("article:visible")).to_have_count(1)
-    page.locator("article:visible").get_by_role("link", name="melee cf").click()
+    page.locator("article:visible").get_by_role("link", name="Melee CF").click()
     expect(page.locator("#term-melee_cf")).to_be_in_viewport()
 
 

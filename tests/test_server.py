@@ -181,6 +181,15 @@ def test_only_the_page_s_own_files_are_served(hall):
     assert hall.url.startswith("http://127.0.0.1:")
 
 
+def test_the_book_has_the_rules_in_force_and_its_link_opens_nothing_else(hall):
+    link = hall.start("poker", PEOPLE, mods=["stakes"]).view()["book"]
+    book, guessed = (httpx.get(hall.url + each, trust_env=False) for each in (link[1:], "book/x"))
+    assert "The rules in force: Stakes" in book.text
+    assert "sandbox" in book.headers["content-security-policy"]
+    assert guessed.status_code == 404
+    assert Client(hall.url, link.rpartition("/")[2]).post("table/view").status_code == 404
+
+
 def test_a_server_that_others_can_reach_keeps_its_start_page_private(tmp_path):
     with served(tmp_path, "--name", "localhost") as url:
         key = url.partition("#hall=")[2]

@@ -88,7 +88,7 @@ def test_why_not_gives_every_rule_that_forbids(started):
 
 def test_a_number_is_its_base_and_then_each_modifier_in_order(started):
     answer = started().why("attack(scout)", None)
-    assert answer.text == "attack(scout) is 4"
+    assert answer.text == "Attack (scout) is 4"
     assert outline(answer) == [
         ("It starts as 4", None),
         ("Divided by 2, making 2", "mud"),
@@ -117,12 +117,34 @@ def test_what_happened_is_a_chain_of_events(started):
     game = started()
     game.choose("ford")
     assert outline(game.why("flees", None)) == [
-        ("A rule is set off after wound(scout)", "panic"),
-        ("The event flee(scout)", "flee"),
-        ("Done in flee", "flee"),
+        ("A rule is set off after Wound (scout)", "panic"),
+        ("Flee (scout)", "flee"),
     ]
-    assert outline(game.why("scout.hurt", None))[0] == ("The event wound(scout)", "wound")
+    assert outline(game.why("scout.hurt", None))[0] == ("Wound (scout)", "wound")
     assert ("Divided by 2, making 2", "mud") in outline(game.why("attacks with", None))
+
+
+def test_an_answer_is_in_the_games_own_words(rules):
+    game = rules("""
+        value melee_cf(player) "What the CF comes to" = 5
+        rule tired "Tired":
+            melee_cf(_) += -2
+        sequence day:
+            step first_light: patrol()
+        sequence patrol:
+            step look_round: log "Ready with {melee_cf(seat(1))}"
+        scenario basic:
+            players 1
+            play:
+                day()
+                end drawn
+    """).start()
+    assert outline(game.why("ready", None)) == [
+        ("During First light > Look round", "patrol.look_round"),
+        ("Melee CF (Player 1) is 3", "melee_cf"),
+        ("It starts as 5", None),
+        ("Minus 2, making 3", "tired"),
+    ]
 
 
 def test_a_players_question_never_reveals_a_secret(started):

@@ -10,6 +10,7 @@ from attrs import define, field, frozen
 from chitlang.dsl.index.glossary import RULES, Glossary
 from chitlang.dsl.index.terms import sort_of
 from chitlang.dsl.parsing.parser import parse
+from chitlang.dsl.program import Program
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import About
@@ -25,6 +26,8 @@ _LIBRARY = "From the standard library"
 class Article:
     anchor: str
     name: str
+    summary: str
+    """Its name in words, if it has none."""
     sort: str
     about: About
     span: Span
@@ -34,12 +37,6 @@ class Article:
     table: list[list[str]] = field(factory=list)
     links: dict[str, dict["Article", None]] = field(factory=lambda: defaultdict(dict))
     """Other articles, under words such as "Exceptions"."""
-
-    @property
-    def summary(self) -> str:
-        is_bare = self.about.summary in ("", self.name)
-        words = self.name.rpartition(".")[2].replace("_", " ")
-        return words[0].upper() + words[1:] if is_bare else self.about.summary
 
     @property
     def is_altered(self) -> bool:
@@ -66,8 +63,8 @@ class Chapter:
 
 
 class Articles:
-    def __init__(self, glossary: Glossary) -> None:
-        self._glossary, linked = glossary, glossary.linked
+    def __init__(self, glossary: Glossary, program: Program) -> None:
+        self._glossary, self._program, linked = glossary, program, glossary.linked
         self.by_anchor: dict[str, Article] = {}
         touched = glossary.relations.touching
         for rule in linked.rules.values():
@@ -89,8 +86,10 @@ class Articles:
     def _add(self, node: d.Named, space: str, prefix: str = "", within: str = "") -> Article:
         name, linked = prefix + node.name.text, self._glossary.linked
         mod = linked.mods.get(node.span.source.name)
+        is_bare = node.about.summary in ("", name)
+        summary = self._program.in_words(name) if is_bare else node.about.summary
         article = Article(
-            f"{space}-{name}", name, sort_of(node), node.about, node.span, mod, within
+            f"{space}-{name}", name, summary, sort_of(node), node.about, node.span, mod, within
         )
         self.by_anchor[article.anchor] = article
         return article

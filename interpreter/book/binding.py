@@ -18,14 +18,13 @@ from chitlang.interpreter.book.articles import Article, Articles
 from chitlang.interpreter.book.changes import changes_between
 from chitlang.interpreter.book.components import rosters
 from chitlang.interpreter.book.provenance import marked_in
+from chitlang.interpreter.drawing import looks
 from chitlang.interpreter.rules import Rules, rules_from
 from chitlang.interpreter.setup import opening_state, settle
 from chitlang.interpreter.sight import Referee
-from chitlang.interpreter.web import views
 
-_WEB = files("chitlang.interpreter.web") / "static"
+_DRAWING = files("chitlang.interpreter.drawing") / "static"
 _OWN = files("chitlang.interpreter.book") / "static"
-_DRAWING = ("art", "counters", "dom", "ground", "map", "shapes", "viewport")
 
 
 def bound(rules: Rules, only_changes: bool) -> str:
@@ -33,8 +32,8 @@ def bound(rules: Rules, only_changes: bool) -> str:
     unmodded = tuple(module for module in rulebook.modules if module.role != "mod")
     plain = rules_from(evolve(rulebook, modules=unmodded))
     program, glossary = rules.program, Glossary(rulebook)
-    articles = Articles(glossary)
-    before = Articles(Glossary(plain.program.rulebook))
+    articles = Articles(glossary, program)
+    before = Articles(Glossary(plain.program.rulebook), plain.program)
     changes = changes_between(plain.program, before, program, articles)
     changed = {*changes.added, *(each.thing for each in changes.differences)}
     tables = rosters(program, glossary, lambda thing: thing in changed or not only_changes)
@@ -43,7 +42,7 @@ def bound(rules: Rules, only_changes: bool) -> str:
     marked = marked_in(glossary.linked)
 
     sight = Referee(opening_state(rules.engine, settle(program, None, None, {}), None))
-    board = views.board(sight, program)
+    board = looks.board(sight, program)
     has_map = board["places"] and (not only_changes or any("Place" in t.kinds for t in changed))
     drawn = (row.thing for roster in tables for row in roster.rows if row.is_drawn)
     return pages.render(
@@ -56,6 +55,7 @@ def bound(rules: Rules, only_changes: bool) -> str:
         house_rules=[article for article in listed if article.mod],
         lookups=[article for article in listed if article.table],
         articles=articles,
+        in_words=program.in_words,
         owners={name: _title_of(name, program) for name in program.owners.values()},
         changes=changes,
         changed=changed,
@@ -64,10 +64,10 @@ def bound(rules: Rules, only_changes: bool) -> str:
         quoted=partial(_quoted, glossary, articles),
         drawing={
             "board": board if has_map else None,
-            "counters": {thing.name: views.counter(sight, thing) for thing in drawn},
+            "counters": {thing.name: looks.counter(sight, thing) for thing in drawn},
         },
         imports=_import_map(),
-        style="".join(f.read_text("utf-8") for f in (_OWN / "book.css", _WEB / "map.css")),
+        style="".join(f.read_text("utf-8") for f in (_OWN / "book.css", _DRAWING / "map.css")),
         script=(_OWN / "book.js").read_text("utf-8"),
     )
 
@@ -99,13 +99,7 @@ def _quoted(
 
 
 def _import_map() -> dict[str, Any]:
-    """The table's own modules draw the map. Inside the page they cannot use relative addresses."""
-    texts = {name: (_WEB / f"{name}.js").read_bytes() for name in _DRAWING}
-    encoded = {
-        name: b64encode(text.replace(b'from "./', b'from "')) for name, text in texts.items()
-    }
-    return {
-        "imports": {
-            f"{n}.js": f"data:text/javascript;base64,{t.decode()}" for n, t in encoded.items()
-        }
-    }
+    """Inside the page, the modules that draw cannot use relative addresses."""
+    scripts = sorted((f for f in _DRAWING.iterdir() if f.name.endswith(".js")), key=str)
+    encoded = {f.name: b64encode(f.read_bytes().replace(b'from "./', b'from "')) for f in scripts}
+    return {"imports": {n: f"data:text/javascript;base64,{t.decode()}" for n, t in encoded.items()}}

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import asdict, frozen
 
 from chitlang.dsl.diagnostics import printable
-from chitlang.dsl.program import Entry, Program
+from chitlang.dsl.program import Entry, Program, Rule
 from chitlang.dsl.source import Span
 
 
@@ -21,6 +21,8 @@ class Reference:
     file: str
     line: int
     mod: str | None
+    anchor: str
+    """Its place in the book, if it is there."""
 
     def __str__(self) -> str:
         cited = self.citation and f" [{self.citation}]"
@@ -31,8 +33,10 @@ class Reference:
 def reference(program: Program, entry: Entry, span: Span | None = None) -> Reference:
     about, span = entry.about, span or entry.span
     file, cited = span.source.name, ", ".join(about.citations)
+    anchor = f"{'rule' if isinstance(entry, Rule) else 'term'}-{entry.name}"
+    mod = program.mods.get(file)
     return Reference(
-        entry.name, about.summary, cited, about.provenance, file, span.line, program.mods.get(file)
+        entry.name, about.summary, cited, about.provenance, file, span.line, mod, anchor
     )
 
 

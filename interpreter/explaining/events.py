@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from chitlang.dsl import types
@@ -54,11 +55,11 @@ def why_stored(present: Moment, field: Field, thing: Thing | None, seat: int | N
         return (not thing or voice.sees(thing)) and voice.sees_field(field, thing)
 
     voice, program = Voice(present.state, seat), present.state.code.program
-    name = voice.call(field.name, (thing,) if thing else ())
+    subject = (thing,) if thing else ()
     source = reference(program, Entry(field.name, field.about, field.span))
     if not is_seen(present.state):
-        return Explanation(f"{name} cannot be known", source)
-    text = f"{name} is {voice(value(present.state))}"
+        return Explanation(f"{voice.call(field.name, subject)} cannot be known", source)
+    text = voice.answer(field.name, subject, value(present.state))
     moment = _first_with(present, lambda s: is_seen(s) and value(s) == value(present.state))
     if moment.previous and not is_seen(moment.previous.state):
         return Explanation(text, source, (Explanation("It was so when you could first see it."),))
@@ -97,26 +98,37 @@ def _chain(recorder: Recorder, happening: Happening) -> Iterator[Explanation]:
     """Outermost first. For a player, it stops short of anything that a secret brought about."""
     program, voice = recorder.program, Voice(happening.state, recorder.seat)
     causes = happening.state.causes
-    for cause in causes:
-        if not _is_public(recorder, cause):
-            return
-        if any(each.name.startswith(f"{cause.name}.") for each in causes):
-            continue  # Its step says as much.
-        clause = _clause_of(cause)
+    public = list(takewhile(lambda cause: _is_public(recorder, cause), causes))
+    author = program.entry_at(happening.span) if len(public) == len(causes) else None
+    # A sequence goes unsaid, since its step says as much.
+    named = [c for c in public if not any(each.name.startswith(f"{c.name}.") for each in causes)]
+    steps: list[str] = []
+    for cause, inner in zip_longest(named, named[1:]):
+        if _is_step(cause):
+            steps.append(voice.words(cause.name))
+            if inner and _is_step(inner):
+                continue
+        text = f"During {' > '.join(steps)}" if steps else _described(recorder, cause, voice)
+        steps, clause = [], _clause_of(cause)
         entry = clause.rule if clause else program.occasions[cause.name]
-        source = reference(program, entry, clause.guard.span if clause else None)
-        yield Explanation(_described(recorder, cause, voice), source)
-    if author := program.entry_at(happening.span):
-        yield Explanation(f"Done in {author.name}", reference(program, author, happening.span))
+        span = clause.guard.span if clause else None
+        if author and not inner and author.name == entry.name:
+            span, author = happening.span, None
+        yield Explanation(text, reference(program, entry, span))
+    if author:
+        yield Explanation(voice.words(author.name), reference(program, author, happening.span))
+
+
+def _is_step(cause: Cause) -> bool:
+    return not (cause.is_event or _clause_of(cause))
 
 
 def _described(recorder: Recorder, cause: Cause, voice: Voice) -> str:
     if not (clause := _clause_of(cause)):
-        lead = "The event" if cause.is_event else "During"
-        return f"{lead} {voice.call(cause.name, cause.arguments)}"
+        return voice.call(cause.name, cause.arguments)
     rule = f"A rule of {voice(cause.subject)}" if cause.subject else "A rule"
     if clause.action != "whenever":
-        return f"{rule} acts {clause.action} {clause.target}"
+        return f"{rule} acts {clause.action} {voice.words(clause.target)}"
     beginning = recorder.beginnings.get(id(cause))
     if (
         beginning
@@ -148,4 +160,7 @@ def _figures(line: Happening, text: str, seat: int | None) -> Iterator[Explanati
     for asked in explained.values():
         inquiry = Inquiry(asked.state, seat)
         if all(map(inquiry.voice.sees, things_in(asked.arguments))):
-            yield told(inquiry, inquiry.work_out(asked.question, asked.arguments))
+            working = told(inquiry, inquiry.work_out(asked.question, asked.arguments))
+            # A bare constant, such as the sides of a die, matches a number only by chance.
+            if asked.arguments or working.parts:
+                yield working

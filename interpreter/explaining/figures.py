@@ -1,6 +1,7 @@
 """Why a number is what it is, or something is allowed or not: a working, put into words."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -20,18 +21,20 @@ _VERBS = {
     "-=": "minus",
     "*=": "times",
     "/=": "divided by",
-    "allow": "Allowed",
-    "forbid": "Forbidden",
+    "allow": "allowed",
+    "forbid": "forbidden",
 }
 
 
 def told(inquiry: Inquiry, working: Working, depth: int = 0) -> Explanation:
     voice, question = inquiry.voice, working.question
-    result = "cannot be known" if working.result is UNKNOWN else f"is {voice(working.result)}"
     parts = [*_base(inquiry, working, depth), *(step(inquiry, working, s) for s in working.steps)]
     if working.is_partial and not depth:
         parts.append(HIDDEN)
-    text = f"{voice.call(question.name, working.arguments)} {result}"
+    if working.result is UNKNOWN:
+        text = f"{voice.call(question.name, working.arguments)} cannot be known"
+    else:
+        text = voice.answer(question.name, working.arguments, working.result)
     return Explanation(text, reference(inquiry.program, question), tuple(parts))
 
 
@@ -39,12 +42,12 @@ def _base(inquiry: Inquiry, working: Working, depth: int) -> Iterator[Explanatio
     shown = islice(_worth_showing(inquiry, working, depth), _MOST_PARTS if depth < _DEEPEST else 0)
     parts = [told(inquiry, each, depth + 1) for each in shown]
     for (thing, field), span in working.figures.items():
-        figure = inquiry.voice(thing.printed[field.name])
-        text = f"The {field.name} of {inquiry.voice(thing)} is {figure}"
+        text = inquiry.voice.answer(field.name, (thing,), thing.printed[field.name])
         parts.append(
             Explanation(text, reference(inquiry.program, Entry(field.name, field.about, span)))
         )
-    if working.base is not UNKNOWN and working.steps:
+    goes_without_saying = working.base is True and not parts
+    if working.base is not UNKNOWN and working.steps and not goes_without_saying:
         yield Explanation(f"It starts as {inquiry.voice(working.base)}", None, tuple(parts))
     else:
         yield from parts
@@ -71,9 +74,12 @@ def step(inquiry: Inquiry, working: Working, taken: Step) -> Explanation:
     if exemption := taken.exemption:
         by = Explanation("By", reference(program, exemption.rule, exemption.span))
         return Explanation("Set aside", source, (by,))
-    text = _VERBS.get(clause.action, clause.action)
+    action, amount = clause.action, taken.amount
+    if action == "+=" and isinstance(amount, int | Fraction) and amount < 0:
+        action, amount = "-=", -amount
+    text = _VERBS.get(action, action).capitalize()
     if working.question.stages:
-        text = f"{text.capitalize()} {inquiry.voice(taken.amount)}"
+        text += f" {inquiry.voice(amount)}"
         if _is_outdone(working, taken):
             text += ", which does not count"
         elif clause.action != "=":

@@ -35,19 +35,15 @@ def why_not(present: Moment, thing: Thing, seat: int | None) -> Explanation:
         seen += _consulted(inquiry, moment)
         workings = [each for each in seen if _is_about(each, thing)]
         if reasons := _forbidding(inquiry, workings):
-            return Explanation(f"{name} is not on offer", None, reasons)
+            return Explanation(f"{name} is not allowed", None, reasons)
     around = [w for w in seen if any(_is_about(w, n) for n in thing.printed.get("neighbours", ()))]
     if reasons := _forbidding(inquiry, around):
-        return Explanation(f"{name} is not on offer, and the ways to it are barred", None, reasons)
+        return Explanation(f"The ways to {name} are barred", None, reasons)
     refused = [each for each in workings if each.result is False and not each.question.stages]
     numbers = [each for each in workings if each.steps and each.question.stages]
     consulted = {each.question: each for each in reversed([*refused, *numbers])}
     parts = [told(inquiry, each) for each in list(consulted.values())[::-1][:_MOST_CONSULTED]]
-    return Explanation(
-        f"No rule forbids {name}, but it is not among what is offered",
-        None,
-        (*_asker(state), *parts),
-    )
+    return Explanation(f"{name} is not among the choices", None, (*_asker(state), *parts))
 
 
 def _same_position(moment: Moment, seat: int) -> Iterator[Moment]:
@@ -91,9 +87,9 @@ def _forbidding(inquiry: Inquiry, workings: list[Working]) -> tuple[Explanation,
     for working in workings:
         for taken in working.steps:
             if taken.clause.action == "forbid" and not taken.exemption:
-                call = inquiry.voice.call(working.question.name, working.arguments)
+                text = inquiry.voice.answer(working.question.name, working.arguments, False)
                 source = step(inquiry, working, taken).source
-                reasons.setdefault(taken.clause.rule, Explanation(f"{call} is forbidden", source))
+                reasons.setdefault(taken.clause.rule, Explanation(text, source))
     return tuple(reasons.values())
 
 
@@ -101,5 +97,5 @@ def _asker(state: State) -> Iterator[Explanation]:
     program = state.code.program
     for span in paused_at(state):
         if not program.is_library(span) and (entry := program.entry_at(span)):
-            yield Explanation("The options are listed by", reference(program, entry, span))
+            yield Explanation("What is offered", reference(program, entry, span))
             return

@@ -47,12 +47,18 @@ class Voice:
     def __init__(self, state: State, seat: int | None) -> None:
         sight = sight_of(state, seat)
         self.sees, self.sees_field, self._say = sight.sees, sight.sees_field, sight.say
+        self.words = state.code.program.in_words
 
     def __call__(self, value: Any) -> str:
         return self._say(value)
 
     def call(self, name: str, arguments: tuple[Any, ...]) -> str:
-        return f"{name}({'; '.join(map(self._in_short, arguments))})" if arguments else name
+        given = "; ".join(map(self._in_short, arguments))
+        return f"{self.words(name)} ({given})" if given else self.words(name)
+
+    def answer(self, name: str, arguments: tuple[Any, ...], result: Any) -> str:
+        said = f"? {self(result).capitalize()}" if type(result) is bool else f" is {self(result)}"
+        return self.call(name, arguments) + said
 
     def _in_short(self, value: Any) -> str:
         if isinstance(value, tuple) and len(value) > _LONGEST_LIST:

@@ -93,4 +93,4 @@ class Suspects:
 
     def _line(self, span: Span) -> Reference:
         file, opening = span.source.name, span.text.partition("\n")[0].rstrip(": ")
-        return Reference(opening, "", "", None, file, span.line, self._program.mods[file])
+        return Reference(opening, "", "", None, file, span.line, self._program.mods[file], "")

@@ -1,10 +1,9 @@
 """The routes, and the guards round them."""
 
 import json
-import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import anyio
@@ -15,16 +14,20 @@ from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.rulebook import Rulebook
+from chitlang.interpreter.book.binding import bound
+from chitlang.interpreter.rules import rules_from
 from chitlang.interpreter.web import inquiries
+from chitlang.interpreter.web.cards import Card, is_same_key
 from chitlang.interpreter.web.hall import Hall, Order
 from chitlang.interpreter.web.revising import revised
 from chitlang.interpreter.web.seats import Visitor
-from chitlang.interpreter.web.table import StaleError
+from chitlang.interpreter.web.table import StaleError, Table
 
 _LARGEST_REQUEST = 100_000
 _WAITS, _SECONDS_A_WAIT, _WAITS_BETWEEN_LOOKS = 400, 0.05, 20
@@ -34,6 +37,9 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
+# The book's scripts are inside it, so it is shut off from the table.
+_BOOK_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'none'"}
+_WITH_PAGES = ["chitlang.interpreter.web", "chitlang.interpreter.drawing"]
 
 Given = dict[str, Any]
 
@@ -43,7 +49,8 @@ async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Respon
     if origin and origin.partition("://")[2] != request.headers.get("host"):
         return JSONResponse({"error": "This request comes from another site."}, 403)
     response = await call_next(request)
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     return response
 
 
@@ -82,15 +89,20 @@ class _Server:
 
     def _visitor(self, key: str) -> Visitor:
         if key not in self._visitors:
-            if not (table := self._hall.find(key)):
-                raise HTTPException(404, "This link leads to no game.")
-            self._visitors[key] = Visitor(table, key)
+            self._visitors[key] = Visitor(self._table(lambda card: card.admits(key)), key)
         return self._visitors[key]
 
+    def _table(self, is_wanted: Callable[[Card], bool]) -> Table:
+        if not (table := self._hall.find(is_wanted)):
+            raise HTTPException(404, "This link leads to no game.")
+        return table
+
+    def book(self, request: Request) -> Response:
+        table = self._table(lambda card: is_same_key(request.path_params["key"], card.book_key))
+        return HTMLResponse(_book_of(table.game.state.code.program.rulebook), headers=_BOOK_HEADERS)
+
     async def in_hall(self, request: Request) -> Response:
-        if self._hall_key and not secrets.compare_digest(
-            _key(request).encode(), self._hall_key.encode()
-        ):
+        if self._hall_key and not is_same_key(_key(request), self._hall_key):
             raise HTTPException(403, "Open the link that `chit serve` printed.")
         given = await _given(request)
         return await _answered(lambda: self._hall_action(request.path_params["action"], given))
@@ -161,6 +173,11 @@ class _Server:
         return JSONResponse({**view, "board": None} if is_known else view)
 
 
+@lru_cache(maxsize=4)
+def _book_of(rulebook: Rulebook) -> str:
+    return bound(rules_from(rulebook), only_changes=False)
+
+
 def _in_thread(work: Callable[[], Any]) -> Awaitable[Any]:
     """Each gets a thread at once: a shared pool could fill up with one slow table's requests."""
     return anyio.to_thread.run_sync(work, limiter=anyio.CapacityLimiter(1))
@@ -190,7 +207,8 @@ def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "") -> Starlette:
             Route("/hall/{action}", server.in_hall, methods=["POST"]),
             Route("/table/view", server.view, methods=["POST"]),
             Route("/table/{action}", server.at_table, methods=["POST"]),
-            Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+            Route("/book/{key}", server.book),
+            Mount("/", StaticFiles(packages=[(each, "static") for each in _WITH_PAGES], html=True)),
         ],
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),

@@ -17,6 +17,10 @@ def new_key() -> str:
     return secrets.token_urlsafe(16)
 
 
+def is_same_key(given: str, key: str) -> bool:
+    return secrets.compare_digest(given.encode(), key.encode())
+
+
 @define
 class Card:
     seats: list[str]
@@ -26,13 +30,17 @@ class Card:
     """Where the rules came from, if that is known, so that edits to them can be noticed."""
     mods: list[str] = Factory(list)
     host_key: str = Factory(new_key)
+    book_key: str = Factory(new_key)
+    """Opens the rules alone, so it may stand in an address."""
     seat_keys: list[str] = Factory(lambda self: [new_key() for _ in self.seats], takes_self=True)
     habits: list[dict[str, str]] = Factory(lambda self: [{} for _ in self.seats], takes_self=True)
     """For each seat, the kinds of choice left on their default, each with a prompt to name it."""
 
     def admits(self, key: str) -> bool:
-        keys = (self.host_key, *self.seat_keys)
-        return any(secrets.compare_digest(key.encode(), each.encode()) for each in keys)
+        return any(is_same_key(key, each) for each in (self.host_key, *self.seat_keys))
+
+    def with_new_keys(self) -> "Card":
+        return Card(self.seats, self.is_shared, self.game, self.mods, habits=self.habits)
 
     def write(self, save: Path) -> None:
         files.write_private(beside(save), json.dumps(cattrs.unstructure(self)).encode())

@@ -3,14 +3,14 @@
 A browser names things only from these lists. It never gives a path.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, frozen
 
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
@@ -138,19 +138,18 @@ class Hall:
                 files.new_save(self._folder, game.state.code.program.rulebook.game),
             )
             table.card.write(new)
-            keys = [cards.new_key() for _ in table.card.seats]
-            evolve(table.card, host_key=cards.new_key(), seat_keys=keys).write(old)
+            table.card.with_new_keys().write(old)
             table.save = new.resolve()
             self._tables[table.save] = self._tables.pop(old)
             table.move_to(game)
 
-    def find(self, key: str) -> Table | None:
+    def find(self, is_wanted: Callable[[Card], bool]) -> Table | None:
         """After a restart, a link wakes its table from the save."""
         for table in list(self._tables.values()):
-            if table.card.admits(key):
+            if is_wanted(table.card):
                 return table
         for file in self._folder.glob("*.json"):
-            if (card := cards.read(file)) and card.admits(key):
+            if (card := cards.read(file)) and is_wanted(card):
                 return self.resume(file)
         return None
 

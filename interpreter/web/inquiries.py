@@ -62,7 +62,7 @@ def _figures(game: Game, sight: Sight, seat: int, thing: Thing) -> list[dict[str
             if working.result is not UNKNOWN and (working.result or working.steps):
                 steps = tuple(step(inquiry, working, each) for each in _telling(working))
                 told = Explanation(question.about.summary, None, steps)
-                figure = f"{question.name.replace('_', ' ')} {inquiry.voice(working.result)}"
+                figure = f"{program.in_words(question.name)} {inquiry.voice(working.result)}"
                 found.append({"figure": figure, **told.as_data()})
     return found
 

@@ -2,16 +2,16 @@
 
 import json
 from hashlib import sha256
-from typing import Any
 
 from chitlang.dsl.diagnostics import ChitError
+from chitlang.interpreter.drawing import looks
+from chitlang.interpreter.drawing.looks import Data
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.history import Moment
 from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.web import views
 from chitlang.interpreter.web.revising import Watch
 from chitlang.interpreter.web.table import Table
-from chitlang.interpreter.web.views import Data
 
 
 def fingerprint(data: object) -> str:
@@ -66,6 +66,7 @@ class Visitor:
                 "habits": {} if seat is None else dict(table.card.habits[seat]),
                 "next_at_screen": self._next_at_screen,
                 "links": self._links(),
+                "book": f"/book/{table.card.book_key}",
                 "fault": table.fault,
                 "is_edited": is_edited,
             }
@@ -83,12 +84,12 @@ class Visitor:
         return {seat: card.seat_keys[seat] for seat in self.table.people if is_dealer}
 
     def _position(self, game: Game, seat: int | None) -> Data:
-        if self._board[0] != (key := (game.state.code, seat, views.looks_of_board(game))):
-            board = views.board(game.sight(seat), game.state.code.program)
+        if self._board[0] != (key := (game.state.code, seat, looks.basis_of_board(game.state))):
+            board = looks.board(game.sight(seat), game.state.code.program)
             self._board = key, {**board, "mark": fingerprint(board)}
         return {**views.position(game, seat), "board": self._board[1]}
 
-    def history(self, step: int) -> dict[str, Any]:
+    def history(self, step: int) -> Data:
         """A finished game, at one of the moments when the seat's log grew."""
         game, seat = self.look()
         if not game.over:

@@ -121,6 +121,7 @@ class Table {
       html("h1", {}, title),
       html("p", {}, headline),
       html("ol", { class: "steps" }, steps.slice(-3).map((step) => html("li", {}, step))),
+      html("a", { href: this.view.book, target: "rulebook", class: "book" }, "Rulebook"),
     );
     replace(this.players, players.map((player, seat) =>
       html("li", { "aria-current": seat === to_play && "true" },
@@ -133,7 +134,7 @@ class Table {
     if (board && board.mark !== this.map.board?.mark) this.map.setBoard(board, players);
     this.map.setStacks(stacks);
     replace(this.trays, trays.map((tray) => this.tray(tray)));
-    replace(this.log, drawLog(log, log_length - this.linesRead, (n) => this.call("why", { line: log_length - log.length + n })));
+    replace(this.log, drawLog(log, log_length - this.linesRead, (n) => this.call("why", { line: log_length - log.length + n }), this.view.book));
     this.log.scrollTop = this.log.scrollHeight;
   }
 

@@ -1,25 +1,13 @@
 // What appears when the player points at something: figures, refusals and odds.
 
 import { html, replace } from "./dom.js";
+import { reasons } from "./reasons.js";
 
 const MOST_OUTCOMES = 7;
 
-export function citation({ name, citation: cited, file, line, provenance, mod }) {
-  const notes = [cited && `Rule ${cited}`, name, provenance, mod && `from the mod “${mod}”`, `${file}:${line}`];
-  return html("small", {}, notes.filter(Boolean).join(" · "));
-}
-
-export function reasons(parts) {
-  const reason = ({ text, source, parts: more }) =>
-    html("li", {}, text, source?.summary && `: ${source.summary}`, source?.citation && html("cite", {}, source.citation), reasons(more));
-  return parts.length > 0 && html("ul", {}, parts.map(reason));
-}
-
 function refusal({ text, parts }) {
-  const rules = parts.filter((part) => part.text.endsWith("is forbidden"));
-  const rule = ({ source }) => html("li", {}, source.summary, html("cite", {}, source.citation || source.name));
-  const verdict = !rules.length ? "Out of reach, or not one of the choices" : text.endsWith("barred") ? "The ways to it are barred" : "Not allowed";
-  return html("div", { class: "refusal" }, html("b", {}, verdict), rules.length > 0 && html("ul", {}, rules.map(rule)));
+  const bare = (part) => (part.parts.length || !part.source.summary ? part : { ...part, text: "" });
+  return html("div", { class: "refusal" }, html("b", {}, text), reasons(parts.map(bare)));
 }
 
 function oddsTable({ subject, outcomes, exact, samples, deals }) {
