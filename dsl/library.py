@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from os.path import realpath
 from pathlib import Path
 
@@ -27,7 +28,7 @@ from chitlang.dsl.files import (
 from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.rulebook import Module, Role, Rulebook
 from chitlang.dsl.source import Source
-from chitlang.dsl.syntax.declarations import GameTitle, ModTitle, Use
+from chitlang.dsl.syntax.declarations import GameTitle, ModTitle, Named, Use
 from chitlang.dsl.syntax.expressions import Node
 
 Drafts = Mapping[Path, str]
@@ -40,6 +41,17 @@ def shipped_mods(game: str) -> dict[str, str]:
     """Each one's title, by its name."""
     files = sorted((RULESETS / game / _MODS).glob(f"*{SUFFIX}"))
     return {f.stem: d.title for f in files for d in _declarations(f) if isinstance(d, ModTitle)}
+
+
+@cache
+def library_homes() -> dict[str, str]:
+    """For each name that the library declares, what to write after `use` to get it."""
+    return {
+        declaration.name.text: file.stem
+        for file in STDLIB.glob(f"*{SUFFIX}")
+        for declaration in _declarations(file)
+        if isinstance(declaration, Named)
+    }
 
 
 def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = False) -> Rulebook:

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import Label, Report, RulesError, mistake, suggestion
 from chitlang.dsl.graphs import reachable
+from chitlang.dsl.library import library_homes
 from chitlang.dsl.parsing.parser import parse
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.syntax import declarations as d
@@ -310,10 +311,18 @@ class Linked:
             hint = f"Write `{_HABITS[name.text]}`."
         elif f"printed_{name.text}" in known:
             hint = f"Did you mean `printed_{name.text}`?"
+        elif home := self._unused_home_of(name.text):
+            hint = (
+                f"To have the library's, add `use {home}`. {suggestion(name.text, known)}".strip()
+            )
         elif name.text[0] != "@":
             # One hex's number is much like another's.
             hint = suggestion(name.text, (each for each in known if each[0] != "@"))
         return mistake(f"Unknown {what}", name.span, cause, hint=hint)
+
+    def _unused_home_of(self, word: str) -> str | None:
+        home = library_homes().get(word) or library_homes().get(word.title())
+        return None if f"stdlib/{home}.chit" in self._modules else home
 
 
 def _is_for_testing(declaration: Node) -> bool:

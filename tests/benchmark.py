@@ -192,6 +192,7 @@ def loading():
 
 
 PLAIN_GAME = """game "Many units"
+use hexes
 use movement
 scenario basic:
     players 2

@@ -25,7 +25,7 @@ def seeded(examples):
 
 GAME = """\
 use hexes
-use stacks
+use spaces
 use dice
 
 board field of Hex:
@@ -71,7 +71,7 @@ FORMS = {
     "UNITS": "all Unit|[]|[UNIT, UNIT]|(UNITS - UNITS)|(UNITS + UNITS)|HEX.stack|take(UNITS, WHOLE)"
     "|(each it in UNITS where TEST)|sorted(UNITS, given it: NUMBER)|drop(UNITS, WHOLE)"
     "|connected(UNITS, given it: UNITS)",
-    "HEX": "@0101|@0302|UNIT.hex|(the first(HEX.neighbours))",
+    "HEX": "@0101|@0302|UNIT.space|(the first(HEX.neighbours))",
     "TEXT": '"Words"|""|"{unit} has {score}"|"{{#}}"|"{chosen}"|title(UNIT)',
     "STATEMENT": 'score += 1|log "{unit}"|score = WHOLE|UNIT.hurt = TEST|UNIT.place = HEX'
     "|wound(UNIT)|turn(UNIT)|chosen = UNIT|unmake(UNIT)|chosen = new Unit(might = WHOLE)"

@@ -54,7 +54,7 @@ def assert_works_or_is_diagnosed(rulebook, source):
 @pytest.fixture(scope="module")
 def empty_game(tmp_path_factory):
     file = tmp_path_factory.mktemp("game") / "game.chit"
-    file.write_text("use hexes\nuse stacks\nuse dice\n")
+    file.write_text("use hexes\nuse spaces\nuse dice\n")
     rulebook = gather(file)
     return rulebook, next(m.source for m in rulebook.modules if m.role == "game")
 

@@ -1,8 +1,9 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis.stateful import run_state_machine_as_test
+from programs import seeded
 
 from chitlang.interpreter import FaultError, load, resume
 from chitlang.interpreter.testing.strategies import games, positions, state_machine
@@ -10,13 +11,7 @@ from chitlang.interpreter.testing.strategies import games, positions, state_mach
 pytest_plugins = ["pytester"]
 
 PLANTED = Path(__file__).with_name("planted")
-QUICK = settings(
-    max_examples=25,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+QUICK = seeded(25)
 
 
 @QUICK

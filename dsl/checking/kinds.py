@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from chitlang.dsl import limits, types
-from chitlang.dsl.diagnostics import Label, mistake
+from chitlang.dsl.diagnostics import Label, RulesError, mistake
+from chitlang.dsl.graphs import breadth_first
 from chitlang.dsl.linking import Linked, duplicate, refuse_reserved
 from chitlang.dsl.program import Parameter
 from chitlang.dsl.syntax import declarations as d
@@ -14,6 +15,7 @@ from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.things import Field, type_of
 
 ROOT = "Thing"
+_SPACE = "Space"
 
 
 class Kinds:
@@ -24,18 +26,18 @@ class Kinds:
         self.variables: dict[str, Field] = {}
         self._fields: dict[types.Kind, dict[str, Field]] = defaultdict(dict)
         self._merged: dict[types.ThingType, dict[str, Field]] = {}
+        self._aliases = _aliases(linked)
         self._bodies: dict[str, list[d.Holder]] = {
-            name: [kind] for name, kind in linked.kinds.items()
+            name: [kind] for name, kind in linked.kinds.items() if name not in self._aliases
         }
         for extension in linked.extensions:
             if extension.name.text[0].isupper():
                 with linked.report.collecting():
-                    linked.find(linked.kinds, extension.name, "kind")
-                    self._bodies[extension.name.text].append(extension)
+                    self._bodies[self._meant_by(extension.name)].append(extension)
         self._declare_kinds()
         self._by_parameter_name = {
-            re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): kind
-            for name, kind in self.by_name.items()
+            re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): x.Name(kind.name.span, name)
+            for name, kind in linked.kinds.items()
         }
         self._declare_fields()
         changing = [field for field in self._all_fields() if field.changing]
@@ -49,9 +51,7 @@ class Kinds:
             parents[name] = [] if name == ROOT else [ROOT]
             for parent in (parent for body in bodies for parent in body.kinds):
                 with self.linked.report.collecting():
-                    parents[name].append(
-                        self.linked.find(self.linked.kinds, parent, "kind").name.text
-                    )
+                    parents[name].append(self._meant_by(parent))
         for name in self._ancestors_first(parents):
             declaration = self.linked.kinds[name]
             ancestors = frozenset().union(*(self.by_name[p].type.kinds for p in parents[name]))
@@ -173,12 +173,17 @@ class Kinds:
         return found
 
     def kind(self, name: x.Name) -> types.Kind:
-        if name.text not in self.by_name:
-            rows = (row for table in self.linked.tables for row in table.rows)
-            things = {*self.linked.terms, *(row.cells[0].span.text for row in rows)}
-            alike = things & {name.text.lower()}
-            raise self.linked.unknown(name, "kind", [*self.by_name, *types.SCALARS, *alike])
-        return self.by_name[name.text]
+        return self.by_name[self._meant_by(name)]
+
+    def _meant_by(self, name: x.Name) -> str:
+        if (meant := self._aliases.get(name.text, name.text)) in self._bodies:
+            return meant
+        if name.text in self._aliases:
+            raise RulesError([])  # The board has its own message.
+        rows = (row for table in self.linked.tables for row in table.rows)
+        things = {*self.linked.terms, *(row.cells[0].span.text for row in rows)}
+        alike = things & {name.text.lower()}
+        raise self.linked.unknown(name, "kind", [*self.linked.kinds, *types.SCALARS, *alike])
 
     def combine(self, names: Iterable[x.Name], base: types.ThingType) -> types.ThingType:
         for name in names:
@@ -196,7 +201,8 @@ class Kinds:
 
     def named_like(self, name: str) -> types.Kind | None:
         """The kind that a bare parameter stands for: `unit` is a Unit."""
-        return self._by_parameter_name.get(name)
+        written = self._by_parameter_name.get(name)
+        return self.kind(written) if written else None
 
     def type(self, written: x.TypeSyntax) -> types.Type:
         match written:
@@ -233,6 +239,30 @@ class Kinds:
                     raise self.linked.unknown(name, "kind", self._by_parameter_name, cause)
             found.append(Parameter(name.text, type_))
         return tuple(found)
+
+
+def _aliases(linked: Linked) -> dict[str, str]:
+    """The library's `Space` is the kind of place that the boards are linked by, or any Place."""
+    space = linked.kinds.get(_SPACE)
+    if not space or linked.role_of(space) != "library":
+        return {}
+    if not linked.boards and linked.is_unreadable("board"):
+        return {_SPACE: ""}
+    kinds = {_linking_kind(linked, board.kind.text) for board in linked.boards.values()}
+    return {_SPACE: kinds.pop() if len(kinds) == 1 else "Place"}
+
+
+def _linking_kind(linked: Linked, name: str) -> str:
+    """The nearest kind that says what its neighbours are, or "" if there is none."""
+
+    def parents(kind: str) -> list[str]:
+        return [each.text for each in linked.kinds[kind].kinds if each.text in linked.kinds]
+
+    for kind in breadth_first([name] if name in linked.kinds else [], parents):
+        members = linked.kinds[kind].members
+        if any(isinstance(each, d.Field) and each.name.text == "neighbours" for each in members):
+            return kind
+    return ""
 
 
 def refuse_impossible(type_: types.ThingType, name: x.Name) -> None:
