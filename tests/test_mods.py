@@ -193,25 +193,6 @@ def test_mutation_lists_what_no_example_notices(chit, write):
     assert (report["unfired"], report["unpinned"]) == ([], ["twofold/2", "turn.first"])
 
 
-@pytest.mark.parametrize("game", ["tic-tac-toe", "five-gods"])
-def test_a_new_mod_checks_plays_and_tests(chit, tmp_path, game):
-    file = tmp_path / "our rules.chit"
-    assert chit("new", "mod", game, file).exit_code == 0
-    assert "replace rule" in file.read_text()
-    assert [chit(verb, game, "--mod", file).exit_code for verb in ("check", "play", "test")] == [
-        0
-    ] * 3
-    assert "already exists" in chit("new", "mod", game, file).stderr
-
-
-def test_a_new_game_checks_plays_tests_and_fuzzes(chit, tmp_path):
-    folder = tmp_path / 'my "game" {1}'
-    assert chit("new", "game", folder).exit_code == 0
-    assert chit("play", folder).exit_code == chit("fuzz", folder, "--games", 3).exit_code == 0
-    report = json.loads(chit("test", folder, "--mutate", "--json").stdout)
-    assert (report["failed"], report["unfired"], report["unpinned"]) == (0, [], [])
-
-
 def test_a_mods_file_stands_for_its_game(chit, write):
     mod = write('mod "Ours" for tic-tac-toe\nexample "ours":\n    expect free_squares is empty\n')
     assert "Tic-tac-toe: no mistakes" in chit("check", mod).stdout

@@ -11,7 +11,8 @@ function cited({ citation, provenance, mod, anchor }, book) {
 export function reasons(parts, book) {
   const reason = ({ text, source, parts: more }) =>
     html("li", { title: source && `${source.name}, ${source.file}:${source.line}` },
-      [text, source?.summary].filter(Boolean).join(": "),
+      text,
+      source?.summary && html("span", { class: "quiet" }, text && " — ", source.summary),
       source && cited(source, book),
       reasons(more, book),
     );
