@@ -92,9 +92,9 @@ def test_odds_give_away_no_secret(rules):
     ("game", "example", "options", "expected"),
     [
         ("kralorela", "two against one", [], {"83/95", "8/95", "4/95"}),
-        ("kralorela", "KR-04", [], {"2/5", "1/5"}),
-        ("kralorela", "KR-02", ["--of", "spare_counters deer"], {"91/216", "125/216"}),
-        ("five-gods", "FG-09: a tsunami", ["--of", "room p1"], {"9/25", "12/25", "4/25"}),
+        ("kralorela", "both can die", [], {"2/5", "1/5"}),
+        ("kralorela", "one spare counter", ["--of", "spare_counters deer"], {"91/216", "125/216"}),
+        ("five-gods", "a tsunami is", ["--of", "room p1"], {"9/25", "12/25", "4/25"}),
     ],
 )
 def test_the_worked_cases(chit, game, example, options, expected):
@@ -104,7 +104,7 @@ def test_the_worked_cases(chit, game, example, options, expected):
 
 
 def test_with_no_outcome_the_changes_are_told(chit):
-    said = chit("odds", "kralorela", "--example", "KR-02").stdout
+    said = chit("odds", "kralorela", "--example", "one spare counter").stdout
     assert "Nothing changes: 125/216" in said
     assert "Deer people infantry appears: 91/216" in said
 
