@@ -98,13 +98,14 @@ def _statements(lines: list[_Line]) -> list[list[_Line]]:
 def _mark_roles(words: list[_Word]) -> None:
     """Tell the sign in `-1` from that in `a - 1`, `2/3` from `a / 3`, and `f(` from `add (`."""
     kinds = ["", *(word.kind for word in words), ""]
+    tight = ("SLASH", "COLON") if kinds[1] == "VBAR" else ("SLASH",)
     among_stages = False
     for before, word, after in zip(kinds, words, kinds[2:], strict=False):
         among_stages |= word.kind == "STAGES"
         if word.kind in ("MINUS", "PLUS"):
             if before not in _ENDS_A_VALUE and after != "VBAR":
                 word.kind = "SIGN"
-        elif word.kind == "SLASH" and before == after == "NUMBER":
+        elif word.kind in tight and before == after == "NUMBER":
             word.kind = "TIGHT"
         elif word.kind in ("NAME", "KIND") and after == "LPAR" and not among_stages:
             word.kind = "CALLED"

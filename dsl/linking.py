@@ -103,7 +103,7 @@ class Linked:
                 self._amend(name, amendments)
 
     def _enter(self, declaration: Node) -> Iterable[d.Holder]:
-        if _is_for_testing(declaration):
+        if is_for_testing(declaration):
             if not self._with_examples:
                 return []
         elif self.role_of(declaration) == "examples" and not isinstance(
@@ -325,10 +325,10 @@ class Linked:
         return None if f"stdlib/{home}.chit" in self._modules else home
 
 
-def _is_for_testing(declaration: Node) -> bool:
+def is_for_testing(declaration: Node) -> bool:
     match declaration:
         case d.Replace(replacement=replacement):
-            return _is_for_testing(replacement)
+            return is_for_testing(replacement)
         case d.Repeal(names=names):
             return names[0].text.startswith('"')
         case d.Routine(word=word):

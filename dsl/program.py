@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -93,6 +94,10 @@ class Question(Entry):
     base: code.Expression
     stages: tuple[Stage, ...]
     revealed: bool
+
+    @property
+    def is_table(self) -> bool:
+        return isinstance(self.base, code.Call) and self.base.name == "@look_up"
 
 
 @frozen(eq=False)
@@ -197,10 +202,29 @@ class Interval:
         )
 
 
+@frozen
+class Band:
+    """Odds, or another fraction, as a key: all from this one up to the next. The ends are open."""
+
+    heading: Fraction
+    is_lowest: bool
+    below: Fraction | None
+
+    def __contains__(self, number: Fraction) -> bool:
+        return (self.is_lowest or self.heading <= number) and (
+            self.below is None or number < self.below
+        )
+
+
+Key = Interval | Band | frozenset[Any]
+
+
 @frozen(eq=False)
 class Table:
     name: str
-    cells: tuple[tuple[tuple[Interval | frozenset[Any], ...], Any], ...]
+    axes: tuple[tuple[Key, ...], ...]
+    """The keys down the side, and then any across the top."""
+    results: tuple[tuple[Any, ...], ...]
 
 
 @frozen(eq=False)
@@ -261,6 +285,11 @@ class Program:
         entries = (*self.rules.values(), *self.questions.values())
         found = re.findall(r"\b[A-Z]\w*[A-Z]\b", " ".join(each.about.summary for each in entries))
         return {word.lower(): word for word in sorted(found)}
+
+    def is_set(self, question: str) -> bool:
+        """Whether the game gives one of the prelude's values a meaning."""
+        is_replaced = not self.is_library(self.questions[question].span)
+        return is_replaced or any(clause.target == question for clause in self.clauses)
 
     def is_library(self, span: Span) -> bool:
         modules = self.rulebook.modules

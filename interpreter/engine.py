@@ -49,6 +49,7 @@ class Engine:
         self.has_secrets = bool(self._by_target["may_see"]) or (
             program.questions["may_see"].base != code.YES
         )
+        self.keeps_secrets = self.has_secrets or program.has_private_parts
         declared: dict[str, list[Thing]] = defaultdict(list)
         for thing in program.things.values():
             for kind in thing.kinds:

@@ -63,7 +63,7 @@ class Game:
     @property
     def keeps_secrets(self) -> bool:
         """Whether the rules let any player know something that another does not."""
-        return self._engine.has_secrets or self._engine.program.has_private_parts
+        return self._engine.keeps_secrets
 
     @property
     def players(self) -> int:

@@ -115,7 +115,8 @@ def choose(state: State, depth: int, wanted: Any = None) -> None:
     if len(options) > 1:
         raise ScriptError("This fits several options", _situation(state), hint="Give its label.")
     if not options:
-        raise ScriptError("This is not on offer", _situation(state))
+        hint = "A decision with only one option answers itself, and needs no `choose`."
+        raise ScriptError("This is not on offer", _situation(state), hint=hint)
     _resume(state, Decision(state).answer(options[0].id)[1])
 
 

@@ -106,12 +106,17 @@ class Sight:
 
     def colour(self, thing: Thing) -> str:
         """Where the rules give none, each seat has one, and so has all that a player holds."""
-        if (colour := self.text("colour", thing)) or not self.sees(thing):
+        if colour := self.text("colour", thing):
             return colour
+        player = self.player_of(thing)
+        return _SEAT_COLOURS[(player.printed["seat"] - 1) % len(_SEAT_COLOURS)] if player else ""
+
+    def player_of(self, thing: Thing) -> Thing | None:
+        """The player that it is, or that is known to hold it."""
         links = (f for f in self._fields if f.listing and f.kind in thing.type.kinds)
         holders = [thing, *(self._state.read(link, thing) for link in links if not link.secrecy)]
-        seats = (each.printed["seat"] for each in holders if each and "Player" in each.kinds)
-        return next((_SEAT_COLOURS[(seat - 1) % len(_SEAT_COLOURS)] for seat in seats), "")
+        players = (each for each in holders if each and "Player" in each.kinds)
+        return next(players, None) if self.sees(thing) else None
 
     def _listed(self, field: Field, holder: Thing) -> list[Thing]:
         members = list(self._state.read(field, holder))

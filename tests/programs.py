@@ -62,7 +62,7 @@ FORMS = {
     "|count(UNITS)|round_up(NUMBER)|remainder(WHOLE, WHOLE)|distance(HEX, HEX)"
     "|(if TEST then WHOLE else WHOLE)"
     "|total(it.might for each it in UNITS)|(position(UNITS, UNIT) otherwise WHOLE)"
-    "|count(WHOLE to WHOLE)|max(WHOLE, WHOLE)",
+    "|count(WHOLE to WHOLE)|max(WHOLE, WHOLE)|hits(WHOLE, NUMBER, WHOLE)",
     "NUMBER": "2/3|40%|1.5|WHOLE|power(UNIT)|NUMBER / NUMBER|NUMBER + NUMBER",
     "TEST": "yes|no|unit.hurt|during turn|not TEST|(TEST and TEST)|(TEST or TEST)|NUMBER < NUMBER"
     "|UNIT is Swift|UNIT is not UNIT|UNIT in UNITS|UNITS is empty|may_act(UNIT)|in_play(UNIT)"
@@ -100,9 +100,10 @@ RULE
 rule two ruling "Two":
 RULE
 
-table hits(die: Whole): Whole:
-    | 3 or less | -1 |
-    | 4 or more | 10 |
+table hits(die: Whole, odds: Fraction, shift: Whole): Whole:
+    |           | 1:2 or less | 3:2 |
+    | 3 or less | -1          | 0   |
+    | 4 or more | 10          | 5   |
 
 scenario basic:
     players 2

@@ -6,6 +6,7 @@ from math import dist, sqrt
 import pytest
 
 from chitlang.dsl.graphs import breadth_first
+from chitlang.interpreter import RulesError
 
 SHIFTS = [f"{parity} {lines}" for lines in ("columns", "rows") for parity in ("even", "odd")]
 
@@ -111,3 +112,39 @@ def test_a_mod_can_replace_a_board(rules):
                 | two  | one        |
     """
     assert borders(rules(ISLES, mod)) == {"one": {"two"}, "two": {"one"}}
+
+
+@pytest.mark.parametrize(
+    ("line", "title"),
+    [("Area reef: neighbours = [west]", "One-way border"), ("Area reef", "Unreachable place")],
+)
+def test_a_place_that_a_mod_adds_is_checked_with_the_map(rules, line, title):
+    with pytest.raises(RulesError, match=title):
+        rules(ISLES, f'mod "Reef" for game\n{line}')
+
+
+def test_lines_give_areas_their_borders_and_roads_both_ways(rules):
+    loaded = rules("""
+        use areas
+        kind Town is Area:
+            tracks: list of Town
+        board vale of Town:
+            line neighbours: ash bay cove
+            line tracks: cove bay
+            table:
+                | name |
+                | ash  |
+                | bay  |
+                | cove |
+    """)
+    things = loaded.program.things
+    assert borders(loaded) == {"ash": {"bay"}, "bay": {"ash", "cove"}, "cove": {"bay"}}
+    assert [things[name].printed["tracks"] for name in ("ash", "bay", "cove")] == [
+        (),
+        (things["cove"],),
+        (things["bay"],),
+    ]
+
+
+def test_a_line_adds_a_border_to_an_outline(rules):
+    assert "east" in borders(rules(ISLES + "    line neighbours: west east\n"))["west"]

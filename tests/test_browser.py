@@ -151,7 +151,9 @@ def test_pointing_shows_costs_refusals_modifiers_and_odds(page, saves, write):
         press(page, "Only Bison A")
         expect(page.locator(".cost", has_text="2 MP").first).to_be_visible()
         page.mouse.move(*middle_of(page, "3623"))
-        expect(tip).to_contain_text("A unit stops when it enters an enemy zone")
+        expect(tip).to_contain_text("A unit cannot enter a hex that an enemy holds")
+        page.mouse.move(*middle_of(page, "3624"))
+        expect(tip).to_contain_text("No open way from 3620 costs 4 or less")
         page.mouse.move(*middle_of(page, "3622"))
         expect(tip.locator(".odds")).to_contain_text(
             re.compile(r"battle for 3623.*%.*loses .*the defence")

@@ -72,6 +72,7 @@ def test_the_style():
 
 def test_what_is_shipped_is_in_the_style(chit):
     folders = [RULESETS, STDLIB, TESTS / "stdlib", TESTS / "hard_rules", TESTS / "planted"]
+    folders += TESTS.glob("*.chit")
     result = chit("fmt", "--check", *folders)
     assert (result.exit_code, result.output) == (0, "Nothing to change.\n")
 

@@ -170,6 +170,18 @@ def test_a_mod_can_replace_or_repeal_an_example(tested, remedy):
     assert tested(f"repeal drill\n{remedy}")["failed"] == 0
 
 
+def test_accepting_changes_hides_no_fault_in_the_rules(tested):
+    text = 'rule lucky "More":\n    attack(unit) += round_up(1 / score)\nrepeal changed examples'
+    (failure,) = tested(text)["failures"]
+    assert "Division by zero" in failure["message"]
+    assert [each["name"] for each in failure["changed_by"]] == ["lucky"]
+
+
+def test_a_mod_can_accept_examples_that_break_its_own_invariant(tested):
+    text = 'invariant scored "Never 0" = score > 0\nrepeal changed examples'
+    assert tested(text)["failed"] == 0
+
+
 def test_a_broken_example_does_not_stop_play(chit, write):
     game = write(GAME + '\n    example "nonsense":\n        expect nobody\n', "game")
     assert (chit("play", game).exit_code, chit("check", game).exit_code) == (0, 1)

@@ -22,3 +22,20 @@ def test_a_new_game_checks_plays_tests_and_fuzzes(chit, tmp_path):
     assert chit("play", folder).exit_code == chit("fuzz", folder, "--games", 3).exit_code == 0
     report = json.loads(chit("test", folder, "--mutate", "--json").stdout)
     assert (report["failed"], report["unfired"], report["unpinned"]) == (0, [], [])
+
+
+def test_the_example_that_comes_with_a_rule_is_one_that_cites_it(chit, write, tmp_path):
+    game = write("""
+        value might = 1
+        rule drill [4.1] "Drill adds 2":
+            might += 2
+        scenario basic:
+            players 2
+            play: end drawn
+        example "short" [3]:
+            expect might > 0
+        example "drill brings it to three" [4.1]:
+            expect might is 3
+    """)
+    chit("new", "mod", game, file := tmp_path / "ours.chit", "--rule", "drill")
+    assert 'replace example "drill brings it to three"' in file.read_text()

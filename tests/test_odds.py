@@ -112,7 +112,23 @@ def test_with_no_outcome_the_changes_are_told(chit):
 def test_from_a_save_and_at_the_prompt(chit, rules, tmp_path):
     rules(DUEL).start(seed=1).save(save := tmp_path / "duel.json")
     assert "Player 1: 21/31" in chit("odds", save, "--after", "yes", "--policy", "goals").stdout
-    assert "No contest is under way" in chit("odds", save).stderr
+    assert "No battle is under way" in chit("odds", save).stderr
     played = chit("resume", save, "--seats", "human,human", typed=["odds 1", "odds 2"]).stdout
     assert "Player 1: 1/2" in played
     assert "No battle is under way" in played
+
+
+@pytest.mark.parametrize("word", ["event", "procedure"])
+def test_a_game_that_names_no_outcome_still_has_odds(chit, rules, tmp_path, word):
+    game = rules(f"""
+        use dice
+        var is_won = no
+        {word} assault:
+            is_won = roll_dice(2, d6, "Assault") is 12
+        scenario basic:
+            players 2
+            play:
+                while seat(1) agrees "Attack?": assault()
+    """)
+    game.start(seed=1).save(save := tmp_path / "game.json")
+    assert "is_won is yes: 1/36" in chit("odds", save, "--after", 1).stdout

@@ -193,12 +193,35 @@ def test_areas_come_with_their_borders(imported, sheet):
     assert things["south"].printed["neighbours"] == (things["mid_way"],)
 
 
+def test_a_list_of_roads_gives_a_list_for_each_sort(imported):
+    things = things_of(imported("From,To,Cost\nAsh,Bay,2\nBay,Cove,1\n", "--as", "Town"))
+    ash, bay, cove = (things[name] for name in ("ash", "bay", "cove"))
+    assert bay.printed["neighbours"] == (ash, cove)
+    assert (bay.printed["by_cost_2"], cove.printed["by_cost_2"]) == ((ash,), ())
+
+
+@pytest.mark.parametrize("key", ["3+", "5-6"])
+def test_keys_with_an_overlap_or_a_gap_are_refused(imported, key):
+    said = imported(f"die,loss\n1-3,0\n{key},1\n", "--as", "loss")
+    assert f"Row 3, column A: `{key}` overlaps another key, or leaves a gap" in said
+
+
+def test_odds_go_to_a_sheet_and_back(chit, imported):
+    game = Path(__file__).with_name("tables.chit")
+    chit("export", game, "losses", "out.csv")
+    sheet = Path("out.csv").read_text()
+    assert "1 to 2,1 to 1,3 to 2" in sheet
+    assert "replace" not in imported(None, "--for", game, "--as", "losses", name="out.csv")
+    corrected = imported(sheet.replace("4 to 1", "3:1"), "--for", game, "--as", "losses")
+    assert "| 1:2 | 1:1 | 3:2 | 2:1 | 3:1 |" in corrected and "shift: Whole" in corrected
+
+
 def test_tables_take_ranges_as_they_are_printed(imported):
-    two_keys = imported("Die / Odds,1-2,3-1\n≤2,-,1\n3\N{EN DASH}5,1,2\n6+,2,3\n", "--as", "loss")
+    two_keys = imported("Die / Odds,1-3,1-2\n≤2,-,1\n3\N{EN DASH}5,1,2\n6+,2,3\n", "--as", "loss")
     one_key = imported("Roll,Weather\n1 to 4,Fair\n5 or more,Rain\n", "--as", "sky")
     checks = """
 example "as in the sheets":
-    expect loss(0, "1-2") is nothing and loss(4, "3-1") is 2 and loss(9, "1-2") is 2
+    expect loss(0, 1/3) is nothing and loss(4, 3/5) is 2 and loss(9, 2/5) is 2
     expect sky(4) is "Fair" and sky(5) is "Rain"
 """
     things_of(two_keys + one_key + checks)

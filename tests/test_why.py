@@ -193,3 +193,69 @@ def test_the_command_and_the_prompt_answer_too(started, chit, tmp_path):
         "text"
     ].endswith("3")
     assert "The wall is guarded" in chit("resume", save, typed=["", "why not wall"]).stdout
+
+
+ROADS = """
+    use areas
+    use dice
+    use movement
+
+    board vale of Area:
+        table:
+            | name | title     |
+            | ash  | "Ash"     |
+            | bay  | "Bay"     |
+            | cove | "St Cove" |
+            | dale | "Dale"    |
+        line neighbours: ash bay cove dale
+    Unit foot: place = ash
+    kind Result
+    Result rout "A rout"
+    var edge = 3 secret
+
+    rule marching "One step a turn":
+        allowance(_) = 1
+    rule haunted [2] "Nobody enters Dale":
+        forbid may_step(_, _, dale)
+    value might(unit) = 7
+    value doubled(number: Whole) = 2 * number
+    table results(die: Whole): Result:
+        | 1 to 6 | rout |
+
+    event assault(unit):
+        let force = might(unit)
+        let result = results(roll(d6, "Assault"))
+        log "{force} and {doubled(edge)}: {result}"
+
+    scenario basic:
+        players 2
+        play:
+            seat(1) chooses area from destinations([foot]) "Where?" or pass "Stay"
+            if area is not nothing: march([foot], route_to([foot], area))
+            assault(foot)
+            seat(1) chooses n from [1, 2] "And then?"
+"""
+
+
+def test_a_far_place_is_out_of_reach_unless_a_rule_bars_every_way_in(rules):
+    game = rules(ROADS).start(seed=1)
+    far, barred = game.why("not cove", 0), game.why("not dale", 0)
+    assert far.text == "St Cove is out of reach"
+    assert outline(far) == [("No open way from Ash costs 1 or less", None)]
+    assert (barred.text, [each.source.name for each in barred.parts]) == (
+        "Dale is not allowed",
+        ["haunted"],
+    )
+    assert game.why("entry_cost foot St Cove", 0).text.endswith("St Cove) is 1")
+
+
+def test_a_result_is_explained_with_figures_from_before_its_die_but_no_secret_one(rules):
+    game = rules(ROADS).start(seed=1)
+    game.choose("bay")
+    assert game.log(0)[0].text == "From Ash to Bay: foot"
+
+    def explained(seat):
+        return [name for _, name in outline(game.why("a rout", seat))]
+
+    assert explained(None) == ["assault", "might", "results", "doubled"]
+    assert explained(0) == ["assault", "might", "results"]

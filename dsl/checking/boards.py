@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise, product
 
 from chitlang.dsl import geometry, limits, types
@@ -22,6 +23,7 @@ class Board:
         self._cells: dict[geometry.Position, Thing] = {}
         self._places: list[Thing] = []
         self._outline: d.Outline | None = None
+        self._links: list[tuple[x.Name, x.Name]] = []
         grids = [part for part in declaration.parts if isinstance(part, d.Grid)]
         self._type = census.kinds.kind(declaration.kind).type
         needed = census.kinds.by_name["Cell" if grids else "Place"].type
@@ -33,7 +35,10 @@ class Board:
             raise mistake("Two grids", grids[1].span, "a board has only one")
         if grids:
             self._lay_out(grids[0])
-        for part in declaration.parts:
+        tables = [part for part in declaration.parts if isinstance(part, d.ThingTable)]
+        self._columns = {cell.span.text for table in tables for cell in table.rows[0].cells}
+        # Lines may run through places that a table names.
+        for part in sorted(declaration.parts, key=lambda part: not isinstance(part, d.ThingTable)):
             with census.linked.report.collecting():
                 if isinstance(part, d.ThingTable):
                     self._places += census.add_table(part, declaration.kind)
@@ -42,12 +47,12 @@ class Board:
                         cause = "a board has one grid, or one outline of its areas"
                         raise mistake("Two maps", part.span, cause)
                     self._outline = part
+                elif isinstance(part, d.Line | d.Arrows):
+                    self._draw(part)
                 elif not grids:
                     raise mistake("No grid", part.span, "this needs a line such as `9 by 9 hexes`")
                 elif isinstance(part, d.Layer):
                     self._paint(part, grids[0])
-                elif isinstance(part, d.Line | d.Arrows):
-                    self._draw(part)
 
     def _lay_out(self, grid: d.Grid) -> None:
         hexagonal = grid.shape == "hexes"
@@ -88,25 +93,29 @@ class Board:
         field = self._census.settable(self._type, drawing.field)
         if not types.fits(types.ListOf(self._type), field.type):
             raise mistake("Cannot be drawn", drawing.field.span, f"this is no list of {self._type}")
+        if field.name in self._columns:
+            cause = "the board's table has a column for this too"
+            raise mistake("Given twice", drawing.field.span, cause)
         if isinstance(drawing, d.Line):
             onward = list(pairwise(drawing.cells))
             pairs = onward + [(end, start) for start, end in onward]
             for name in drawing.cells:
-                self._census.add_kinds(self._cell(name), drawing.kinds)
+                self._census.add_kinds(self._place(name), drawing.kinds)
         else:
-            pairs = [(start, end) for start, ends in drawing.arrows for end in ends]
+            pairs = onward = [(start, end) for start, ends in drawing.arrows for end in ends]
         for start, end in pairs:
-            figures, target = self._census.computed[self._cell(start)], self._cell(end)
-            if target not in figures.get("neighbours", ()):
-                raise mistake("A gap", end.span, f"this does not touch {start.text}")
+            figures, target = self._census.computed[self._place(start)], self._place(end)
             figures[field.name] = tuple(dict.fromkeys([*figures.get(field.name, ()), target]))
+        self._links += onward
 
-    def _cell(self, name: x.Name) -> Thing:
-        cell = self._census.find(name)
-        figures = self._census.computed[cell]
-        if self._cells.get((figures.get("column", 0), figures.get("row", 0))) is not cell:
-            raise mistake("Not on this board", name.span, "this hex belongs to another")
-        return cell
+    def _place(self, name: x.Name) -> Thing:
+        if (place := self._census.find(name)) not in self.places:
+            raise mistake("Not on this board", name.span, "this is no place of it")
+        return place
+
+    @cached_property
+    def places(self) -> set[Thing]:
+        return set(self._places)
 
     def trace_outline(self) -> dict[geometry.Position, Thing]:
         """Areas that list no neighbours of their own border those that they touch side to side."""
@@ -130,14 +139,32 @@ class Board:
                 cause = f"the outline has no `{place.printed['mark']}`"
                 raise mistake("Not in the picture", mentions[place], cause)
             if (place, field) not in self._census.origins:
-                others = (each for each in self._places if each is not place)
-                place.printed["neighbours"] = tuple(o for o in others if o in touching[place])
+                near = {*touching[place], *(place.printed.get("neighbours") or ())} - {place}
+                place.printed["neighbours"] = tuple(each for each in self._places if each in near)
         return squares
 
-    def check_borders(self) -> None:
+    def check_lines(self) -> None:
+        for start, end in self._links:
+            neighbours = self._place(start).printed.get("neighbours")
+            if neighbours is not None and self._place(end) not in neighbours:
+                self._census.linked.report.add(
+                    mistake("A gap", end.span, f"this does not touch {start.text}")
+                )
+
+    def borders(self, place: Thing) -> bool:
+        return not self.places.isdisjoint(place.printed.get("neighbours") or ())
+
+    def would_hold(self, place: Thing) -> bool:
+        """Unless it is a box, or says that it has no neighbours."""
+        if self._cells or self._type.kind.name == "Place" or not types.fits(place.type, self._type):
+            return False
+        field = self._census.kinds.fields_of(place.type)["neighbours"]
+        return (place, field) not in self._census.origins
+
+    def check_borders(self, added: Sequence[Thing]) -> None:
         """Every border runs both ways, and every place can be reached."""
         mentions, report = self._census.mentions, self._census.linked.report
-        borders = {place: place.printed.get("neighbours") for place in self._places}
+        borders = {place: place.printed.get("neighbours") for place in (*self._places, *added)}
         if not borders or None in borders.values():
             return
         for place, neighbours in borders.items():
@@ -146,12 +173,27 @@ class Board:
                     cause = f"`{place.name}` borders `{neighbour.name}`"
                     other = Label(mentions[neighbour], f"but this does not list `{place.name}`")
                     report.add(mistake("One-way border", mentions[place], cause, other))
-        first = self._places[0]
+        first = next(iter(borders))
         mainland = reachable([first], lambda place: borders.get(place) or ())
         if lost := [place for place in borders if place not in mainland]:
             stray, far = (first, lost[0]) if len(mainland) < len(lost) else (lost[0], first)
             cause = f"no route leads here from `{far.name}`"
             report.add(mistake("Unreachable place", mentions[stray], cause))
+
+
+def check_maps(boards: Sequence[Board], census: Census) -> None:
+    """A place declared outside any board, as by a mod, is checked with the one that it joins."""
+    added: dict[Board | None, list[Thing]] = defaultdict(list)
+    # After a mistake, a place may only seem to be outside its board.
+    for thing in () if census.linked.report else census.mentions:
+        if "Place" in thing.kinds and not any(thing in board.places for board in boards):
+            homes = [b for b in boards if b.borders(thing)] + [
+                b for b in boards if b.would_hold(thing)
+            ]
+            added[homes[0] if homes else None].append(thing)
+    for board in boards:
+        board.check_lines()
+        board.check_borders(added[board])
 
 
 def _layout(grid: d.Grid) -> geometry.Layout:

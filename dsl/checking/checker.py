@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from chitlang.dsl import code
-from chitlang.dsl.checking.boards import Board
+from chitlang.dsl.checking.boards import Board, check_maps
 from chitlang.dsl.checking.census import Census, amends
 from chitlang.dsl.checking.definitions import Definitions, entry
 from chitlang.dsl.checking.kinds import Kinds
@@ -98,11 +98,12 @@ def _take_census(kinds: Kinds) -> tuple[Census, tuple[Outline, ...]]:
         with linked.report.collecting():
             census.add_table(table, table.kind)
     census.fill_in()
-    outlines = []
+    outlines, sound = [], []
     for each in boards:
         with linked.report.collecting():
             outlines.append(each.trace_outline())
-            each.check_borders()
+            sound.append(each)
+    check_maps(sound, census)
     return census, tuple(filter(None, outlines))
 
 

@@ -97,7 +97,9 @@ class Constants:
                 return tuple(range(first, last + 1))
         hint = "To work something out during play, declare it as a `value`."
         if re.fullmatch(r"[0-9]+-[0-9]+", written.span.text):
-            hint = "Write a range with `to`, as in `1 to 3`."
+            hint = (
+                "Write a range with `to`, as in `1 to 3`; or odds as `1:3`, under a Fraction key."
+            )
         raise mistake(
             "Not a fixed figure",
             written.span,

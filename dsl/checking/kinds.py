@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
+from attrs import evolve
+
 from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import Label, RulesError, mistake
-from chitlang.dsl.graphs import breadth_first
 from chitlang.dsl.linking import Linked, duplicate, refuse_reserved
 from chitlang.dsl.program import Parameter
 from chitlang.dsl.syntax import declarations as d
@@ -84,6 +85,8 @@ class Kinds:
                         self._add(self._field(member, kind))
                     elif isinstance(member, d.Players | d.Lasts | d.MainPlay | d.Option):
                         raise mistake("Out of place", member.span, f"`{name}` is not a scenario")
+        with self.linked.report.collecting():
+            self._narrow_neighbours()
         for name, term in self.linked.terms.items():
             if isinstance(term, d.Field | d.Option):
                 self.variables[name] = self._field(term, None)
@@ -94,6 +97,17 @@ class Kinds:
         for kind in self.by_name.values():
             with self.linked.report.collecting():
                 self.fields_of(kind.type)
+
+    def _narrow_neighbours(self) -> None:
+        """On a board of Town, a town's neighbours are towns."""
+        kind = self.by_name.get(_board_kind(self.linked))
+        if not kind or "neighbours" in self._fields[kind]:
+            return
+        above = sorted(kind.ancestors, key=lambda each: (-len(each.ancestors), each.name))
+        if wider := next(filter(None, (self._fields[k].get("neighbours") for k in above)), None):
+            field = evolve(wider, kind=kind, type=types.ListOf(kind.type))
+            self.declarations[field] = self.declarations[wider]
+            self._add(field)
 
     def _field(self, declaration: d.Field | d.Option, kind: types.Kind | None) -> Field:
         name, type_ = declaration.name, self._field_type(declaration)
@@ -241,28 +255,18 @@ class Kinds:
         return tuple(found)
 
 
-def _aliases(linked: Linked) -> dict[str, str]:
-    """The library's `Space` is the kind of place that the boards are linked by, or any Place."""
-    space = linked.kinds.get(_SPACE)
-    if not space or linked.role_of(space) != "library":
-        return {}
+def _board_kind(linked: Linked) -> str:
+    """What every board is made of. It is empty if a mistake leaves that unknown."""
     if not linked.boards and linked.is_unreadable("board"):
-        return {_SPACE: ""}
-    kinds = {_linking_kind(linked, board.kind.text) for board in linked.boards.values()}
-    return {_SPACE: kinds.pop() if len(kinds) == 1 else "Place"}
+        return ""
+    kinds = {board.kind.text for board in linked.boards.values()}
+    return kinds.pop() if len(kinds) == 1 else "Place"
 
 
-def _linking_kind(linked: Linked, name: str) -> str:
-    """The nearest kind that says what its neighbours are, or "" if there is none."""
-
-    def parents(kind: str) -> list[str]:
-        return [each.text for each in linked.kinds[kind].kinds if each.text in linked.kinds]
-
-    for kind in breadth_first([name] if name in linked.kinds else [], parents):
-        members = linked.kinds[kind].members
-        if any(isinstance(each, d.Field) and each.name.text == "neighbours" for each in members):
-            return kind
-    return ""
+def _aliases(linked: Linked) -> dict[str, str]:
+    space, kind = linked.kinds.get(_SPACE), _board_kind(linked)
+    is_library = space and linked.role_of(space) == "library"
+    return {_SPACE: "Place" if kind == _SPACE else kind} if is_library else {}
 
 
 def refuse_impossible(type_: types.ThingType, name: x.Name) -> None:

@@ -104,6 +104,8 @@ class NameChecker(ABC):
             hint = (
                 f"That is a field of `{owners[0]}`. If this is one, test it with `is {owners[0]}`."
             )
+            if written.subject.span.text.endswith(".place") and "space" in self.signatures:
+                hint = "A `place` may be off the map. For a unit on the map, write `.space`."
             raise mistake("Unknown field", name.span, cause, hint=hint)
         raise self.linked.unknown(name, "field", [*fields, *derived], cause)
 

@@ -1,39 +1,40 @@
 """Lookup tables, whose keys must have no gap and no overlap."""
 
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 from chitlang.dsl import types
 from chitlang.dsl.checking.census import Census, refuse_ragged
 from chitlang.dsl.diagnostics import Label, mistake
-from chitlang.dsl.program import Interval, Parameter, Table
+from chitlang.dsl.program import Band, Interval, Key, Parameter, Table
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
-
-Key = Interval | frozenset[Any]
 
 
 def check_table(
     lookup: d.Lookup, parameters: tuple[Parameter, ...], result: types.Type, census: Census
 ) -> Table:
-    """With two keys, the first runs down the side and the second across the top."""
-    if len(parameters) not in (1, 2):
-        raise mistake("Unusable table", lookup.name.span, "a table has one key or two")
-    rows = lookup.rows
-    columns: list[tuple[Key, ...]] = [()]
-    if len(parameters) == 2:
+    """The first key runs down the side, the second across the top, and a third shifts columns."""
+    shifts = [each.type for each in parameters[2:]]
+    if not parameters or shifts not in ([], [types.WHOLE]):
+        cause = "a table has one key or two; a third, a Whole, may shift the column"
+        raise mistake("Unusable table", lookup.name.span, cause)
+    rows, across = lookup.rows, []
+    if len(parameters) > 1:
         header, rows = rows[0], rows[1:]
-        columns = [(key,) for key in _keys(header.cells[1:], parameters[1], lookup, census)]
+        across = [tuple(_keys(header.cells[1:], parameters[1], lookup, census))]
     for row in rows:
-        refuse_ragged(row, len(columns) + 1)
-    row_keys = _keys(tuple(row.cells[0] for row in rows), parameters[0], lookup, census)
-    cells = []
-    for row_key, row in zip(row_keys, rows, strict=True):
-        for column, cell in zip(columns, row.cells[1:], strict=True):
-            with census.linked.report.collecting():
-                cells.append(((row_key, *column), census.constants.of(cell, result)))
-    return Table(lookup.name.text, tuple(cells))
+        refuse_ragged(row, 1 + (len(across[0]) if across else 1))
+    down = tuple(_keys(tuple(row.cells[0] for row in rows), parameters[0], lookup, census))
+
+    def figure(cell: d.Cell) -> Any:
+        with census.linked.report.collecting():
+            return census.constants.of(cell, result)
+
+    results = tuple(tuple(map(figure, row.cells[1:])) for row in rows)
+    return Table(lookup.name.text, (down, *across), results)
 
 
 def _keys(
@@ -45,6 +46,8 @@ def _keys(
         intervals = [_interval(cell, census) for cell in cells]
         _refuse_gaps(list(zip(intervals, (cell.span for cell in cells), strict=True)))
         return list(intervals)
+    if parameter.type == types.FRACTION:
+        return _bands(cells, census)
     keys = [frozenset(census.constants.of(c, types.ListOf(parameter.type))) for c in cells]
     first_seen: dict[Any, Span] = {}
     for key, cell in zip(keys, cells, strict=True):
@@ -76,6 +79,28 @@ def _interval(cell: d.Cell, census: Census) -> Interval:
                 raise mistake("Backward range", cell.span, "write the smaller number first")
             return Interval(whole(low), whole(high))
     return Interval(whole(cell), whole(cell))
+
+
+def _bands(cells: tuple[d.Cell, ...], census: Census) -> list[Key]:
+    headings: dict[Fraction, d.Cell] = {}
+    for cell in cells:
+        match cell.entries:
+            case (d.OpenRange(bound=bound),):
+                heading = census.constants.of(bound, types.FRACTION)
+            case (x.Range() | x.Arithmetic(rest=(("-", _),)),):
+                hint = "Write odds as `3:2`. What falls between two headings goes to the lower."
+                raise mistake("Not odds", cell.span, "one figure goes here", hint=hint)
+            case _:
+                heading = census.constants.of(cell, types.FRACTION)
+        if (earlier := headings.setdefault(heading, cell)) is not cell:
+            raise _overlap(cell.span, earlier.span)
+    rising = sorted(headings)
+    for heading, cell in headings.items():
+        written = cell.entries[0]
+        if isinstance(written, d.OpenRange) and heading != rising[-1 if written.upward else 0]:
+            raise _overlap(cell.span, headings[rising[-1 if written.upward else 0]].span)
+    above = dict(pairwise(rising))
+    return [Band(heading, heading == rising[0], above.get(heading)) for heading in headings]
 
 
 def _refuse_gaps(intervals: list[tuple[Interval, Span]]) -> None:

@@ -1,6 +1,7 @@
 """Turns lark's tree into syntax nodes: declarations and clauses."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from lark import Token
@@ -100,6 +101,12 @@ class DeclarationBuilder(StatementBuilder):
 
     def _cell(self, span: Span, *entries: Any) -> d.Cell:
         return d.Cell(span, entries)
+
+    def _odds(self, span: Span, *sides: Token) -> x.Literal:
+        ours, theirs = (Fraction(self._number(span, side).value or 0) for side in sides)
+        if not theirs:
+            raise mistake("Impossible odds", span, "the second number cannot be 0")
+        return x.Literal(span, ours / theirs)
 
     def _open_range(self, span: Span, bound: x.Expression, end: str) -> d.OpenRange:
         return d.OpenRange(span, bound, upward=end == "or more")

@@ -81,6 +81,13 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
         cause = "expected `:` here, since the next line is indented"
         return mistake("Missing colon", Span(chunk.source, end, end + 1), cause)
 
+    if word == ":" and "_OPENING" in acceptable:
+        hint = "Put what follows it on the next line, indented."
+        return mistake("Crowded line", span, "this colon must end its line", hint=hint)
+    if re.search(r"(?<![\w.@])[0-9]+$", earlier) and word[0].isalpha() and len(word) > 1:
+        hint = "Spell the number out, or put it last: `first_foot`, `foot_1`."
+        return mistake("Not a name", span, "a name cannot start with a digit", hint=hint)
+
     hint = _HABITS.get(word) or _hint(word, earlier, acceptable, lark)
     if not hint and offset in continued_at:
         hint = (
@@ -116,6 +123,10 @@ def _hint(word: str, earlier: str, acceptable: set[str], lark: Lark) -> str:
         return "In a rule file, a name has `_` where the command line has `-`."
     if word == "to" and "(" in earlier:
         return "Name it here, and test it after the clause: `when number in 3 to 4`."
+    if word == "(" and earlier.startswith("change "):
+        return "To change a value, or a cell of a table, write a `rule` with this as its clause."
+    if word == "once":
+        return "Keep a `var` that says it is used, and reset it `after` the turn: see Reactions."
     if word == "where" and " from " in earlier:
         return "Write the list as `each item in list where ...`."
     if word[:1].isupper() and "NAME" in acceptable:

@@ -23,7 +23,7 @@ from chitlang.interpreter.game import Game
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.occasions import rest_of
-from chitlang.interpreter.runtime.pauses import Asking
+from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
@@ -152,14 +152,27 @@ def _in_order(odds: dict[Hashable, Fraction]) -> dict[str, Fraction]:
     return {str(name): odds[name] for name in names}
 
 
-def _contest(state: State) -> tuple[str, Thing] | None:
+def _contest(state: State) -> tuple[str, Thing | None] | None:
     """The outermost event or sequence that is about something with an `outcome`."""
-    outcome = state.code.function("outcome")
-    for cause in (each for each in state.causes if each.name in state.code.program.occasions):
+    program, outcome = state.code.program, state.code.function("outcome")
+    if not program.is_set("outcome"):
+        return _rolling_in(state)
+    for cause in (each for each in state.causes if each.name in program.occasions):
         for subject in cause.arguments:
             if isinstance(subject, Thing) and outcome(state, 0, subject):
                 return cause.name, subject
     return None
+
+
+def _rolling_in(state: State) -> tuple[str, None] | None:
+    """A game that names no outcomes has its events, or else the procedure that is rolling."""
+    program = state.code.program
+    names = [cause.name for cause in state.causes if cause.is_event]
+    if isinstance(state.pending, Rolling):
+        routines = (program.routines.get(frame.routine) for frame in reversed(state.frames))
+        own = (each for each in routines if each and not program.is_library(each.entry.span))
+        names += (each.name for each in own if each.name.isidentifier())
+    return (names[0], None) if names else None
 
 
 def _cut_short(state: State, through: str | None, whole: bool) -> tuple[str, Thing | None]:
@@ -178,7 +191,7 @@ def _cut_short(state: State, through: str | None, whole: bool) -> tuple[str, Thi
         return "the example's play", subject
     routines = (frame.routine for frame in state.frames if frame.routine.isidentifier())
     names = [*(each.name for each in state.causes if each.name in known.occasions), *routines]
-    trouble = f"`{through}` is not under way" if through else "No contest is under way"
+    trouble = f"`{through}` is not under way" if through else "No battle is under way"
     raise NoContestError(f"{trouble}. Give --through one of: {', '.join(dict.fromkeys(names))}.")
 
 

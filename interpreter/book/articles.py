@@ -97,13 +97,20 @@ class Articles:
     def _add_definition(self, term: d.Named) -> None:
         article = self._add(term, "term")
         if isinstance(term, d.Lookup):
-            article.table = [[cell.span.text for cell in row.cells] for row in term.rows]
+            article.table = [[*map(self._cell_text, row.cells)] for row in term.rows]
             if not term.rows[0].cells[0].entries:
-                article.table[0][0] = " \\ ".join(each.name.text for each in term.parameters)
+                article.table[0][0] = " \\ ".join(each.name.text for each in term.parameters[:2])
             else:
                 article.table.insert(0, [term.parameters[0].name.text, "result"])
         for step in term.steps if isinstance(term, d.Sequence) else ():
             article.steps.append(self._add(step, "term", f"{article.name}."))
+
+    def _cell_text(self, cell: d.Cell) -> str:
+        things = (self._program.aliases.get(each.span.text) for each in cell.entries)
+        return ", ".join(
+            thing.title if thing else each.span.text
+            for thing, each in zip(things, cell.entries, strict=True)
+        )
 
     def _link(self) -> None:
         relations, find = self._glossary.relations, self.by_anchor.get

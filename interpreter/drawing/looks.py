@@ -22,16 +22,12 @@ def colour(text: object) -> str:
 
 def board(sight: Sight, program: Program) -> Data:
     places, shapes = layout_of(program)
-    drawn = {clause.target for clause in program.clauses} | {
-        name
-        for name in ("lines_to", "pictures")
-        if not program.is_library(program.questions[name].span)
-    }
+    has_lines, has_pictures = map(program.is_set, ("lines_to", "pictures"))
     numbers = {place: number for number, place in enumerate(places)}
     seats = {player.name: n for n, player in enumerate(sight.all_of("Player"))}
     lines = [
         [numbers[place], numbers[neighbour], pens]
-        for place in (places if "lines_to" in drawn else ())
+        for place in (places if has_lines else ())
         for neighbour in place.printed["neighbours"]
         if neighbour in numbers and (pens := sight.look("lines_to", place, neighbour))
     ]
@@ -42,7 +38,7 @@ def board(sight: Sight, program: Program) -> Data:
             "fill": colour(sight.look("ground_colour", place)),
             "pictures": sight.look("pictures", place) or [],
             "seat": seats.get(sight.look("controlled_by", place)),
-            "symbol": "" if "pictures" in drawn else sight.text("symbol", place),
+            "symbol": "" if has_pictures else sight.text("symbol", place),
         }
         for place in places
     ]

@@ -78,6 +78,7 @@ class Reader:
         self, name: str, parameters: tuple[Parameter, ...], words: list[str]
     ) -> tuple[Any, ...]:
         """A parameter that only one thing could fill may be left out."""
+        words = self._with_titles_joined(words) if len(words) > len(parameters) else words
         found, spare = [], len(parameters) - len(words)
         remaining = iter(words)
         for parameter in parameters:
@@ -91,6 +92,17 @@ class Reader:
             usage = ", ".join(parameter.name for parameter in parameters)
             raise ChitError(f"`{name}` is asked like this: {name}({usage})")
         return tuple(found)
+
+    def _with_titles_joined(self, words: list[str]) -> list[str]:
+        titles = {self._voice(thing).lower() for thing in self._things}
+        joined = []
+        while words:
+            length = max(
+                n for n in range(1, len(words) + 1) if n < 2 or " ".join(words[:n]) in titles
+            )
+            joined.append(" ".join(words[:length]))
+            words = words[length:]
+        return joined
 
     def _value(self, word: str, wanted: types.Type) -> Any:
         if isinstance(wanted, types.ListOf):

@@ -10,6 +10,8 @@ from chitlang.interpreter.explaining.watching import Deferred, Watcher
 from chitlang.interpreter.history import Moment, again
 from chitlang.interpreter.runtime.state import Cause, State
 
+_MOST_CARRIED = 12
+
 
 class Asked(NamedTuple):
     question: Question
@@ -81,7 +83,14 @@ class Recorder(Watcher):
 
     def logged(self, state: State) -> None:
         assert state.log
-        self.lines.append(Happening(state.copy(), state.log.site.span, self.asked))
+        earlier = self.lines[-1] if self.lines else None
+        asked = self.asked
+        # Figures are often worked out before a die is logged, and told after it.
+        if earlier and self.program.entry_at(earlier.span) is self.program.entry_at(
+            state.log.site.span
+        ):
+            asked = [*earlier.asked[-_MOST_CARRIED:], *asked]
+        self.lines.append(Happening(state.copy(), state.log.site.span, asked))
         self.asked = []
         self._secret_was_used &= not state.log.site.reveals
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeGuard
 
+from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.things import Thing
+from chitlang.dsl.things import Thing, type_of
 from chitlang.interpreter.blame import paused_at
 from chitlang.interpreter.decisions import Decision
 from chitlang.interpreter.explaining.answers import Explanation, reference
@@ -36,13 +37,20 @@ def why_not(present: Moment, thing: Thing, seat: int | None) -> Explanation:
         workings = [each for each in seen if _is_about(each, thing)]
         if reasons := _forbidding(inquiry, workings):
             return Explanation(f"{name} is not allowed", None, reasons)
+    if reasons := _forbidding(inquiry, _ways_in(inquiry, seen, thing)):
+        return Explanation(f"{name} is not allowed", None, reasons)
+    offered = [decision.subject_of(option) for option in decision.options]
+    too_far = _too_far(inquiry, seen, thing, offered)
     around = [w for w in seen if any(_is_about(w, n) for n in thing.printed.get("neighbours", ()))]
     if reasons := _forbidding(inquiry, around):
-        return Explanation(f"The ways to {name} are barred", None, reasons)
+        verdict = f"{name} is out of reach" if too_far else f"The ways to {name} are barred"
+        return Explanation(verdict, None, (*too_far, *reasons))
     refused = [each for each in workings if each.result is False and not each.question.stages]
     numbers = [each for each in workings if each.steps and each.question.stages]
     consulted = {each.question: each for each in reversed([*refused, *numbers])}
     parts = [told(inquiry, each) for each in list(consulted.values())[::-1][:_MOST_CONSULTED]]
+    if too_far:
+        return Explanation(f"{name} is out of reach", None, (*too_far, *parts))
     return Explanation(f"{name} is not among the choices", None, (*_asker(state), *parts))
 
 
@@ -76,10 +84,48 @@ def _consulted(inquiry: Inquiry, moment: Moment) -> Iterator[Working]:
 
 def _is_about(working: Working, thing: Thing) -> bool:
     """A step is about where it ends, so of several places only the last counts."""
-    given = [each for each in working.arguments if isinstance(each, Thing)]
-    if "Place" in thing.kinds:
-        return [each for each in given if "Place" in each.kinds][-1:] == [thing]
+    if _is_place(thing):
+        return [*filter(_is_place, working.arguments)][-1:] == [thing]
     return thing in things_in(working.arguments)
+
+
+def _is_place(value: object) -> TypeGuard[Thing]:
+    return isinstance(value, Thing) and "Place" in value.kinds
+
+
+def _ways_in(inquiry: Inquiry, seen: list[Working], place: Thing) -> list[Working]:
+    """A step into a place that no route came near is tried from each side. All must be refused."""
+    steps = (w for w in seen if not w.question.stages and sum(map(_is_place, w.arguments)) == 2)
+    for model in {each.question: each for each in steps}.values():
+        parameters, tried = model.question.parameters, []
+        for neighbour in place.printed.get("neighbours", ()):
+            ends = iter((neighbour, place))
+            given = tuple(next(ends) if _is_place(each) else each for each in model.arguments)
+            if all(map(types.fits, map(type_of, given), (each.type for each in parameters))):
+                with suppress(ChitError):
+                    tried.append(inquiry.work_out(model.question, given))
+        if tried and all(each.result is False for each in tried) and _is_for_routes(model, seen):
+            return tried
+    return []
+
+
+def _is_for_routes(step: Working, seen: list[Working]) -> bool:
+    return any(
+        step in inner.inner for each in seen if each.searches for inner in (each, *each.inner)
+    )
+
+
+def _too_far(
+    inquiry: Inquiry, seen: list[Working], place: Thing, offered: list[Any]
+) -> tuple[Explanation, ...]:
+    """If one search for routes found all the places on offer, and not this one."""
+    places, voice = set(filter(_is_place, offered)), inquiry.voice
+    for start, allowance, reached in (search for each in seen for search in each.searches):
+        if places and places <= reached and _is_place(place) and place not in reached:
+            return (
+                Explanation(f"No open way from {voice(start)} costs {voice(allowance)} or less"),
+            )
+    return ()
 
 
 def _forbidding(inquiry: Inquiry, workings: list[Working]) -> tuple[Explanation, ...]:
@@ -97,5 +143,6 @@ def _asker(state: State) -> Iterator[Explanation]:
     program = state.code.program
     for span in paused_at(state):
         if not program.is_library(span) and (entry := program.entry_at(span)):
-            yield Explanation("What is offered", reference(program, entry, span))
+            text = f"The choices come from {program.in_words(entry.name)}"
+            yield Explanation(text, reference(program, entry, span))
             return

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
@@ -38,6 +38,12 @@ class Step:
     result: Any = UNKNOWN
 
 
+class Search(NamedTuple):
+    start: Any
+    allowance: Any
+    reached: frozenset[Any]
+
+
 @define(eq=False)
 class Working:
     question: Question
@@ -49,6 +55,7 @@ class Working:
     """The questions that its base asked."""
     figures: dict[tuple[Thing, Field], Span] = Factory(dict)
     """The printed figures that it read, where a mod set them."""
+    searches: list[Search] = Factory(list)
     is_partial: bool = False
     in_clause: int = 0
 
@@ -144,6 +151,11 @@ class Inquiry(Watcher):
     ) -> None:
         if self._open and not self._within_revealed:
             self._open[-1].steps.append(Step(clause, exemption, amount))
+
+    def searched(self, start: Any, allowance: Any, routes: tuple[Any, ...]) -> None:
+        if self._open and not self._within_revealed:
+            reached = frozenset((start, *(route[-1] for route in routes)))
+            self._open[-1].searches.append(Search(start, allowance, reached))
 
     def note(self, what: str, value: Any) -> None:
         if self._within_revealed:

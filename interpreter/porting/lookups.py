@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from chitlang.dsl import types
 from chitlang.dsl.checking.census import Census
-from chitlang.dsl.checking.tables import Key, check_table
-from chitlang.dsl.program import Interval
+from chitlang.dsl.checking.tables import check_table
+from chitlang.dsl.program import Band, Interval, Key
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import aligned, literal
 from chitlang.interpreter.porting.columns import Columns
@@ -22,13 +23,42 @@ _RANGES = {
     "from": rf"{_N} ?(?:\+|or more|or higher|and up)|(?:≥|>=) ?{_N}",
     "up to": rf"{_N} ?(?:-|or less|or lower|or fewer)|(?:≤|<=|up to) ?{_N}",
 }
+_ODDS = re.compile(r"([0-9]{1,9}(?:\.5)?) ?(?::|-|to) ?([1-9][0-9]{0,8}(?:\.5)?) ?(?:\+|or \w+)?")
 
 
-def interval_in(cell: Cell) -> Interval | None:
+def _plain(cell: Cell) -> str:
+    return re.sub("[\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]", "-", cell.text.lower())
+
+
+def _odds_in(cell: Cell) -> Fraction | None:
+    found = _ODDS.fullmatch(_plain(cell))
+    return Fraction(found[1]) / Fraction(found[2]) if found else None
+
+
+def _odds_text(odds: Fraction) -> str:
+    return f"{odds.numerator}:{odds.denominator}"
+
+
+def _axis(heading: str, cells: Sequence[Cell], reader: Columns) -> tuple[str, list[str]]:
+    """The type of some keys, and their text. `1-2` is a range, unless the rest are odds."""
+    ranges = [(found, cell) for cell in cells if (found := _interval_in(cell))]
+    ranges.sort(key=lambda each: (each[0].low is not None, each[0].low or 0))
+    breaks = [c for (a, _), (b, c) in pairwise(ranges) if a.high is None or b.low != a.high + 1]
+    odds = [*filter(None, map(_odds_in, cells))]
+    if len(ranges) == len(cells) and not breaks:
+        return "Whole", [*map(_range_read, cells)]
+    could_be_ranges = len(ranges) == len(cells) and any(each.low != 1 for each, _ in ranges)
+    if len(set(odds)) == len(cells) and not could_be_ranges:
+        return "Fraction", [*map(_odds_text, odds)]
+    if len(ranges) == len(cells):
+        raise breaks[0].refused(f"`{breaks[0].text}` overlaps another key, or leaves a gap.")
+    return reader.read(heading, cells)
+
+
+def _interval_in(cell: Cell) -> Interval | None:
     """Odds such as 3-1 run backward, and so are no range."""
-    text = re.sub("[\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]", "-", cell.text.lower())
     for form, pattern in _RANGES.items():
-        if found := re.fullmatch(pattern, text):
+        if found := re.fullmatch(pattern, _plain(cell)):
             ends = [int(number) for number in found.groups() if number]
             low, high = None if form == "up to" else ends[0], None if form == "from" else ends[-1]
             return Interval(low, high) if ends[0] <= ends[-1] else None
@@ -63,12 +93,7 @@ def declared(sheet: Sheet, name: str, reader: Columns) -> list[str]:
     headings = [*corner, *["row", "column"][len(corner) :]][: len(axes)]
     parameters, keys = [], []
     for heading, cells in zip(headings, axes, strict=True):
-        intervals = [found for cell in cells if (found := interval_in(cell))]
-        sort, texts = (
-            ("Whole", [_range_text(each) for each in intervals])
-            if len(intervals) == len(cells)
-            else reader.read(heading, cells)
-        )
+        sort, texts = _axis(heading, cells, reader)
         parameters.append(f"{field_name(heading)}: {sort}")
         keys.append(texts)
     sort, texts = reader.read(sheet.header[1].text if len(axes) == 1 else "result", results)
@@ -82,18 +107,17 @@ class GameTable:
         self._census, self._lookup = census, lookup
         self._parameters = census.kinds.parameters(lookup.parameters)
         self._result = census.kinds.type(lookup.result)
-        cells = check_table(lookup, self._parameters, self._result, census).cells
-        self._axes = [
-            list(dict.fromkeys(keys[n] for keys, _ in cells)) for n in range(len(self._parameters))
-        ]
-        self._results = [value for _, value in cells]
-        self._rows = [(key, list(row)) for key, row in groupby(cells, lambda cell: cell[0][0])]
+        table = check_table(lookup, self._parameters, self._result, census)
+        self._axes, self._results = table.axes, table.results
 
     def exported(self) -> list[list[str | int]]:
-        corner = " \\ ".join(parameter.name for parameter in self._parameters)
+        corner = " \\ ".join(parameter.name for parameter in self._parameters[:2])
         across = [_key_shown(key) for axis in self._axes[1:] for key in axis]
-        rows = [[_key_shown(key), *(shown(value) for _, value in row)] for key, row in self._rows]
-        return [[corner, *(across or ["result"])], *rows]
+        rows = zip(self._axes[0], self._results, strict=True)
+        return [
+            [corner, *(across or ["result"])],
+            *([_key_shown(key), *map(shown, row)] for key, row in rows),
+        ]
 
     def corrected(self, sheet: Sheet) -> list[str]:
         """Empty if the sheet is the same as the table."""
@@ -103,11 +127,11 @@ class GameTable:
         axes, results = _regions(sheet, len(self._axes))
         keys = [
             [_key_read(cell, parameter.type, figures) for cell in cells]
-            for parameter, cells in zip(self._parameters, axes, strict=True)
+            for parameter, cells in zip(self._parameters, axes, strict=False)
         ]
         texts = [figures.read(cell, self._result) for cell in results]
         old_keys = [[_key_text(key) for key in axis] for axis in self._axes]
-        if (keys, texts) == (old_keys, [literal(value) for value in self._results]):
+        if (keys, texts) == (old_keys, [literal(value) for row in self._results for value in row]):
             return []
         parameters = ", ".join(f"{each.name}: {each.type}" for each in self._parameters)
         heading = f"replace table {self._lookup.name.text}({parameters}): {self._result}"
@@ -119,18 +143,29 @@ def _in_order(values: Iterable[Any]) -> tuple[Any, ...]:
 
 
 def _key_text(key: Key) -> str:
+    if isinstance(key, Band):
+        return _odds_text(key.heading)
     return _range_text(key) if isinstance(key, Interval) else literal(_in_order(key))
 
 
 def _key_shown(key: Key) -> str | int:
     if isinstance(key, Interval):
         return key.low if key.low is not None and key.low == key.high else _range_text(key)
+    if isinstance(key, Band):
+        # A spreadsheet would take 3:2 for a time of day.
+        return _odds_text(key.heading).replace(":", " to ")
     return shown(_in_order(key))
 
 
 def _key_read(cell: Cell, wanted: types.Type, figures: Figures) -> str:
+    if wanted == types.FRACTION:
+        return _odds_text(_odds_in(cell) or Fraction(figures.read(cell, wanted)))
     if wanted != types.WHOLE:
         return ", ".join(sorted(figures.read(part, wanted) for part in parts(cell) or [cell]))
-    if not (interval := interval_in(cell)):
+    return _range_read(cell)
+
+
+def _range_read(cell: Cell) -> str:
+    if not (interval := _interval_in(cell)):
         raise cell.refused(f"`{cell.text}` is not a number or a range, such as `1 to 3` or `6+`.")
     return _range_text(interval)

@@ -1,11 +1,14 @@
 """Turns a sheet of counters, or of areas and their neighbours, into declarations of their own."""
 
+from collections import defaultdict
+
 from chitlang.dsl.writing import BLANK, INDENT, aligned, literal
 from chitlang.interpreter.porting.columns import Columns
-from chitlang.interpreter.porting.figures import field_name, parts, slug, thing_name
+from chitlang.interpreter.porting.figures import field_name, is_blank, parts, slug, thing_name
 from chitlang.interpreter.porting.sheets import Cell, Sheet
 
 _LIBRARY_KINDS = {"Unit": "stacks", "Area": "areas"}
+_ROAD = "by_"
 _SPELLINGS = {"neighbors": "neighbours", "adjacent": "neighbours", "at": "name"}
 
 
@@ -20,19 +23,30 @@ def columns_of(sheet: Sheet) -> dict[str, list[Cell]]:
         if earlier := found.get(heading := _SPELLINGS.get(heading, heading)):
             raise column[0].refused(f"this repeats the heading at {str(earlier[0]).lower()}.")
         found[heading] = list(column)
-    if list(found) == ["from", "to"]:
+    if list(found)[:2] == ["from", "to"]:
         return _from_borders(*found.values())
     return found if "name" in found else {"name": found.pop(next(iter(found))), **found}
 
 
-def _from_borders(origins: list[Cell], ends: list[Cell]) -> dict[str, list[Cell]]:
-    """A list of borders names each just once, either way round."""
-    areas: dict[str, tuple[Cell, dict[str, None]]] = {}
-    for pair in zip(origins[1:], ends[1:], strict=True):
+def _from_borders(
+    origins: list[Cell], ends: list[Cell], *more: list[Cell]
+) -> dict[str, list[Cell]]:
+    """A list of borders names each just once, either way round. Each sort of road gets a list."""
+    if more[1:]:
+        raise more[1][0].refused("a list of borders has `from`, `to` and at most one more column.")
+    areas: dict[str, Cell] = {}
+    links: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+    for row, pair in enumerate(zip(origins[1:], ends[1:], strict=True), start=1):
+        sorts = [slug(f"{c[0].text} {c[row].text}") for c in more if not is_blank(c[row])]
         for one, other in (pair, pair[::-1]):
-            areas.setdefault(slug(one.text), (one, {}))[1][slug(other.text)] = None
-    lists = (Cell(", ".join(near), cell.row, cell.column) for cell, near in areas.values())
-    return {"name": [origins[0], *(c for c, _ in areas.values())], "neighbours": [ends[0], *lists]}
+            areas.setdefault(slug(one.text), one)
+            for heading in ("neighbours", *(_ROAD + sort for sort in sorts)):
+                links[heading][slug(one.text)][slug(other.text)] = None
+    columns = {"name": [origins[0], *areas.values()]}
+    for heading, near in links.items():
+        lists = (Cell(", ".join(near[name]), c.row, c.column) for name, c in areas.items())
+        columns[heading] = [ends[0], *lists]
+    return columns
 
 
 def refuse_repeats(names: list[str], cells: list[Cell]) -> None:
@@ -53,8 +67,11 @@ def declared(sheet: Sheet, kind: str, reader: Columns) -> list[str]:
         table["title"] = [literal(title) if title else BLANK for title in titles]
     fields = []
     for heading, cells in columns.items():
-        reader.refuse_stray_words(heading, cells)
-        sort, table[field_name(heading)] = reader.read(heading, cells)
+        if borders and heading.startswith(_ROAD):
+            sort, table[heading] = f"list of {kind}", _neighbours(names, cells, kind)
+        else:
+            reader.refuse_stray_words(heading, cells)
+            sort, table[field_name(heading)] = reader.read(heading, cells)
         fields.append(f"{INDENT}{field_name(heading)}: {sort}")
     opening = f"extend {kind}" if kind in _LIBRARY_KINDS else f"kind {kind}"
     if kind in _LIBRARY_KINDS:
@@ -64,7 +81,6 @@ def declared(sheet: Sheet, kind: str, reader: Columns) -> list[str]:
         reader.uses.add("areas")
         if kind != "Area":
             opening = f"kind {kind} is Area"
-            fields.append(f"{INDENT}neighbours: list of {kind}")
     rows = [list(table), *zip(*table.values(), strict=True)]
     body = (
         [f"board map of {kind}:", f"{INDENT}table:", *aligned(rows, 2)]

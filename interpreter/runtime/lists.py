@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from chitlang.dsl.program import Table
+from chitlang.dsl.program import Key, Table
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.arithmetic import Items, Number
 from chitlang.interpreter.runtime.registry import builtin
@@ -84,9 +84,18 @@ def the(state: State, depth: int, value: Any) -> Any:
 
 @builtin("@look_up")
 def look_up(state: State, depth: int, table: Table, *wanted: Any) -> Any:
-    for keys, value in state.charge(table.cells):
-        if wanted[0] in keys[0] and wanted[-1] in keys[-1]:
-            return value
+    row, *across = (
+        _place(state, depth, table, *pair) for pair in zip(table.axes, wanted, strict=False)
+    )
+    results = table.results[row]
+    shifted = sum((*across, *wanted[2:]))
+    return results[max(0, min(shifted, len(results) - 1))]
+
+
+def _place(state: State, depth: int, table: Table, keys: tuple[Key, ...], wanted: Any) -> int:
+    for place, key in enumerate(state.charge(keys)):
+        if wanted in key:
+            return place
     cause = f"`{table.name}` has no entry for {phrase(state, depth, wanted)}"
-    hint = "An end row can be open, as in `1 or less` and `6 or more`."
+    hint = "An end row or column can be open, as in `1 or less` and `6 or more`."
     raise TroubleError("Off the edge of a table", cause, hint=hint)

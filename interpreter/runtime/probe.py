@@ -65,6 +65,9 @@ class Probe:
     def logged(self, state: State) -> None:
         """The last line of the state's log has just been written."""
 
+    def searched(self, start: Any, allowance: Any, routes: tuple[Any, ...]) -> None:
+        """These are all the routes that an allowance pays for."""
+
     def playing(self, state: State) -> None:
         """An example is about to start play."""
 

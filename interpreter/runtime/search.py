@@ -83,6 +83,8 @@ def cheapest_routes(
                 best[there] = price
                 heappush(frontier, (price, next(arrival), (*route, there)))
     routes = tuple(settled.values())[1:]
+    if state.probe:
+        state.probe.searched(start, allowance, routes)
     if isinstance(start, tuple):
         return nested(state, depth, routes)
     refuse_long(sum(map(len, routes)))

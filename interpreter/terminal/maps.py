@@ -54,7 +54,12 @@ def describe(sight: Sight, place: Thing) -> Text:
     )
     if "Cell" in place.kinds:
         return Text("  ").join(part for part in (line, Text(caption), contents) if part)
-    neighbours = " ".join(each.name for each in place.printed["neighbours"] if sight.sees(each))
+    if players := dict.fromkeys(filter(None, map(sight.player_of, sight.contents(place)))):
+        contents.append(f" ({sight.say(tuple(players))})")
+    # A title such as "Elderwood (p1)" has its short form in it.
+    seen = filter(sight.sees, place.printed["neighbours"])
+    titles = ((each.name, sight.text("title", each)) for each in seen)
+    neighbours = ", ".join(name if f"({name})" in title else title for name, title in titles)
     return Text.assemble(line, "  ", caption or contents, (f"  next to {neighbours}", "dim"))
 
 

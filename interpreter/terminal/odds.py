@@ -13,6 +13,7 @@ from chitlang.interpreter.chances import POLICIES
 from chitlang.interpreter.decisions import IllegalChoiceError
 from chitlang.interpreter.rules import load, replayed, rules_in
 from chitlang.interpreter.terminal import common
+from chitlang.interpreter.terminal.person import options_meant
 from chitlang.interpreter.terminal.screen import Screen
 
 
@@ -52,11 +53,12 @@ def odds(
     else:
         saved = saves.read(file := Path(source))
         game, _ = replayed(rules_in(saved, file), saved, file)
-        options = {each.id: each for each in game.decision.options} if game.decision else {}
-        if after and after not in options:
-            raise IllegalChoiceError(after, list(options))
-        seat = game.decision.player if game.decision else 0
-        found = of_game(game, seat, query, options.get(after or ""))
+        decision = game.decision
+        meant = options_meant(after.lower(), decision) if after and decision else []
+        if after and len(meant) != 1:
+            raise IllegalChoiceError(after, [o.id for o in decision.options] if decision else [])
+        seat = decision.player if decision else 0
+        found = of_game(game, seat, query, meant[0] if meant else None)
     if as_json:
         common.print_json(found.as_data())
     else:

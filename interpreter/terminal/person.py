@@ -52,7 +52,7 @@ class Person:
                 if several := _several(typed, decision):
                     self._picked_ahead = several[1:]
                     return several[0]
-                options = _meant(typed, decision) or [
+                options = options_meant(typed, decision) or [
                     option
                     for option, label in located_labels(game, decision).items()
                     if typed and typed in re.findall(r"\w+", label.lower().rpartition(" at ")[2])
@@ -77,7 +77,7 @@ class Person:
             except ChitError as error:
                 self._screen.say(str(error))
         elif word == "odds":
-            after = _meant(rest, decision) if rest else [None]
+            after = options_meant(rest, decision) if rest else [None]
             try:
                 if len(after) != 1:
                     raise ChitError("Type `odds`, or `odds` and an option's number.")
@@ -123,11 +123,11 @@ def _several(typed: str, decision: Decision) -> list[Option]:
     words = typed.replace(",", " ").split()
     if len(words) < 2 or not all(word.isdigit() for word in words):
         return []
-    meanings = [_meant(word, decision) for word in words]
+    meanings = [options_meant(word, decision) for word in words]
     return [each[0] for each in meanings] if all(len(each) == 1 for each in meanings) else []
 
 
-def _meant(typed: str, decision: Decision) -> list[Option]:
+def options_meant(typed: str, decision: Decision) -> list[Option]:
     options = decision.options
     if not typed:
         return [decision.default] if decision.default else []

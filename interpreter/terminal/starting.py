@@ -1,6 +1,8 @@
 """`chit new`: a starting point that checks, plays and tests at once."""
 
 import re
+from collections import defaultdict
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from shlex import quote
@@ -15,7 +17,7 @@ from chitlang.dsl.program import Example, Program
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted
 from chitlang.interpreter import files
-from chitlang.interpreter.rules import load
+from chitlang.interpreter.rules import Rules, load
 from chitlang.interpreter.terminal import common
 from chitlang.interpreter.testing import examples
 
@@ -38,12 +40,7 @@ def new_mod(game: str, file: Path, rule: str | None, as_json: bool) -> None:
         raise ChitError(
             f"There is no rule `{rule}` to start from. {suggestion(rule, texts)}".strip()
         )
-    shown: dict[str, Example] = {}
-    for result in sorted(
-        examples.run_examples(rules), key=lambda r: -len(r.fired) * len(r.example.whole.text)
-    ):
-        if not result.failure:
-            shown |= dict.fromkeys(map(examples.rule_of, result.fired), result.example)
+    shown = _best_examples(rules)
     rule = rule or min(
         texts,
         key=lambda name: (name not in shown, not re.search(r"= \d", texts[name]), len(texts[name])),
@@ -75,6 +72,23 @@ def new_game(folder: Path, as_json: bool) -> None:
     _write(
         folder / "game.chit", "game", quote(str(folder)), as_json, title=_title(folder.resolve())
     )
+
+
+def _best_examples(rules: Rules) -> dict[str, Example]:
+    """For each rule, the simplest example that fires it; one that cites it too, if there is any."""
+    rivals: dict[str, list[examples.Result]] = defaultdict(list)
+    for result in (each for each in examples.run_examples(rules) if not each.failure):
+        for name in set(map(examples.rule_of, result.fired)) & rules.program.rules.keys():
+            rivals[name].append(result)
+
+    def unfitness(name: str, result: examples.Result) -> tuple[bool, int]:
+        cited = set(rules.program.rules[name].about.citations)
+        example = result.example
+        return cited.isdisjoint(example.about.citations), len(result.fired) * len(
+            example.whole.text
+        )
+
+    return {name: min(each, key=partial(unfitness, name)).example for name, each in rivals.items()}
 
 
 def _rule_texts(program: Program) -> dict[str, str]:

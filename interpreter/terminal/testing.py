@@ -38,7 +38,12 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
         if each.failure
     ]
     passed = len(results) - len(failures)
-    repealed = [example.name for example, _, changes in failures if suspects.accept(changes)]
+    changed = {
+        example.name: changes
+        for example, why, changes in failures
+        if changes and suspects.is_only_unmet(why)
+    }
+    repealed = [name for name, changes in changed.items() if suspects.accept(changes)]
     failures = [failure for failure in failures if failure[0].name not in repealed]
     unfired = examples.unfired(rules.program, {key for each in results for key in each.fired})
     unfired = [name for name in unfired if wanted(rules.program.rules[name].span)]
@@ -75,14 +80,15 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
     else:
         screen = Screen(common.console())
         for example, why, changes in failures:
-            screen.say(f"{'Changed' if changes else 'Failed'}: {example}", "bold")
+            screen.say(f"{'Changed' if example.name in changed else 'Failed'}: {example}", "bold")
             screen.rules("By", changes)
             common.show_error(why, screen.console)
             screen.say("")
-        if any(changes for *_, changes in failures):
+        if len(changed) > len(repealed):
             screen.say(_IF_MEANT)
         if repealed:
-            screen.say(f"{len(repealed)} of the game's examples are changed, as the mod accepts.")
+            are = "are" if repealed[1:] else "is"
+            screen.say(f"{len(repealed)} of the game's examples {are} changed, as the mod accepts.")
         if not results:
             screen.say("There is no example" + " in those files" * bool(only) + ".")
         if unfired:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
-from chitlang.dsl.diagnostics import RulesError
+from chitlang.dsl.diagnostics import Diagnostic, RulesError
 from chitlang.dsl.graphs import reachable
+from chitlang.dsl.linking import is_for_testing
 from chitlang.dsl.parsing.parser import parse
-from chitlang.dsl.program import Example
+from chitlang.dsl.program import Example, Rule
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.interpreter.explaining.answers import Reference, reference
@@ -84,6 +85,20 @@ class Suspects:
         )
         covered = reachable(accepting, lambda name: uses.get(name, ()))
         return any(change.file in covered for change in changes)
+
+    def is_only_unmet(self, failure: Diagnostic) -> bool:
+        """Whether an example or an invariant found what it did not expect. If not, a rule broke."""
+        span = failure.labels[0].span
+        entry = self._program.entry_at(span)
+        roles = {module.source.name: module.role for module in self._program.rulebook.modules}
+        return (
+            roles[span.source.name] == "examples"
+            or (isinstance(entry, Rule) and entry.is_invariant)
+            or any(
+                is_for_testing(each) and each.span.holds(span)
+                for each in parse(span.source)[0].declarations
+            )
+        )
 
     def _load_less(self, spans: tuple[Span, ...]) -> Rules | None:
         try:

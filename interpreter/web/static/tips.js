@@ -6,7 +6,7 @@ import { reasons } from "./reasons.js";
 const MOST_OUTCOMES = 7;
 
 function refusal({ text, parts }) {
-  const bare = (part) => (part.parts.length || !part.source.summary ? part : { ...part, text: "" });
+  const bare = (part) => (part.parts.length || !part.source?.summary ? part : { ...part, text: "" });
   return html("div", { class: "refusal" }, html("b", {}, text), reasons(parts.map(bare)));
 }
 
