@@ -349,8 +349,8 @@ def refuse_reserved(name: Name) -> None:
         raise mistake("Reserved word", name.span, f"`{name.text}` cannot be used as a name")
 
 
-def duplicate(name: Name, earlier: Name) -> RulesError:
-    hint = "Rename one. To change a rule or a value from a mod, write `replace` before it."
+def duplicate(name: Name, earlier: Name, hint: str = "") -> RulesError:
+    hint = hint or "Rename one. To change a rule or a value from a mod, write `replace` before it."
     if name.text[0].isupper():
         hint = f"Rename one. To add to a kind, write `extend {name.text}`."
     return mistake(

@@ -96,8 +96,11 @@ class Question(Entry):
     revealed: bool
 
     @property
-    def is_table(self) -> bool:
-        return isinstance(self.base, code.Call) and self.base.name == "@look_up"
+    def table(self) -> Table | None:
+        match self.base:
+            case code.Call(name="@look_up", arguments=(code.Constant(value=Table() as table), *_)):
+                return table
+        return None
 
 
 @frozen(eq=False)
@@ -225,6 +228,21 @@ class Table:
     axes: tuple[tuple[Key, ...], ...]
     """The keys down the side, and then any across the top."""
     results: tuple[tuple[Any, ...], ...]
+    headings: tuple[tuple[str, ...], ...]
+    """The keys as they are written."""
+
+    def places_of(self, wanted: tuple[Any, ...]) -> list[int | None]:
+        """The row, and any column. A shift goes along the odds, or else across."""
+        places = [
+            next((place for place, key in enumerate(keys) if value in key), None)
+            for keys, value in zip(self.axes, wanted, strict=False)
+        ]
+        if len(wanted) > len(self.axes):
+            down, across = (isinstance(keys[0], Band) for keys in self.axes)
+            axis = 0 if down and not across else 1
+            if (place := places[axis]) is not None:
+                places[axis] = max(0, min(place + wanted[-1], len(self.axes[axis]) - 1))
+        return places
 
 
 @frozen(eq=False)

@@ -91,8 +91,7 @@ class _Wording:
 
     def label(self, group: Group, subject: Any) -> str:
         with self.running() as state:
-            label = group.label(state, 0, subject) if callable(group.label) else group.label
-            return as_seen(state, self.asking.player, label or phrase(state, 0, subject))
+            return group.label_for(state, self.asking.player, subject)
 
 
 class Option:

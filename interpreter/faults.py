@@ -1,5 +1,7 @@
 """Faults: what goes wrong only once the rules are running."""
 
+from typing import Any
+
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
 from chitlang.dsl.program import Clause
 
@@ -22,6 +24,13 @@ class TroubleError(Exception):
 
 class ScriptError(TroubleError):
     """An example did not find what it expected."""
+
+
+class UnmetError(ScriptError):
+    """An `expect` failed."""
+
+    about: tuple[Any, ...] = ()
+    """The name of the value or permission that it tested, if any, and what that was given."""
 
 
 class RunawayError(TroubleError):

@@ -10,7 +10,7 @@ from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.chances import by_default, by_goals, exact_odds
 from chitlang.interpreter.decisions import Decision, Option
-from chitlang.interpreter.faults import FaultError, ScriptError
+from chitlang.interpreter.faults import FaultError, ScriptError, UnmetError
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.arithmetic import Number, bounded
 from chitlang.interpreter.runtime.occasions import play_part
@@ -141,14 +141,16 @@ def dice(state: State, depth: int, result: Any) -> None:
 
 
 @builtin("@expect")
-def expect(state: State, depth: int, holds: bool, *sides: Any) -> None:
+def expect(state: State, depth: int, holds: bool, about: tuple[Any, ...], *sides: Any) -> None:
     if not holds:
         values = [_written(state, side) for side in sides]
         cause = f"this is about {values[0]}" if values else ""
         if len(values) > 1:
             cause = f"the left is {values[0]}, and the right is {values[1]}"
         hint = f"At this point {_situation(state)}." if state.pending else ""
-        raise ScriptError("This is not so", cause, hint=hint)
+        unmet = UnmetError("This is not so", cause, hint=hint)
+        unmet.about = about
+        raise unmet
 
 
 @builtin("@expect_odds")

@@ -1,4 +1,5 @@
 import json
+from textwrap import dedent
 
 import pytest
 from conftest import IDLE_SCENARIO
@@ -23,6 +24,25 @@ def test_a_failing_example_shows_both_sides(chit, write):
     result = chit("test", write('example "sums":\n    expect 1 + 1 is 3\n' + IDLE_SCENARIO))
     assert result.exit_code == 1
     assert "the left is 2, and the right is 3" in result.stdout
+
+
+def test_a_failing_example_names_the_rules_behind_what_it_expected(chit, write):
+    rules = """
+        permission may_rest = no
+        value might = 1
+        rule weary [2] "Tired":
+            allow may_rest
+            might += 1
+        rule siege [3] "No rest":
+            forbid may_rest
+        example "rest":
+            expect may_rest
+        example "might":
+            expect might is 1
+    """
+    said = chit("test", write(dedent(rules) + IDLE_SCENARIO)).stdout
+    assert "It is forbidden by siege [3]. No `allow` beats that, but `exempt` does." in said
+    assert "The rules that bear on it: weary [2]." in said
 
 
 @pytest.mark.parametrize(

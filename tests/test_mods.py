@@ -182,6 +182,13 @@ def test_a_mod_can_accept_examples_that_break_its_own_invariant(tested):
     assert tested(text)["failed"] == 0
 
 
+@pytest.mark.parametrize(("line", "status"), [("", 1), ("repeal changed examples", 0)])
+def test_the_fuzzer_too_accepts_a_changed_property(chit, write, tmp_path, line, status):
+    game = write(GAME.replace("example", "property"), "game")
+    ours = write(mod(f"repeal drill\n{line}"))
+    assert chit("fuzz", game, "--mod", ours, "--games", 1, "--out", tmp_path).exit_code == status
+
+
 def test_a_broken_example_does_not_stop_play(chit, write):
     game = write(GAME + '\n    example "nonsense":\n        expect nobody\n', "game")
     assert (chit("play", game).exit_code, chit("check", game).exit_code) == (0, 1)

@@ -132,3 +132,24 @@ def test_a_game_that_names_no_outcome_still_has_odds(chit, rules, tmp_path, word
     """)
     game.start(seed=1).save(save := tmp_path / "game.json")
     assert "is_won is yes: 1/36" in chit("odds", save, "--after", 1).stdout
+
+
+def test_an_interval_allows_for_the_guessing_of_secrets(rules):
+    """Each of four secrets is as likely, and with one of them half the dice win."""
+    loaded = rules("""
+        use dice
+        var edge = 0 secret
+        var is_won = no
+        event assault:
+            is_won = roll(d6, "Assault") > 3 and edge is 1
+        scenario basic:
+            players 2
+            play:
+                edge = roll(4, "")
+                if seat(1) agrees "Attack?": assault()
+    """)
+    game = loaded.start(seed=1)
+    found = of_game(game, 0, Query(), game.decision.options[0])
+    low, high = found.interval(found.outcomes["is_won is yes"])
+    assert low < 12.5 < high < low + 10
+    assert found.weight < found.samples / 2

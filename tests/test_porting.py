@@ -206,6 +206,35 @@ def test_keys_with_an_overlap_or_a_gap_are_refused(imported, key):
     assert f"Row 3, column A: `{key}` overlaps another key, or leaves a gap" in said
 
 
+def test_results_that_differ_in_a_sign_or_have_two_parts_stay_apart(imported):
+    sheet = "die,result\n1,DR\n2,DR*\n3,D+1\n4,D-1\n5,dr\n"
+    text = imported(sheet, "--as", "crt", "--named", "result")
+    titles = {name: thing.title for name, thing in things_of(text).items()}
+    assert titles == {"dr": "DR", "dr_star": "DR*", "d_1_plus": "D+1", "d_1_minus": "D-1"}
+    assert "replace" not in imported(sheet, "--for", "game.chit", "--as", "crt")
+    refused = imported("die,result\n1,DR\n2,(DR)\n", "--as", "crt", "--named", "result")
+    assert "would both be named `dr`" in refused
+    assert '| 2 | "2/2" |' in imported("die,loss\n1,1/2\n2,2/2\n", "--as", "crt")
+
+
+@pytest.mark.parametrize("heading", ["1:02", "<1:2", "2:2"])
+def test_odds_that_cannot_be_read_are_refused(imported, heading):
+    assert f"`{heading}` is not odds" in imported(f"die,1:1,{heading}\n1,0,1\n", "--as", "crt")
+
+
+def test_a_corner_can_name_a_shift(imported):
+    text = imported("Die \\ Odds \\ Shift,1:1,2:1\n1,0,1\n", "--as", "crt")
+    assert "table crt(die: Whole, odds: Fraction, shift: Whole): Whole" in text
+
+
+def test_a_second_sheet_adds_figures_to_the_towns_of_the_first(imported):
+    roads = imported("From,To\nAsh,Bay\n", "--as", "Town")
+    things = things_of(roads + imported("At,Points\nAsh,1\nBay,2\n", "--as", "Town"))
+    assert (things["bay"].title, things["bay"].printed["points"]) == ("Bay", 2)
+    twice = imported("From,To,Cost\nAsh,Bay,1\nBay,Ash,3\n", "--as", "Town")
+    assert "Row 3, column A: row 2 has this border too" in twice
+
+
 def test_odds_go_to_a_sheet_and_back(chit, imported):
     game = Path(__file__).with_name("tables.chit")
     chit("export", game, "losses", "out.csv")

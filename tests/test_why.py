@@ -255,7 +255,52 @@ def test_a_result_is_explained_with_figures_from_before_its_die_but_no_secret_on
     assert game.log(0)[0].text == "From Ash to Bay: foot"
 
     def explained(seat):
-        return [name for _, name in outline(game.why("a rout", seat))]
+        return [name for _, name in outline(game.why("a rout", seat)) if name]
 
     assert explained(None) == ["assault", "might", "results", "doubled"]
     assert explained(0) == ["assault", "might", "results"]
+
+
+def test_a_table_tells_where_it_was_read_unless_a_secret_went_in(chit, rules, tmp_path):
+    game = rules("""
+        var edge = 3 secret
+        table losses(die: Whole, odds: Fraction, shift: Whole): Whole:
+            |        | 1:1 | 3:2 |
+            | 1 to 6 | 7   | 8   |
+        Place liège "Liège"
+        scenario basic:
+            players 2
+            play:
+                log "Lost: {losses(edge, 2, 0)}"
+                seat(1) chooses place from [liège] "Where?" or pass "Nowhere"
+    """).start()
+    game.save(save := tmp_path / "game.json")
+    answer = str(game.why("lost", 0))
+    assert "Losses" not in answer and "cannot see" in answer
+    assert "Read from row 1 to 6, column 1:1" in chit("why", save, "losses", 3, "3:2", -1).stdout
+    assert game.why("not liege", 0).text == "Liège is on offer."
+
+
+@pytest.mark.parametrize("source", ["edge", "trump.worth", 'roll(6, "")'])
+def test_no_secret_figure_shows_by_matching_one_that_was_logged(rules, source):
+    def told(secret):
+        game = rules(f"""
+            var edge = {secret} secret
+            kind Card:
+                worth: Whole
+            Card trump: worth = {secret}
+            rule face_down "Unseen":
+                forbid may_see(_, card)
+            value same(number: Whole) = number
+            event peek:
+                let unused = same({source})
+                log "1, 2 or 3"
+            scenario basic:
+                players 2
+                play:
+                    peek()
+                    seat(1) chooses n from [1, 2] "And then?"
+        """)
+        return str(game.start(seed=secret).why("1, 2", 0))
+
+    assert len({told(secret) for secret in range(1, 7)}) == 1

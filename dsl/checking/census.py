@@ -118,6 +118,9 @@ class Census:
             if name:
                 self.name(thing, name)
         elif name:
+            if earlier := self._names.get(name.text):
+                hint = "Rename one. To give it more figures, head this column `at`."
+                raise duplicate(name, earlier, hint)
             thing = self.create(name, name.text)
         else:
             raise mistake("Nameless thing", row.span, "this row needs a name")

@@ -50,9 +50,19 @@ def _expect(
             sides = (code.ListOf(inner.arguments),) if inner.arguments else ()
         elif isinstance(inner, code.IsKind):
             sides = (inner.subject,)
-        calls.append(code.Call(part.span, "@expect", (test.code, *sides), acts=True))
+        about = _question_in(inner.left if isinstance(inner, code.Compare) else inner, checker)
+        calls.append(code.Call(part.span, "@expect", (test.code, about, *sides), acts=True))
         scope = scope.knowing(test.if_true)
     return calls, scope
+
+
+def _question_in(tested: code.Expression, checker: ExpressionChecker) -> code.Expression:
+    """The name of the value or permission that is tested, and what it is given."""
+    if isinstance(tested, code.Call):
+        signature = checker.signatures.get(tested.name)
+        if signature and signature.is_question and not signature.is_builtin:
+            return code.ListOf((code.Constant(tested.name), *tested.arguments))
+    return code.ListOf(())
 
 
 def _play(written: s.Play, scope: Scope, checker: ExpressionChecker) -> code.Call:

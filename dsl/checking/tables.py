@@ -16,7 +16,7 @@ from chitlang.dsl.syntax import expressions as x
 def check_table(
     lookup: d.Lookup, parameters: tuple[Parameter, ...], result: types.Type, census: Census
 ) -> Table:
-    """The first key runs down the side, the second across the top, and a third shifts columns."""
+    """The first key runs down the side, the second across the top, and a third is a shift."""
     shifts = [each.type for each in parameters[2:]]
     if not parameters or shifts not in ([], [types.WHOLE]):
         cause = "a table has one key or two; a third, a Whole, may shift the column"
@@ -25,6 +25,8 @@ def check_table(
     if len(parameters) > 1:
         header, rows = rows[0], rows[1:]
         across = [tuple(_keys(header.cells[1:], parameters[1], lookup, census))]
+        if not (rows and across[0]):
+            raise mistake("Unusable table", lookup.name.span, "it has headings, but no results")
     for row in rows:
         refuse_ragged(row, 1 + (len(across[0]) if across else 1))
     down = tuple(_keys(tuple(row.cells[0] for row in rows), parameters[0], lookup, census))
@@ -34,7 +36,9 @@ def check_table(
             return census.constants.of(cell, result)
 
     results = tuple(tuple(map(figure, row.cells[1:])) for row in rows)
-    return Table(lookup.name.text, (down, *across), results)
+    sides = [[row.cells[0] for row in rows], *(lookup.rows[0].cells[1:] for _ in across)]
+    headings = tuple(tuple(cell.span.text for cell in side) for side in sides)
+    return Table(lookup.name.text, (down, *across), results, headings)
 
 
 def _keys(

@@ -81,7 +81,8 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
         cause = "expected `:` here, since the next line is indented"
         return mistake("Missing colon", Span(chunk.source, end, end + 1), cause)
 
-    if word == ":" and "_OPENING" in acceptable:
+    is_odds = re.match(r"[0-9]:[0-9]", text[offset - 1 :])
+    if word == ":" and "_OPENING" in acceptable and not is_odds:
         hint = "Put what follows it on the next line, indented."
         return mistake("Crowded line", span, "this colon must end its line", hint=hint)
     if re.search(r"(?<![\w.@])[0-9]+$", earlier) and word[0].isalpha() and len(word) > 1:
@@ -89,6 +90,8 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
         return mistake("Not a name", span, "a name cannot start with a digit", hint=hint)
 
     hint = _HABITS.get(word) or _hint(word, earlier, acceptable, lark)
+    if is_odds:
+        hint = "Odds have a colon only in a table. Elsewhere, write `3/2` for 3:2."
     if not hint and offset in continued_at:
         hint = (
             "This line is indented further than its block, so it continues the line above. "

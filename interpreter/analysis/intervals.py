@@ -1,6 +1,8 @@
 """How far a share seen in a sample may be from the truth."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
 from math import hypot, sqrt
 from statistics import NormalDist, fmean, variance
 from typing import NamedTuple
@@ -23,11 +25,22 @@ def _spread(comparisons: int) -> float:
     return NormalDist().inv_cdf(1 - (1 - _LEVEL) / (2 * comparisons))
 
 
-def share(hits: int, trials: int, comparisons: int = 1) -> Estimate:
+def independent_trials(clusters: Sequence[Counter[Hashable]]) -> int:
+    """What trials made in clusters are worth, by the outcome that varies most between clusters."""
+    whole: Counter[Hashable] = sum(clusters, Counter())
+    worth = [float(whole.total())]
+    for outcome, hits in whole.items() if len(clusters) > 1 else ():
+        seen = hits / whole.total()
+        if spread := variance(each[outcome] / each.total() for each in clusters):
+            worth.append(seen * (1 - seen) * len(clusters) / spread)
+    return max(1, round(min(worth)))
+
+
+def share(hits: int | Fraction, trials: int, comparisons: int = 1) -> Estimate:
     """Wilson's interval, which holds up near 0% and 100%."""
     if not trials:
         return Estimate(0, 0, 1)
-    z, seen = _spread(comparisons), hits / trials
+    z, seen = _spread(comparisons), float(hits / trials)
     middle = (hits + z * z / 2) / (trials + z * z)
     reach = z * sqrt(trials * seen * (1 - seen) + z * z / 4) / (trials + z * z)
     return Estimate(seen, max(0, middle - reach), min(1, middle + reach))

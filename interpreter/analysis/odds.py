@@ -15,7 +15,7 @@ from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing, natural_order
 from chitlang.interpreter import chances
-from chitlang.interpreter.analysis.intervals import share
+from chitlang.interpreter.analysis.intervals import independent_trials, share
 from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.decisions import Decision, Option
 from chitlang.interpreter.explaining.questions import Reader
@@ -32,7 +32,8 @@ from chitlang.interpreter.setup import for_example, opening_state
 from chitlang.interpreter.sight import sight_of
 
 SAMPLES = 2_000
-_DEALS = 4
+# A deal costs about as much as the game has things.
+_FEWEST_DEALS, _MOST_DEALS, _THINGS_DEALT = 4, 200, 10_000
 _LONGEST_PRELUDE = 12
 
 
@@ -61,6 +62,8 @@ class Odds:
     deals: int = 0
     """How many ways the secrets were dealt."""
     subject: str = ""
+    weight: int = 0
+    """How many independent samples these are worth: those of one deal are alike."""
 
     def as_data(self) -> dict[str, Any]:
         outcomes = [
@@ -72,7 +75,7 @@ class Odds:
         return {**facts, "samples": self.samples, "deals": self.deals, "outcomes": outcomes}
 
     def interval(self, odds: Fraction) -> list[float]:
-        _, *ends = share(int(odds * self.samples), self.samples)
+        _, *ends = share(odds * self.weight, self.weight)
         return [round(100 * end, 1) for end in ends]
 
     @property
@@ -84,9 +87,9 @@ class Odds:
 
 def of_game(game: Game, player: int, query: Query, after: Option | None = None) -> Odds:
     """As a player could work them out: from imagined games, and after an option if one is given."""
-    deals = [
-        game.imagine(player, seed).state for seed in range(_DEALS if game.keeps_secrets else 1)
-    ]
+    affordable = _THINGS_DEALT // max(1, len(game.state.code.program.things))
+    number = max(_FEWEST_DEALS, min(affordable, _MOST_DEALS)) if game.keeps_secrets else 1
+    deals = [game.imagine(player, seed).state for seed in range(number)]
     if after:
         deals = [_leading_up(deal, after, query) for deal in deals]
     return _of_states(deals, player, query, whole=False)
@@ -139,12 +142,13 @@ def _of_states(deals: Sequence[State], seat: int | None, query: Query, whole: bo
         if (first := next(solved)) and all(other == first for other in solved):
             return Odds(through, query.policy, _in_order(first), 0, guesses, about)
         random = Random(digest(deals[0]))
-        seen = Counter(
-            chances.played_out(state, policy, judge, random)
-            for state, judge in islice(cycle(cases), query.samples)
-        )
-    sampled = {name: Fraction(times, query.samples) for name, times in seen.items()}
-    return Odds(through, query.policy, _in_order(sampled), query.samples, guesses, about)
+        tallies: list[Counter[Hashable]] = [Counter() for _ in cases]
+        for (state, judge), tally in islice(cycle(zip(cases, tallies, strict=True)), query.samples):
+            tally[chances.played_out(state, policy, judge, random)] += 1
+    seen = sum(tallies, Counter())
+    sampled = _in_order({name: Fraction(times, query.samples) for name, times in seen.items()})
+    weight = independent_trials([each for each in tallies if each])
+    return Odds(through, query.policy, sampled, query.samples, guesses, about, weight)
 
 
 def _in_order(odds: dict[Hashable, Fraction]) -> dict[str, Fraction]:

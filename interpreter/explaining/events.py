@@ -1,28 +1,22 @@
 """Why something happened: the chain of steps, events and rules that led to it."""
 
-import re
 from collections.abc import Callable, Iterator
-from itertools import islice, takewhile, zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any
 
-from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.program import Clause, Entry, Question
+from chitlang.dsl.program import Clause, Entry
 from chitlang.dsl.things import Field, Thing
-from chitlang.interpreter.engine import engine_of
 from chitlang.interpreter.explaining.answers import Explanation, reference
-from chitlang.interpreter.explaining.figures import told
-from chitlang.interpreter.explaining.recorder import Asked, Happening, Recorder
+from chitlang.interpreter.explaining.line_figures import figures_in
+from chitlang.interpreter.explaining.recorder import Happening, Recorder
 from chitlang.interpreter.explaining.watching import Voice
 from chitlang.interpreter.explaining.workings import Inquiry
 from chitlang.interpreter.history import Moment
-from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import Cause, LogEntry, State
 from chitlang.interpreter.runtime.text import read_entries
 
 _MOST_REPLAYED = 300
-_LINES_IN_MIND = 6
-_NUMBER = re.compile(r"(?<![\w(-])-?\d+(?:/\d+)?(?![\w*!)-])")
 
 
 def why_logged(present: Moment, words: str, seat: int | None) -> Explanation:
@@ -44,7 +38,7 @@ def why_line(present: Moment, text: str, entry: LogEntry, seat: int | None) -> E
     line = next((each for each in recorder.lines if _length(each.state.log) == number), None)
     if not line:
         raise ChitError("That happened before this game was imagined, so it has no history here.")
-    return Explanation(text, None, (*_chain(recorder, line), *_figures(line, text, seat)))
+    return Explanation(text, None, (*_chain(recorder, line), *figures_in(line, text, seat)))
 
 
 def why_stored(present: Moment, field: Field, thing: Thing | None, seat: int | None) -> Explanation:
@@ -152,43 +146,3 @@ def _is_public(recorder: Recorder, cause: Cause) -> bool:
     if beginning.follows_secret:
         return False
     return not clause or Inquiry(beginning.state, recorder.seat).is_due(clause, cause)
-
-
-def _figures(line: Happening, text: str, seat: int | None) -> Iterator[Explanation]:
-    """The working of each number in the line, and of any result that a table gave it."""
-    numbers, voice = set(_NUMBER.findall(text)), Voice(line.state, seat)
-    explained: dict[Question, Asked] = {}
-    for asked in reversed(line.asked):
-        question, result = asked.question, asked.result
-        if types.fits(question.result, types.FRACTION):
-            is_told = str(result) in numbers
-        else:
-            is_named = isinstance(result, Thing) and voice.sees(result) and voice(result) in text
-            is_told = is_named and question.is_table
-        if is_told and _are_known(asked, line, seat):
-            explained.setdefault(question, asked)
-            numbers.update(map(str, asked.arguments) if question.is_table else ())
-    for asked in reversed(explained.values()):
-        inquiry = Inquiry(asked.state, seat)
-        working = told(inquiry, inquiry.work_out(asked.question, asked.arguments))
-        # A bare constant, such as the sides of a die, matches a number only by chance.
-        if asked.arguments or working.parts:
-            yield working
-
-
-def _are_known(asked: Asked, line: Happening, seat: int | None) -> bool:
-    """Where there are secrets, a figure that went in may be one, unless it was just logged."""
-    if seat is None or not engine_of(line.state).keeps_secrets:
-        return True
-    lately = " ".join(
-        text for text, _ in islice(read_entries(line.state.log, seat), _LINES_IN_MIND)
-    )
-    told_figures = {*_NUMBER.findall(lately)}
-    figures = (each for each in _flat(asked.arguments) if not isinstance(each, Thing | None))
-    is_seen = all(map(Voice(asked.state, seat).sees, things_in(asked.arguments)))
-    return is_seen and all(str(each) in told_figures for each in figures)
-
-
-def _flat(values: tuple[Any, ...]) -> Iterator[Any]:
-    for value in values:
-        yield from _flat(value) if isinstance(value, tuple) else [value]

@@ -41,6 +41,11 @@ def told(inquiry: Inquiry, working: Working, depth: int = 0) -> Explanation:
 def _base(inquiry: Inquiry, working: Working, depth: int) -> Iterator[Explanation]:
     shown = islice(_worth_showing(inquiry, working, depth), _MOST_PARTS if depth < _DEEPEST else 0)
     parts = [told(inquiry, each, depth + 1) for each in shown]
+    if (table := working.question.table) and working.base is not UNKNOWN:
+        places = zip(table.headings, table.places_of(working.arguments), strict=True)
+        keys = [headings[place or 0] for headings, place in places]
+        cell = "row " + ", column ".join(keys)
+        parts.append(Explanation(f"Read from {cell}"))
     for (thing, field), span in working.figures.items():
         text = inquiry.voice.answer(field.name, (thing,), thing.printed[field.name])
         parts.append(

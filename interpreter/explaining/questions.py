@@ -17,7 +17,7 @@ from chitlang.interpreter.explaining.watching import Voice
 from chitlang.interpreter.explaining.workings import Inquiry
 from chitlang.interpreter.history import Moment
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.text import plain_values
+from chitlang.interpreter.runtime.text import folded, plain_values
 
 _WORD = re.compile(r'"[^"]*"|[^\s(),;]+')
 
@@ -70,8 +70,8 @@ class Reader:
         alias = self._aliases.get(word)
         if exact := [t for t in self._things if word.lower() == t.name.lower() or alias is t]:
             return exact
-        titles = {thing: self._voice(thing).lower() for thing in self._things}
-        whole = [thing for thing, title in titles.items() if title == word]
+        word, titles = folded(word), {thing: folded(self._voice(thing)) for thing in self._things}
+        whole = [thing for thing, title in titles.items() if word in (title, folded(thing.name))]
         return whole or [thing for thing, title in titles.items() if word and word in title]
 
     def arguments(
@@ -94,12 +94,11 @@ class Reader:
         return tuple(found)
 
     def _with_titles_joined(self, words: list[str]) -> list[str]:
-        titles = {self._voice(thing).lower() for thing in self._things}
+        titles = {folded(self._voice(thing)) for thing in self._things}
         joined = []
         while words:
-            length = max(
-                n for n in range(1, len(words) + 1) if n < 2 or " ".join(words[:n]) in titles
-            )
+            runs = (n for n in range(2, len(words) + 1) if folded(" ".join(words[:n])) in titles)
+            length = max(runs, default=1)
             joined.append(" ".join(words[:length]))
             words = words[length:]
         return joined
@@ -118,7 +117,8 @@ class Reader:
         raise ChitError(f"`{word}` is not {types.a(wanted)} that you can see.")
 
     def _readings(self, word: str, wanted: types.Type) -> Iterator[Any]:
-        if plain := [each for each in plain_values(word) if types.fits(type_of(each), wanted)]:
+        meanings = plain_values(word.replace(":", "/"))
+        if plain := [each for each in meanings if types.fits(type_of(each), wanted)]:
             yield from plain
         elif types.present(wanted) == types.TEXT:
             yield word.strip('"')

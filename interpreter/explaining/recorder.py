@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 from chitlang.dsl.program import Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field
+from chitlang.interpreter.engine import engine_of
+from chitlang.interpreter.explaining.taint import Taint
 from chitlang.interpreter.explaining.watching import Deferred, Watcher
 from chitlang.interpreter.history import Moment, again
+from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import Cause, State
 
 _MOST_CARRIED = 12
@@ -16,8 +19,9 @@ _MOST_CARRIED = 12
 class Asked(NamedTuple):
     question: Question
     arguments: tuple[Any, ...]
-    result: Any
     state: State
+    is_tainted: bool
+    """Whether a figure among its arguments could have come from a secret."""
 
 
 class Beginning(NamedTuple):
@@ -51,11 +55,15 @@ class Recorder(Watcher):
         self._watched, self._value = watched, watched(self.state)
         self._depth, self._last_event = 0, next((c for c in self.state.causes if c.is_event), None)
         self._secret_was_used = False
+        self._taint = Taint(engine_of(self.state), seat)
         if not first.previous:
+            self._taint.next_moment(any(m.is_secret for m in first.moves))
             first.origin.start(self.state)
         moment = Moment(None, (), self.state)
         for past in moments[not first.previous :]:
-            self._secret_was_used |= any(m.is_secret and m.seat != seat for m in past.moves)
+            has_secret_move = any(m.is_secret and m.seat != seat for m in past.moves)
+            self._secret_was_used |= has_secret_move
+            self._taint.next_moment(has_secret_move)
             moment = again(past, moment)
         self.state = moment.state
 
@@ -68,14 +76,21 @@ class Recorder(Watcher):
         finally:
             self._depth -= 1
         if not self._depth:
-            self.asked.append(Asked(question, given, result, state.copy()))
+            self.asked.append(
+                Asked(question, given, state.copy(), self._taint.reaches(state, given))
+            )
         return result
 
     def read(self, state: State, subject: Any, field: Field | None) -> None:
         self._secret_was_used |= bool(field and field.secrecy)
+        self._taint.read(state, [subject], field)
+
+    def compare(self, state: State, one: Any, other: Any) -> None:
+        self._taint.read(state, things_in((one, other)))
 
     def entered(self, state: State) -> None:
         cause = state.causes[-1]
+        self._taint.began(state)
         beginning = Beginning(state.copy(), self._last_event, self._secret_was_used)
         self.beginnings.setdefault(id(cause), beginning)
         if cause.is_event and not any(each.is_event for each in state.causes[:-1]):
@@ -83,14 +98,11 @@ class Recorder(Watcher):
 
     def logged(self, state: State) -> None:
         assert state.log
-        earlier = self.lines[-1] if self.lines else None
-        asked = self.asked
+        span, asked, author = state.log.site.span, self.asked, self.program.entry_at
         # Figures are often worked out before a die is logged, and told after it.
-        if earlier and self.program.entry_at(earlier.span) is self.program.entry_at(
-            state.log.site.span
-        ):
-            asked = [*earlier.asked[-_MOST_CARRIED:], *asked]
-        self.lines.append(Happening(state.copy(), state.log.site.span, asked))
+        if self.lines and author(self.lines[-1].span) is author(span):
+            asked = [*self.lines[-1].asked[-_MOST_CARRIED:], *asked]
+        self.lines.append(Happening(state.copy(), span, asked))
         self.asked = []
         self._secret_was_used &= not state.log.site.reveals
 

@@ -36,7 +36,7 @@ class Watcher(Probe):
     def read(self, state: State, subject: Any, field: Field | None) -> None:
         """With no field, the subject's kind is being tested."""
 
-    def compare(self, one: Any, other: Any) -> None: ...
+    def compare(self, state: State, one: Any, other: Any) -> None: ...
 
     def wrote(self, state: State, span: Span) -> None: ...
 
@@ -101,7 +101,7 @@ def read(state: State, depth: int, subject: Any, field: Field | None = None) -> 
 
 @builtin("@compare")
 def compare(state: State, depth: int, one: Any, sign: str, other: Any) -> bool:
-    _watcher(state).compare(one, other)
+    _watcher(state).compare(state, one, other)
     return bool(one == other) if sign == "is" else (one in other) == (sign == "in")
 
 

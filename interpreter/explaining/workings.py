@@ -177,7 +177,7 @@ class Inquiry(Watcher):
             if span and span.source.name in self.program.mods:
                 self._open[-1].figures[subject, field] = span
 
-    def compare(self, one: Any, other: Any) -> None:
+    def compare(self, state: State, one: Any, other: Any) -> None:
         if not self._within_revealed and self._hides(one) and self._hides(other):
             raise UnseenError
 

@@ -65,5 +65,9 @@ def counterexample(
                 break
     except FaultError as fault:
         story = [f"The property “{example.name}” does not hold."]
-        return Finding(fault.diagnostic, Suspects(rules).behind(fails, fired), story)
+        suspects = Suspects(rules)
+        guilty = suspects.behind(fails, fired)
+        is_own = example.span.source.name in rules.program.mods
+        if is_own or not (suspects.accept(guilty) and suspects.is_only_unmet(fault.diagnostic)):
+            return Finding(fault.diagnostic, guilty, story)
     return None

@@ -12,7 +12,7 @@ from chitlang.interpreter.porting.figures import (
     kind_name,
     number_in,
     slug,
-    thing_name,
+    thing_names,
 )
 from chitlang.interpreter.porting.sheets import Cell, SheetError
 
@@ -36,7 +36,7 @@ class Columns:
         if slug(heading) in self._named:
             known = self._kind_of[slug(heading)]
             sort = known if known.isalnum() and known[0].isupper() else kind_name(known or heading)
-            texts = {cell: thing_name(cell, sort) for cell in filled}
+            texts = thing_names(filled, sort)
             if not known:
                 self._kinds += ["", *kind_with(sort, {texts[c]: c.text for c in reversed(filled)})]
         elif "hex" in slug(heading).split("_") and filled:

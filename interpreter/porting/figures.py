@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -30,6 +30,8 @@ _DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
 _NUMBER = re.compile(rf"[+-]?({_DIGITS}/0*[1-9][0-9]{{0,9}}|{_DIGITS}([.,]{_DIGITS})? ?%?)")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _HALVES = {"½": "1/2", "¼": "1/4", "¾": "3/4"}
+_SIGNS = {"+": "plus", "*": "star"}
+_SPELLING = f" _.,'\N{RIGHT SINGLE QUOTATION MARK}{_DASHES}"
 _PLAIN = (types.WHOLE, types.FRACTION, types.YES_NO, types.TEXT)
 
 
@@ -41,15 +43,44 @@ def slug(words: str) -> str:
     ).strip("_")
 
 
+def signs_in(words: str) -> list[str]:
+    """Those that tell `D+1` from `D-1`, and `DR*` from `DR`."""
+    return re.findall(rf"[+*]|[{_DASHES}](?![^\W\d])", words)
+
+
 def kind_name(words: str) -> str:
     return slug(words).title().replace("_", "")
 
 
-def thing_name(cell: Cell, kind: str) -> str:
+def thing_name(cell: Cell, kind: str, words: str = "") -> str:
     """One that no rule could use, such as `1st_foot` or `stack`, goes after its kind's."""
-    if not (name := slug(cell.text)):
+    if not (name := slug(words or cell.text)):
         raise cell.refused("this needs a name, with a letter or a digit in it.")
     return name if _is_usable(name) and name not in _library_names() else f"{slug(kind)}_{name}"
+
+
+def thing_names(cells: Sequence[Cell], kind: str) -> dict[Cell, str]:
+    """Cells that differ only in their signs have those spelt out."""
+    signs: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    for cell in cells:
+        signs[slug(cell.text)].add(tuple(signs_in(cell.text)))
+
+    def spelt(cell: Cell) -> str:
+        is_alone = len(signs[slug(cell.text)]) == 1
+        words = (_SIGNS.get(sign, "minus") for sign in signs_in(cell.text))
+        return cell.text if is_alone else " ".join([cell.text, *words])
+
+    names = {cell: thing_name(cell, kind, spelt(cell)) for cell in cells}
+    firsts: dict[str, Cell] = {}
+    for cell, name in names.items():
+        if _marks((first := firsts.setdefault(name, cell)).text) != _marks(cell.text):
+            raise cell.refused(f"`{cell.text}` and `{first.text}` would both be named `{name}`.")
+    return names
+
+
+def _marks(words: str) -> list[str]:
+    """Any that are more than spelling, such as the brackets of `(1)` or a dagger."""
+    return [each for each in words if not (each.isalnum() or each in _SPELLING)]
 
 
 def field_name(heading: str) -> str:
@@ -82,6 +113,8 @@ def number_in(cell: Cell) -> int | Fraction | None:
     text = re.sub(f"^[{_DASHES}]", "-", normalize("NFKC", _HALVES.get(cell.text, cell.text)))
     if not _NUMBER.fullmatch(text):
         return None
+    if "/" in text and str(Fraction(text)) != text.lstrip("+"):
+        return None  # Nobody writes a number as 2/2 or 0/1: it is a result with two parts.
     if _THOUSANDS.fullmatch(text):
         whole, decimal = re.sub("[.,]", "", text), text.replace(",", ".")
         raise cell.refused(f"`{text}` could mean two things. Write {whole} or {decimal}0.")
@@ -121,16 +154,21 @@ class Figures:
     def __init__(self, things: Mapping[str, Thing]) -> None:
         self._by_name: dict[str, set[Thing]] = defaultdict(set)
         self._by_title: dict[str, set[Thing]] = defaultdict(set)
+        self._by_exact_title: dict[str, set[Thing]] = defaultdict(set)
         for name, thing in things.items():
             self.learn(name, thing)
 
     def learn(self, name: str, thing: Thing) -> None:
         self._by_name[_key(name)].add(thing)
         self._by_title[_key(thing.title)].add(thing)
+        self._by_exact_title[thing.title].add(thing)
 
     def thing(self, cell: Cell, wanted: types.Type) -> Thing | None:
-        for index in (self._by_name, self._by_title):
-            found = [t for t in index.get(_key(cell.text), ()) if types.fits(t.type, wanted)]
+        key = _key(cell.text)
+        # `DR*` is not the thing named `dr`.
+        marked = self._by_exact_title.get(cell.text) if signs_in(cell.text) else None
+        for rivals in (marked, self._by_name.get(key), self._by_title.get(key)):
+            found = [t for t in rivals or () if types.fits(t.type, wanted)]
             if len(found) > 1:
                 names = " or ".join(sorted(thing.name for thing in found))
                 raise cell.refused(f"`{cell.text}` could be {names}.")

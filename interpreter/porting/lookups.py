@@ -23,7 +23,8 @@ _RANGES = {
     "from": rf"{_N} ?(?:\+|or more|or higher|and up)|(?:≥|>=) ?{_N}",
     "up to": rf"{_N} ?(?:-|or less|or lower|or fewer)|(?:≤|<=|up to) ?{_N}",
 }
-_ODDS = re.compile(r"([0-9]{1,9}(?:\.5)?) ?(?::|-|to) ?([1-9][0-9]{0,8}(?:\.5)?) ?(?:\+|or \w+)?")
+_SIDE = r"([1-9][0-9]{0,8}(?:\.5)?)"
+_ODDS = re.compile(rf"(0|{_SIDE[1:-1]}) ?(?:[:/-]|to) ?{_SIDE} ?(?:\+|or \w+)?")
 
 
 def _plain(cell: Cell) -> str:
@@ -44,7 +45,7 @@ def _axis(heading: str, cells: Sequence[Cell], reader: Columns) -> tuple[str, li
     ranges = [(found, cell) for cell in cells if (found := _interval_in(cell))]
     ranges.sort(key=lambda each: (each[0].low is not None, each[0].low or 0))
     breaks = [c for (a, _), (b, c) in pairwise(ranges) if a.high is None or b.low != a.high + 1]
-    odds = [*filter(None, map(_odds_in, cells))]
+    odds = [each for each in map(_odds_in, cells) if each is not None]
     if len(ranges) == len(cells) and not breaks:
         return "Whole", [*map(_range_read, cells)]
     could_be_ranges = len(ranges) == len(cells) and any(each.low != 1 for each, _ in ranges)
@@ -52,6 +53,10 @@ def _axis(heading: str, cells: Sequence[Cell], reader: Columns) -> tuple[str, li
         return "Fraction", [*map(_odds_text, odds)]
     if len(ranges) == len(cells):
         raise breaks[0].refused(f"`{breaks[0].text}` overlaps another key, or leaves a gap.")
+    if any(re.search("[0-9]:[0-9]", cell.text) for cell in cells):
+        odd = next((cell for cell in cells if _odds_in(cell) is None), cells[-1])
+        hint = "A spreadsheet makes 3:2 a time, so type `3 to 2`. Below all others, use `0:1`."
+        raise odd.refused(f"`{odd.text}` is not odds of its own. {hint}")
     return reader.read(heading, cells)
 
 
@@ -96,6 +101,7 @@ def declared(sheet: Sheet, name: str, reader: Columns) -> list[str]:
         sort, texts = _axis(heading, cells, reader)
         parameters.append(f"{field_name(heading)}: {sort}")
         keys.append(texts)
+    parameters += [f"{field_name(each)}: Whole" for each in corner[2:3] if len(axes) == 2]
     sort, texts = reader.read(sheet.header[1].text if len(axes) == 1 else "result", results)
     heading = f"table {name}({', '.join(parameters)}): {sort}"
     return [*reader.preamble(), *_laid_out(heading, keys, texts)]
@@ -159,7 +165,8 @@ def _key_shown(key: Key) -> str | int:
 
 def _key_read(cell: Cell, wanted: types.Type, figures: Figures) -> str:
     if wanted == types.FRACTION:
-        return _odds_text(_odds_in(cell) or Fraction(figures.read(cell, wanted)))
+        odds = _odds_in(cell)
+        return _odds_text(Fraction(figures.read(cell, wanted)) if odds is None else odds)
     if wanted != types.WHOLE:
         return ", ".join(sorted(figures.read(part, wanted) for part in parts(cell) or [cell]))
     return _range_read(cell)

@@ -7,7 +7,7 @@ from chitlang.interpreter.porting.columns import Columns
 from chitlang.interpreter.porting.figures import field_name, is_blank, parts, slug, thing_name
 from chitlang.interpreter.porting.sheets import Cell, Sheet
 
-_LIBRARY_KINDS = {"Unit": "stacks", "Area": "areas"}
+_LIBRARY_KINDS = {"Unit": "stacks", "Area": "areas", "Card": "decks"}
 _ROAD = "by_"
 _SPELLINGS = {"neighbors": "neighbours", "adjacent": "neighbours", "at": "name"}
 
@@ -35,9 +35,13 @@ def _from_borders(
     if more[1:]:
         raise more[1][0].refused("a list of borders has `from`, `to` and at most one more column.")
     areas: dict[str, Cell] = {}
+    rows: dict[frozenset[str], tuple[Cell, list[str]]] = {}
     links: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
     for row, pair in enumerate(zip(origins[1:], ends[1:], strict=True), start=1):
         sorts = [slug(f"{c[0].text} {c[row].text}") for c in more if not is_blank(c[row])]
+        earlier, same = rows.setdefault(frozenset(slug(c.text) for c in pair), (pair[0], sorts))
+        if same != sorts:
+            raise pair[0].refused(f"row {earlier.row} has this border too. It runs both ways.")
         for one, other in (pair, pair[::-1]):
             areas.setdefault(slug(one.text), one)
             for heading in ("neighbours", *(_ROAD + sort for sort in sorts)):
@@ -61,9 +65,10 @@ def declared(sheet: Sheet, kind: str, reader: Columns) -> list[str]:
     name_cells, borders = columns.pop("name"), columns.pop("neighbours", None)
     names = [thing_name(cell, kind) for cell in name_cells]
     refuse_repeats(names, name_cells)
-    table = {"name": names}
+    adds_figures = any(slug(cell.text) == "at" for cell in sheet.header)
+    table = {"at" if adds_figures else "name": names}
     titles = [cell.text for cell in columns.pop("title", name_cells)]
-    if titles != names:
+    if titles != names and not (adds_figures and titles == [c.text for c in name_cells]):
         table["title"] = [literal(title) if title else BLANK for title in titles]
     fields = []
     for heading, cells in columns.items():
@@ -73,7 +78,7 @@ def declared(sheet: Sheet, kind: str, reader: Columns) -> list[str]:
             reader.refuse_stray_words(heading, cells)
             sort, table[field_name(heading)] = reader.read(heading, cells)
         fields.append(f"{INDENT}{field_name(heading)}: {sort}")
-    opening = f"extend {kind}" if kind in _LIBRARY_KINDS else f"kind {kind}"
+    opening = f"extend {kind}" if kind in _LIBRARY_KINDS or adds_figures else f"kind {kind}"
     if kind in _LIBRARY_KINDS:
         reader.uses.add(_LIBRARY_KINDS[kind])
     if borders:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from chitlang.dsl.program import Key, Table
+from chitlang.dsl.program import Table
 from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.arithmetic import Items, Number
 from chitlang.interpreter.runtime.registry import builtin
@@ -84,18 +84,11 @@ def the(state: State, depth: int, value: Any) -> Any:
 
 @builtin("@look_up")
 def look_up(state: State, depth: int, table: Table, *wanted: Any) -> Any:
-    row, *across = (
-        _place(state, depth, table, *pair) for pair in zip(table.axes, wanted, strict=False)
-    )
-    results = table.results[row]
-    shifted = sum((*across, *wanted[2:]))
-    return results[max(0, min(shifted, len(results) - 1))]
-
-
-def _place(state: State, depth: int, table: Table, keys: tuple[Key, ...], wanted: Any) -> int:
-    for place, key in enumerate(state.charge(keys)):
-        if wanted in key:
-            return place
-    cause = f"`{table.name}` has no entry for {phrase(state, depth, wanted)}"
+    state.spend(sum(map(len, table.axes)))
+    row, column, *_ = *table.places_of(wanted), 0
+    if row is not None and column is not None:
+        return table.results[row][column]
+    missing = wanted[0 if row is None else 1]
+    cause = f"`{table.name}` has no entry for {phrase(state, depth, missing)}"
     hint = "An end row or column can be open, as in `1 or less` and `6 or more`."
     raise TroubleError("Off the edge of a table", cause, hint=hint)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from chitlang.dsl import limits
+from chitlang.interpreter.runtime.blind import lot_for
 from chitlang.interpreter.runtime.pauses import Asking, GameEndedError, Rolling, log_outcome
 from chitlang.interpreter.runtime.state import PAUSED, State
 
@@ -20,6 +21,9 @@ def resume(state: State, answer: Any) -> None:
     pending, state.pending = state.pending, None
     if type(pending) is Asking and not pending.is_forced:
         state.steps = limits.STEPS
+        if state.code.has_secrets and (lot := lot_for(state, pending, answer)):
+            state.pending = lot
+            return
     else:
         state.spend(_PAUSE_COST)
     if type(pending) is Rolling:

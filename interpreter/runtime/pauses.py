@@ -11,7 +11,7 @@ from chitlang.interpreter.faults import TroubleError
 from chitlang.interpreter.runtime.arithmetic import Items, Number, refuse_long
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import PAUSED, State, record
-from chitlang.interpreter.runtime.text import log, phrase
+from chitlang.interpreter.runtime.text import as_seen, log, phrase
 
 Labeller = Callable[[State, int, Any], str] | str | None
 Appeal = Callable[[State, int, Any], Number] | None
@@ -27,6 +27,10 @@ class Group(NamedTuple):
     defaults: Items
     appeal: Appeal
     """How much the game's goals prefer each subject."""
+
+    def label_for(self, state: State, viewer: Thing, subject: Any) -> str:
+        label = self.label(state, 0, subject) if callable(self.label) else self.label
+        return as_seen(state, viewer, label or phrase(state, 0, subject))
 
 
 class Asking(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
+from unicodedata import combining, normalize
 
 from chitlang.dsl import limits
 from chitlang.dsl.program import Site
@@ -86,6 +87,11 @@ def plain_values(word: str) -> list[Any]:
         return [_WORDS[word]] if word in _WORDS else []
     number = Fraction(word)
     return [number.numerator if number.denominator == 1 else number]
+
+
+def folded(words: str) -> str:
+    """For matching what someone types, who may leave out capitals and accents."""
+    return "".join(each for each in normalize("NFD", words.lower()) if not combining(each))
 
 
 def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) -> bool:

@@ -64,7 +64,7 @@ def check(game: str, mods: Sequence[str], as_json: bool) -> None:
         Screen(common.console()).say(f"{program.title}: no mistakes found.")
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})  # So that -1 is a figure.
 @click.argument("file", type=common.PATH)
 @click.argument("question", nargs=-1)
 @click.option(

@@ -10,6 +10,7 @@ from chitlang.dsl.things import Thing
 from chitlang.interpreter.analysis.odds import NoContestError, Query, of_game
 from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.runtime.text import folded
 from chitlang.interpreter.terminal.screen import HELP, Screen, located_labels
 
 _MOST_OUTCOMES_SHOWN = 30
@@ -139,7 +140,7 @@ def options_meant(typed: str, decision: Decision) -> list[Option]:
     ]
     if named or typed.isdigit():
         return named
-    labels = {option: option.label.lower() for option in options}
+    typed, labels = folded(typed), {option: folded(option.label) for option in options}
     starting = [option for option, label in labels.items() if label.startswith(typed)]
     return starting or [option for option, label in labels.items() if typed in label]
 
@@ -147,4 +148,4 @@ def options_meant(typed: str, decision: Decision) -> list[Option]:
 def _place_named(game: Game, seat: int, words: str) -> Thing | None:
     places = game.sight(seat).all_of("Place")
     exact = (place for place in places if place.name.lower() == words.lstrip("@"))
-    return next(exact, None) or next((p for p in places if words in p.title.lower()), None)
+    return next(exact, None) or next((p for p in places if folded(words) in folded(p.title)), None)

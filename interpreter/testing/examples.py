@@ -14,9 +14,11 @@ from chitlang.dsl.program import Example, Program
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import natural_order
 from chitlang.interpreter.blame import Blaming
-from chitlang.interpreter.faults import FaultError
+from chitlang.interpreter.explaining.workings import Inquiry
+from chitlang.interpreter.faults import FaultError, UnmetError
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime.occasions import require_invariants
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import plain_id
 from chitlang.interpreter.scripts import Picker, UnfitError, run_script
 from chitlang.interpreter.setup import for_example, opening_state
@@ -33,8 +35,11 @@ class Result:
     """The keys of the clauses, and the names of the steps."""
 
 
-def run_case(rules: Rules, example: Example, picker: Picker) -> None:
-    """Raises FaultError if an expectation fails, or the final position breaks an invariant."""
+def run_case(rules: Rules, example: Example, picker: Picker, telling: bool = False) -> None:
+    """Raises FaultError if an expectation fails, or the final position breaks an invariant.
+
+    With `telling`, which is slower, the fault names the rules behind what was expected.
+    """
     picked: list[str] = []
 
     def noting(name: str, items: tuple[Any, ...]) -> Any:
@@ -44,22 +49,37 @@ def run_case(rules: Rules, example: Example, picker: Picker) -> None:
     setup = for_example(rules.program, example)
     try:
         with Blaming(opening_state(rules.engine, setup, rules.probe)) as state:
-            run_script(state, example, noting)
+            try:
+                run_script(state, example, noting)
+            except UnmetError as unmet:
+                unmet.hint = f"{_rules_behind(state, unmet.about) if telling else ''} {unmet.hint}"
+                raise
             if example.sort != "position":
                 require_invariants(state)
     except FaultError as fault:
         case = f"It fails when {', '.join(picked)}. " * bool(picked)
-        hint = (case + fault.diagnostic.hint).strip()
+        hint = (case + fault.diagnostic.hint.strip()).strip()
         raise FaultError(evolve(fault.diagnostic, hint=hint)) from None
 
 
-def run_example(rules: Rules, example: Example) -> None:
+def _rules_behind(state: State, about: tuple[Any, ...]) -> str:
+    if not about:
+        return ""
+    steps = Inquiry(state, None).work_out(state.code.program.questions[about[0]], about[1:]).steps
+    clauses = [each.clause for each in steps if not each.exemption]
+    if barring := dict.fromkeys(str(each.rule) for each in clauses if each.action == "forbid"):
+        return f"It is forbidden by {', '.join(barring)}. No `allow` beats that, but `exempt` does."
+    names = dict.fromkeys(str(each.rule) for each in clauses)
+    return f"The rules that bear on it: {', '.join(names)}." if names else ""
+
+
+def run_example(rules: Rules, example: Example, telling: bool = False) -> None:
     """A property is tried in every case if they are few, and in a fixed sample if not."""
     pickers = _every_case() if example.sort != "position" else _sampled()
     tried = 0
     for picker in islice(pickers, 2 * MOST_CASES):
         with suppress(UnfitError):
-            run_case(rules, example, picker)
+            run_case(rules, example, picker, telling)
             tried += 1
         if example.sort == "position" and tried == _POSITIONS_BUILT:
             break
@@ -95,9 +115,9 @@ def _sampled() -> Iterator[Picker]:
         yield lambda name, items: random.choice(items)
 
 
-def failure_of(rules: Rules, example: Example) -> Diagnostic | None:
+def failure_of(rules: Rules, example: Example, telling: bool = False) -> Diagnostic | None:
     try:
-        run_example(rules, example)
+        run_example(rules, example, telling)
     except FaultError as fault:
         return fault.diagnostic
     return None
@@ -118,7 +138,7 @@ def run_examples(rules: Rules, wanted: Callable[[Span], bool] = lambda span: Tru
     results = []
     for example in (each for each in rules.program.examples if wanted(each.span)):
         fired.clear()
-        failure = failure_of(traced, example)
+        failure = failure_of(traced, example, telling=True)
         results.append(
             Result(example, failure, frozenset(fired if example.sort != "position" else ()))
         )
