@@ -7,8 +7,7 @@ from itertools import pairwise, product
 
 from chitlang.dsl import geometry, limits, types
 from chitlang.dsl.checking.census import Census, Offer, Standing
-from chitlang.dsl.diagnostics import Label, mistake
-from chitlang.dsl.graphs import reachable
+from chitlang.dsl.diagnostics import mistake
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
@@ -21,13 +20,14 @@ class Board:
     def __init__(self, declaration: d.Board, census: Census) -> None:
         self._census = census
         self._cells: dict[geometry.Position, Thing] = {}
-        self._places: list[Thing] = []
+        self.places: list[Thing] = []
         self._outline: d.Outline | None = None
-        self._links: list[tuple[x.Name, x.Name]] = []
+        self.links: list[tuple[x.Name, x.Name]] = []
+        """The places that a line or an arrow joins, which must be neighbours."""
         grids = [part for part in declaration.parts if isinstance(part, d.Grid)]
-        self._type = census.kinds.kind(declaration.kind).type
+        self.type = census.kinds.kind(declaration.kind).type
         needed = census.kinds.by_name["Cell" if grids else "Place"].type
-        if not types.fits(self._type, needed):
+        if not types.fits(self.type, needed):
             cause = f"this board is made of a kind of {needed}"
             hint = "The library has `Hex`, `Square` and `Area`: use hexes, squares or areas."
             raise mistake("Not a place", declaration.kind.span, cause, hint=hint)
@@ -41,7 +41,7 @@ class Board:
         for part in sorted(declaration.parts, key=lambda part: not isinstance(part, d.ThingTable)):
             with census.linked.report.collecting():
                 if isinstance(part, d.ThingTable):
-                    self._places += census.add_table(part, declaration.kind)
+                    self.places += census.add_table(part, declaration.kind)
                 elif isinstance(part, d.Outline):
                     if grids or self._outline:
                         cause = "a board has one grid, or one outline of its areas"
@@ -64,7 +64,7 @@ class Board:
         for position in product(range(1, grid.columns + 1), range(1, grid.rows + 1)):
             name = layout.numbering.name(position)
             cell = self._census.create(x.Name(grid.span, "@" * hexagonal + name), name)
-            cell.type, cell.layout = self._type, layout
+            cell.type, cell.layout = self.type, layout
             self._cells[position] = cell
         for (column, row), cell in self._cells.items():
             around = tuple(map(self._cells.get, layout.around((column, row))))
@@ -72,7 +72,7 @@ class Board:
             self._census.computed[cell].update(
                 column=column, row=row, around=around, neighbours=neighbours
             )
-        self._places += self._cells.values()
+        self.places += self._cells.values()
 
     def _paint(self, layer: d.Layer, grid: d.Grid) -> None:
         keys: dict[str, d.Key] = {}
@@ -90,9 +90,9 @@ class Board:
             raise mistake("Rows are missing", layer.span, cause)
 
     def _draw(self, drawing: d.Line | d.Arrows) -> None:
-        field = self._census.settable(self._type, drawing.field)
-        if not types.fits(types.ListOf(self._type), field.type):
-            raise mistake("Cannot be drawn", drawing.field.span, f"this is no list of {self._type}")
+        field = self._census.settable(self.type, drawing.field)
+        if not types.fits(types.ListOf(self.type), field.type):
+            raise mistake("Cannot be drawn", drawing.field.span, f"this is no list of {self.type}")
         if field.name in self._columns:
             cause = "the board's table has a column for this too"
             raise mistake("Given twice", drawing.field.span, cause)
@@ -106,16 +106,16 @@ class Board:
         for start, end in pairs:
             figures, target = self._census.computed[self._place(start)], self._place(end)
             figures[field.name] = tuple(dict.fromkeys([*figures.get(field.name, ()), target]))
-        self._links += onward
+        self.links += onward
 
     def _place(self, name: x.Name) -> Thing:
-        if (place := self._census.find(name)) not in self.places:
+        if (place := self._census.find(name)) not in self._own:
             raise mistake("Not on this board", name.span, "this is no place of it")
         return place
 
     @cached_property
-    def places(self) -> set[Thing]:
-        return set(self._places)
+    def _own(self) -> set[Thing]:
+        return set(self.places)
 
     def trace_outline(self) -> dict[geometry.Position, Thing]:
         """Areas that list no neighbours of their own border those that they touch side to side."""
@@ -123,7 +123,7 @@ class Board:
             return {}
         rows, mentions = self._outline.rows, self._census.mentions
         marked: dict[str, Thing] = {}
-        for place in self._places:
+        for place in self.places:
             mark = place.printed.get("mark") or ""
             if len(mark) != 1 or mark == _NO_AREA or marked.setdefault(mark, place) is not place:
                 cause = "each area of an outline needs a `mark`: a single character of its own"
@@ -133,67 +133,15 @@ class Board:
         touching: dict[Thing, set[Thing | None]] = defaultdict(set)
         for position, place in squares.items():
             touching[place].update(map(squares.get, geometry.Layout().around(position)[::2]))
-        field = self._census.kinds.fields_of(self._type)["neighbours"]
-        for place in self._places:
+        field = self._census.kinds.fields_of(self.type)["neighbours"]
+        for place in self.places:
             if place not in touching:
                 cause = f"the outline has no `{place.printed['mark']}`"
                 raise mistake("Not in the picture", mentions[place], cause)
             if (place, field) not in self._census.origins:
                 near = {*touching[place], *(place.printed.get("neighbours") or ())} - {place}
-                place.printed["neighbours"] = tuple(each for each in self._places if each in near)
+                place.printed["neighbours"] = tuple(each for each in self.places if each in near)
         return squares
-
-    def check_lines(self) -> None:
-        for start, end in self._links:
-            neighbours = self._place(start).printed.get("neighbours")
-            if neighbours is not None and self._place(end) not in neighbours:
-                self._census.linked.report.add(
-                    mistake("A gap", end.span, f"this does not touch {start.text}")
-                )
-
-    def borders(self, place: Thing) -> bool:
-        return not self.places.isdisjoint(place.printed.get("neighbours") or ())
-
-    def would_hold(self, place: Thing) -> bool:
-        """Unless it is a box, or says that it has no neighbours."""
-        if self._cells or self._type.kind.name == "Place" or not types.fits(place.type, self._type):
-            return False
-        field = self._census.kinds.fields_of(place.type)["neighbours"]
-        return (place, field) not in self._census.origins
-
-    def check_borders(self, added: Sequence[Thing]) -> None:
-        """Every border runs both ways, and every place can be reached."""
-        mentions, report = self._census.mentions, self._census.linked.report
-        borders = {place: place.printed.get("neighbours") for place in (*self._places, *added)}
-        if not borders or None in borders.values():
-            return
-        for place, neighbours in borders.items():
-            for neighbour in neighbours or ():
-                if place not in (neighbour.printed.get("neighbours", [place]) or ()):
-                    cause = f"`{place.name}` borders `{neighbour.name}`"
-                    other = Label(mentions[neighbour], f"but this does not list `{place.name}`")
-                    report.add(mistake("One-way border", mentions[place], cause, other))
-        first = next(iter(borders))
-        mainland = reachable([first], lambda place: borders.get(place) or ())
-        if lost := [place for place in borders if place not in mainland]:
-            stray, far = (first, lost[0]) if len(mainland) < len(lost) else (lost[0], first)
-            cause = f"no route leads here from `{far.name}`"
-            report.add(mistake("Unreachable place", mentions[stray], cause))
-
-
-def check_maps(boards: Sequence[Board], census: Census) -> None:
-    """A place declared outside any board, as by a mod, is checked with the one that it joins."""
-    added: dict[Board | None, list[Thing]] = defaultdict(list)
-    # After a mistake, a place may only seem to be outside its board.
-    for thing in () if census.linked.report else census.mentions:
-        if "Place" in thing.kinds and not any(thing in board.places for board in boards):
-            homes = [b for b in boards if b.borders(thing)] + [
-                b for b in boards if b.would_hold(thing)
-            ]
-            added[homes[0] if homes else None].append(thing)
-    for board in boards:
-        board.check_lines()
-        board.check_borders(added[board])
 
 
 def _layout(grid: d.Grid) -> geometry.Layout:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from chitlang.dsl import code
-from chitlang.dsl.checking.boards import Board, check_maps
+from chitlang.dsl.checking.boards import Board
 from chitlang.dsl.checking.census import Census, amends
 from chitlang.dsl.checking.definitions import Definitions, entry
 from chitlang.dsl.checking.kinds import Kinds
+from chitlang.dsl.checking.maps import check_maps
 from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.rules import RuleChecker
 from chitlang.dsl.checking.scenarios import check_examples, check_scenarios

@@ -5,15 +5,8 @@ from collections.abc import Collection, Sequence
 
 from chitlang.dsl import types
 from chitlang.dsl.writing import BLANK, aligned, literal
-from chitlang.interpreter.porting.figures import (
-    Figures,
-    inferred,
-    is_blank,
-    kind_name,
-    number_in,
-    slug,
-    thing_names,
-)
+from chitlang.interpreter.porting.figures import Figures, inferred, is_blank, number_in
+from chitlang.interpreter.porting.names import kind_name, slug, thing_names
 from chitlang.interpreter.porting.sheets import Cell, SheetError
 
 _HEX = re.compile(r"@?([A-Z]+[0-9]+|[0-9]{3,6})")

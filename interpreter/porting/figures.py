@@ -2,106 +2,32 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cache
 from typing import Any
 from unicodedata import normalize
 
 from attrs import evolve
 
 from chitlang.dsl import limits, types
-from chitlang.dsl.checking.checker import census_of
 from chitlang.dsl.diagnostics import suggestion
-from chitlang.dsl.files import STDLIB
-from chitlang.dsl.library import gather
-from chitlang.dsl.linking import RESERVED_WORDS
-from chitlang.dsl.parsing.parser import parse
-from chitlang.dsl.source import Source
 from chitlang.dsl.things import Thing
 from chitlang.dsl.writing import literal
+from chitlang.interpreter.porting.names import DASHES, signs_in, slug
 from chitlang.interpreter.porting.sheets import Cell
 from chitlang.interpreter.runtime.text import plain_id
 
-_DASHES = "-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
 _YES = {"yes", "y", "true", "x", "\N{CHECK MARK}"}
 _NO = {"no", "n", "false"}
 _DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
 _NUMBER = re.compile(rf"[+-]?({_DIGITS}/0*[1-9][0-9]{{0,9}}|{_DIGITS}([.,]{_DIGITS})? ?%?)")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _HALVES = {"½": "1/2", "¼": "1/4", "¾": "3/4"}
-_SIGNS = {"+": "plus", "*": "star"}
-_SPELLING = f" _.,'\N{RIGHT SINGLE QUOTATION MARK}{_DASHES}"
 _PLAIN = (types.WHOLE, types.FRACTION, types.YES_NO, types.TEXT)
 
 
-def slug(words: str) -> str:
-    return re.sub(
-        r"[\W_]+",
-        "_",
-        re.sub(r"['\N{RIGHT SINGLE QUOTATION MARK}]", "", normalize("NFKC", words).lower()),
-    ).strip("_")
-
-
-def signs_in(words: str) -> list[str]:
-    """Those that tell `D+1` from `D-1`, and `DR*` from `DR`."""
-    return re.findall(rf"[+*]|[{_DASHES}](?![^\W\d])", words)
-
-
-def kind_name(words: str) -> str:
-    return slug(words).title().replace("_", "")
-
-
-def thing_name(cell: Cell, kind: str, words: str = "") -> str:
-    """One that no rule could use, such as `1st_foot` or `stack`, goes after its kind's."""
-    if not (name := slug(words or cell.text)):
-        raise cell.refused("this needs a name, with a letter or a digit in it.")
-    return name if _is_usable(name) and name not in _library_names() else f"{slug(kind)}_{name}"
-
-
-def thing_names(cells: Sequence[Cell], kind: str) -> dict[Cell, str]:
-    """Cells that differ only in their signs have those spelt out."""
-    signs: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-    for cell in cells:
-        signs[slug(cell.text)].add(tuple(signs_in(cell.text)))
-
-    def spelt(cell: Cell) -> str:
-        is_alone = len(signs[slug(cell.text)]) == 1
-        words = (_SIGNS.get(sign, "minus") for sign in signs_in(cell.text))
-        return cell.text if is_alone else " ".join([cell.text, *words])
-
-    names = {cell: thing_name(cell, kind, spelt(cell)) for cell in cells}
-    firsts: dict[str, Cell] = {}
-    for cell, name in names.items():
-        if _marks((first := firsts.setdefault(name, cell)).text) != _marks(cell.text):
-            raise cell.refused(f"`{cell.text}` and `{first.text}` would both be named `{name}`.")
-    return names
-
-
-def _marks(words: str) -> list[str]:
-    """Any that are more than spelling, such as the brackets of `(1)` or a dagger."""
-    return [each for each in words if not (each.isalnum() or each in _SPELLING)]
-
-
-def field_name(heading: str) -> str:
-    name = slug(heading)
-    is_free = _is_usable(name) and name not in ("owner", "place", "mark", "stack")
-    return name if is_free else f"printed_{name}"
-
-
-@cache
-def _is_usable(name: str) -> bool:
-    probe = Source("probe", f"kind Probe:\n    {name}: Whole = {name}\n")
-    return name not in RESERVED_WORDS and not parse(probe)[1]
-
-
-@cache
-def _library_names() -> frozenset[str]:
-    return frozenset(census_of(gather(STDLIB)).linked.terms)
-
-
 def is_blank(cell: Cell) -> bool:
-    return cell.text in ("", *_DASHES)
+    return cell.text in ("", *DASHES)
 
 
 def parts(cell: Cell) -> list[Cell]:
@@ -110,7 +36,7 @@ def parts(cell: Cell) -> list[Cell]:
 
 
 def number_in(cell: Cell) -> int | Fraction | None:
-    text = re.sub(f"^[{_DASHES}]", "-", normalize("NFKC", _HALVES.get(cell.text, cell.text)))
+    text = re.sub(f"^[{DASHES}]", "-", normalize("NFKC", _HALVES.get(cell.text, cell.text)))
     if not _NUMBER.fullmatch(text):
         return None
     if "/" in text and str(Fraction(text)) != text.lstrip("+"):

@@ -7,16 +7,8 @@ from chitlang.dsl.checking.census import Census
 from chitlang.dsl.diagnostics import suggestion
 from chitlang.dsl.things import GRID_FIELDS, Field, Thing
 from chitlang.dsl.writing import BLANK, aligned, literal
-from chitlang.interpreter.porting.figures import (
-    Figures,
-    field_name,
-    fits_a_cell,
-    is_blank,
-    parts,
-    shown,
-    slug,
-    thing_name,
-)
+from chitlang.interpreter.porting.figures import Figures, fits_a_cell, is_blank, parts, shown
+from chitlang.interpreter.porting.names import field_name, slug, thing_name
 from chitlang.interpreter.porting.new_things import columns_of, refuse_repeats
 from chitlang.interpreter.porting.sheets import Cell, Sheet
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from chitlang.dsl.writing import BLANK, INDENT, aligned, literal
 from chitlang.interpreter.porting.columns import Columns
-from chitlang.interpreter.porting.figures import field_name, is_blank, parts, slug, thing_name
+from chitlang.interpreter.porting.figures import is_blank, parts
+from chitlang.interpreter.porting.names import field_name, slug, thing_name
 from chitlang.interpreter.porting.sheets import Cell, Sheet
 
 _LIBRARY_KINDS = {"Unit": "stacks", "Area": "areas", "Card": "decks"}

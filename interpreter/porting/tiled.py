@@ -15,7 +15,8 @@ from chitlang.dsl import geometry, limits, types
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.writing import INDENT, aligned, literal, quoted
 from chitlang.interpreter.porting.columns import kind_with
-from chitlang.interpreter.porting.figures import Figures, field_name, kind_name, thing_name
+from chitlang.interpreter.porting.figures import Figures
+from chitlang.interpreter.porting.names import field_name, kind_name, thing_name
 from chitlang.interpreter.porting.sheets import Cell, SheetError, read_bytes
 
 # The top four bits flip and turn a tile. PyTMX strips only three.

@@ -19,7 +19,7 @@ from chitlang.dsl.writing import quoted
 from chitlang.interpreter import files
 from chitlang.interpreter.porting import game_things, lookups, new_things, sheets
 from chitlang.interpreter.porting.columns import Columns
-from chitlang.interpreter.porting.figures import field_name, kind_name, slug
+from chitlang.interpreter.porting.names import field_name, kind_name, slug
 from chitlang.interpreter.porting.tiled import TiledMap
 from chitlang.interpreter.rules import load, rules_from
 from chitlang.interpreter.terminal import common
