@@ -24,6 +24,11 @@ def check_table(
     rows, across = lookup.rows, []
     if len(parameters) > 1:
         header, rows = rows[0], rows[1:]
+        if header.cells[0].entries:
+            cause = f"the first row lists each `{parameters[1].name}`, after an empty corner"
+            hint = "For roads between places, draw a `line` on the board."
+            are_places = types.fits(parameters[1].type, census.kinds.by_name["Place"].type)
+            raise mistake("No headings", header.cells[0].span, cause, hint=hint * are_places)
         across = [tuple(_keys(header.cells[1:], parameters[1], lookup, census))]
         if not (rows and across[0]):
             raise mistake("Unusable table", lookup.name.span, "it has headings, but no results")
