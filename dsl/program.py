@@ -231,7 +231,7 @@ class Table:
     headings: tuple[tuple[str, ...], ...]
     """The keys as they are written."""
 
-    def places_of(self, wanted: tuple[Any, ...]) -> list[int | None]:
+    def cell_for(self, wanted: tuple[Any, ...]) -> list[int | None]:
         """The row, and any column. A shift goes along the odds, or else across."""
         places = [
             next((place for place, key in enumerate(keys) if value in key), None)

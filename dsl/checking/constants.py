@@ -25,6 +25,8 @@ def wrong_type(span: Span, actual: types.Type, wanted: types.Type | str) -> Rule
             hint = "Give the empty list a type, as in `let found: list of Unit = []`."
         elif isinstance(wanted, types.ListOf) and types.fits(actual, wanted.item):
             hint = "Put it in square brackets to make a list of one."
+        elif wanted == types.YES_NO and isinstance(actual, types.ThingType):
+            hint = "Test it with `is`. For one of several, write `in [one, other]`."
         elif span.text.isdigit() and str(types.present(wanted)) == "Hex":
             hint = f"A hex has `@` before its number: @{span.text}."
         elif isinstance(wanted, types.ThingType) and types.fits(wanted, types.present(actual)):

@@ -221,10 +221,8 @@ class ExpressionChecker(NameChecker):
         return Typed(test, types.YES_NO, facts)
 
     def _logic(self, written: x.Logic, scope: Scope) -> Typed:
-        operands, facts = list[code.Expression](), dict[code.Expression, types.Type]()
+        operands, facts = [], dict[code.Expression, types.Type]()
         for each in written.operands:
-            if operands and isinstance(each, x.Reference) and each.name.text in self.census.by_name:
-                self._refuse_bare_thing(each.name, scope)
             operand = self.condition(each, scope.knowing(facts))
             operands.append(operand.code)
             facts |= operand.if_true if written.word == "and" else operand.if_false
@@ -235,11 +233,6 @@ class ExpressionChecker(NameChecker):
         return (
             evolve(test, if_true=facts) if written.word == "and" else evolve(test, if_false=facts)
         )
-
-    def _refuse_bare_thing(self, name: x.Name, scope: Scope) -> None:
-        if isinstance(self.reference(name, scope).type, types.ThingType):
-            hint = f"To test for one of several, write `in [..., {name.text}]`."
-            raise mistake("Not a test", name.span, "this is a thing, not yes or no", hint=hint)
 
     def _conditional(self, written: x.Conditional, scope: Scope) -> Typed:
         test = self.condition(written.condition, scope)

@@ -42,7 +42,7 @@ def _base(inquiry: Inquiry, working: Working, depth: int) -> Iterator[Explanatio
     shown = islice(_worth_showing(inquiry, working, depth), _MOST_PARTS if depth < _DEEPEST else 0)
     parts = [told(inquiry, each, depth + 1) for each in shown]
     if (table := working.question.table) and working.base is not UNKNOWN:
-        places = zip(table.headings, table.places_of(working.arguments), strict=True)
+        places = zip(table.headings, table.cell_for(working.arguments), strict=True)
         keys = [headings[place or 0] for headings, place in places]
         cell = "row " + ", column ".join(keys)
         parts.append(Explanation(f"Read from {cell}"))

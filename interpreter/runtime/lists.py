@@ -85,7 +85,7 @@ def the(state: State, depth: int, value: Any) -> Any:
 @builtin("@look_up")
 def look_up(state: State, depth: int, table: Table, *wanted: Any) -> Any:
     state.spend(sum(map(len, table.axes)))
-    row, column, *_ = *table.places_of(wanted), 0
+    row, column, *_ = *table.cell_for(wanted), 0
     if row is not None and column is not None:
         return table.results[row][column]
     missing = wanted[0 if row is None else 1]
