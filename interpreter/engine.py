@@ -25,14 +25,15 @@ COMPILED_FILE = "<chit>"
 
 
 class Engine:
-    def __init__(self, program: Program, mode: Mode = Mode.PLAIN) -> None:
-        self.program, self.mode = program, mode
+    def __init__(self, program: Program, mode: Mode = Mode.PLAIN, is_tuned: bool = True) -> None:
+        """Untuned, it remembers no answer and inlines no question. Play is the same, but slower."""
+        self.program, self.mode, self._is_tuned = program, mode, is_tuned
         self._family = {mode: self}
         self.spans: list[tuple[Span, ...]] = []
         self.pause_spans: dict[tuple[str, int], Span] = {}
         self._pure = cache(self._pure_routine)
         self.fields_of, self.revealed_of = cache(self._fields_of), cache(self._revealed_of)
-        self.survey = Survey(program, self._pure)
+        self.survey = Survey(program, self._pure, is_tuned)
         self.presence_reads = self.survey.presence_reads
         self.memories = Memories()
         self._assembler = Assembler(program, mode, self.presence_reads is not None)
@@ -150,7 +151,7 @@ class Engine:
 
     def in_mode(self, mode: Mode) -> "Engine":
         if mode not in self._family:
-            self._family[mode] = Engine(self.program, mode)
+            self._family[mode] = Engine(self.program, mode, self._is_tuned)
             self._family[mode]._family = self._family
         return self._family[mode]
 
@@ -176,9 +177,9 @@ class Engine:
             return self._compile(self.program.routines[name])
         if name in self.program.occasions:
             return partial(occasions.happen, name)
-        if name == "@text" and self.mode is Mode.PLAIN:
+        if name == "@text" and self.mode is Mode.PLAIN and self._is_tuned:
             return self.memories.remembering_text(BUILTINS[name], self.survey.reads("title"))
-        if name == "lines_through" and self.mode is not Mode.EXPLAINING:
+        if name == "lines_through" and self.mode is not Mode.EXPLAINING and self._is_tuned:
             return self.memories.remembering(BUILTINS[name], (), takes_lists=False)
         if not (routine := self._pure(name)):
             return BUILTINS[name]

@@ -22,11 +22,13 @@ _READS_OF_BUILTINS: dict[str, Part] = {
 
 
 class Survey:
-    def __init__(self, program: Program, pure: Callable[[str], Routine | None]) -> None:
+    def __init__(
+        self, program: Program, pure: Callable[[str], Routine | None], is_tuned: bool
+    ) -> None:
         """`pure` gives the routine behind a name, if that is one which changes nothing."""
         self._program, self._pure = program, pure
-        self.copy_of = cache(self._copy_of)
-        self.is_remembered = cache(self._is_remembered)
+        self.copy_of = cache(lambda name, level: self._copy_of(name, level) if is_tuned else None)
+        self.is_remembered = cache(lambda name: is_tuned and self._is_remembered(name))
         self._nodes = cache(self._list_nodes)
         self._surface = cache(self._list_surface)
         self._own_size = cache(self._size_of_routine)
