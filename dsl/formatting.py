@@ -6,8 +6,9 @@ from itertools import groupby
 from attrs import define, field
 
 from chitlang.dsl.diagnostics import RulesError
-from chitlang.dsl.parsing.layout import width_of
-from chitlang.dsl.parsing.parser import parse, tokens
+from chitlang.dsl.loading.parse_cache import parse
+from chitlang.dsl.parsing.indentation import width_of
+from chitlang.dsl.parsing.parser import tokens
 from chitlang.dsl.source import Source, Span
 from chitlang.dsl.writing import INDENT, aligned
 

@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import Label, Report, RulesError, mistake, suggestion
 from chitlang.dsl.graphs import reachable
-from chitlang.dsl.library import library_homes
-from chitlang.dsl.parsing.parser import parse
+from chitlang.dsl.loading.library import library_homes
+from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Name, Node
@@ -59,7 +59,7 @@ class Linked:
         self.title = rulebook.game
         self.terms: dict[str, d.Named] = {}
         self.kinds: dict[str, d.Kind] = {}
-        self.rules: dict[str, d.Rule | d.Invariant | d.Tag] = {}
+        self.rules: dict[str, d.WrittenRule | d.Invariant | d.Tag] = {}
         self.scenarios: dict[str, d.Scenario] = {}
         self.examples: dict[str, d.Example] = {}
         self.boards: dict[str, d.Board] = {}
@@ -125,9 +125,9 @@ class Linked:
             case d.Builtin() if self.role_of(declaration) != "library":
                 cause = "only the standard library declares these"
                 raise mistake("Not a built-in", declaration.name.span, cause)
-            case d.Field() | d.Option() | d.Definition():
+            case d.Field() | d.OptionalRule() | d.Definition():
                 _declare(self.terms, declaration)
-            case d.Rule() | d.Invariant() | d.Tag():
+            case d.WrittenRule() | d.Invariant() | d.Tag():
                 _declare(self.rules, declaration)
             case d.Scenario():
                 _declare(self.scenarios, declaration)
@@ -179,19 +179,19 @@ class Linked:
         is_scenario = isinstance(holder, d.Scenario) or (
             isinstance(holder, d.Extend) and holder.name.text in self.scenarios
         )
-        rules = [member for member in holder.members if isinstance(member, d.Rule)]
+        rules = [member for member in holder.members if isinstance(member, d.WrittenRule)]
         if clauses := tuple(member for member in holder.members if isinstance(member, d.Clause)):
             is_named = isinstance(holder, d.Extend) and holder.about.summary
             if isinstance(holder, d.Extend | d.Change) and not is_named:
                 hint = 'Put it under a line such as: rule its_name "What it does":'
                 raise mistake("This needs a name", clauses[0].span, "an added clause", hint=hint)
             about = evolve(holder.about, summary=holder.about.summary or holder.name.text)
-            rules.append(d.Rule(holder.span, holder.name, about, clauses))
+            rules.append(d.WrittenRule(holder.span, holder.name, about, clauses))
         for rule in rules:
             _declare(self.rules, rule)
             self.owners[rule.name.text] = Owner(holder.name, is_scenario)
         for member in holder.members:
-            if isinstance(member, d.Option):
+            if isinstance(member, d.OptionalRule):
                 _declare(self.terms, member)
 
     def _remove(self) -> None:
@@ -211,7 +211,7 @@ class Linked:
     def _amend(self, name: str, amendments: Sequence[d.Replace | d.Repeal]) -> None:
         replacements = [each for each in amendments if isinstance(each, d.Replace)]
         table: dict[str, Any]
-        terms = d.Definition | d.Field | d.Option
+        terms = d.Definition | d.Field | d.OptionalRule
         others = (self.examples, d.Example), (self.boards, d.Board), (self.goals, d.Goal)
         for table, sort in ((self.terms, terms), *others):
             if mine := [each for each in replacements if isinstance(each.replacement, sort)]:

@@ -17,6 +17,7 @@ from chitlang.dsl.source import Span
 from chitlang.dsl.syntax.declarations import Lasts
 from chitlang.dsl.syntax.expressions import About
 from chitlang.dsl.things import Field, Thing
+from chitlang.dsl.values import Items, Value
 
 # Locals that the checker and the interpreter both know by name.
 SELF = code.Local("#self")
@@ -160,7 +161,7 @@ def as_typed(scenario: str) -> str:
 class Scenario(Entry):
     players: range
     routine: str
-    options: Mapping[str, Any]
+    options: Mapping[str, Value]
     length: Lasts | None
 
     @property
@@ -180,7 +181,7 @@ class Example(Entry):
     """Each `for any`."""
     scenario: Scenario
     players: int | None
-    options: Mapping[str, Any]
+    options: Mapping[str, Value]
     routine: str
 
 
@@ -219,7 +220,7 @@ class Band:
         )
 
 
-Key = Interval | Band | frozenset[Any]
+Key = Interval | Band | frozenset[Value]
 
 
 @frozen(eq=False)
@@ -227,7 +228,7 @@ class Table:
     name: str
     axes: tuple[tuple[Key, ...], ...]
     """The keys down the side, and then any across the top."""
-    results: tuple[tuple[Any, ...], ...]
+    results: tuple[Items, ...]
     headings: tuple[tuple[str, ...], ...]
     """The keys as they are written."""
 
@@ -267,8 +268,6 @@ class Program:
     overrides: Mapping[str, frozenset[str]]
     precedes: Mapping[str, frozenset[str]]
     ranks: Mapping[str, Rank]
-    interactive: frozenset[str]
-    """The routines that may roll or ask."""
     has_private_parts: bool
     """Whether there is a secret field, a secret decision or a private line of the log."""
     scenarios: Mapping[str, Scenario]
@@ -312,6 +311,12 @@ class Program:
     def is_library(self, span: Span) -> bool:
         modules = self.rulebook.modules
         return any(m.role == "library" and m.source.name == span.source.name for m in modules)
+
+    @cached_property
+    def own_rules(self) -> list[str]:
+        """The rules of the game and its mods, without the library's or the invariants."""
+        rules = (rule for rule in self.rules.values() if not rule.is_invariant)
+        return sorted(rule.name for rule in rules if not self.is_library(rule.span))
 
     def entry_at(self, span: Span) -> Entry | None:
         """The rule or definition that a place in a file belongs to."""

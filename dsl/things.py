@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from fractions import Fraction
 from typing import Any
 
 from attrs import define, field
@@ -96,24 +95,3 @@ class Field:
 def natural_order(name: str) -> tuple[str, ...]:
     """Sorts clan_2 before clan_10."""
     return tuple(part.zfill(12) if part.isdigit() else part for part in re.split(r"([0-9]+)", name))
-
-
-def type_of(value: object) -> types.Type:
-    match value:
-        case None:
-            return types.NOTHING
-        case bool():
-            return types.YES_NO
-        case int():
-            return types.WHOLE
-        case Fraction():
-            return types.FRACTION
-        case str():
-            return types.TEXT
-        case Thing():
-            return value.type
-    assert isinstance(value, tuple)
-    item: types.Type = types.NEVER
-    for each in dict.fromkeys(map(type_of, value)):
-        item = types.join(item, each) or types.ANYTHING
-    return types.ListOf(item)

@@ -1,13 +1,20 @@
 """Plays games whose rules are written in chitlang."""
 
 from chitlang.dsl.diagnostics import ChitError, RulesError
-from chitlang.interpreter.decisions import Chance, Decision, IllegalChoiceError, Option, Outcome
 from chitlang.interpreter.explaining.answers import Explanation
-from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.decisions import (
+    Chance,
+    Decision,
+    IllegalChoiceError,
+    Option,
+    Outcome,
+)
+from chitlang.interpreter.play.saves import SaveError
+from chitlang.interpreter.play.setup import SetupError
 from chitlang.interpreter.rules import Rules, load, resume
-from chitlang.interpreter.saves import SaveError
-from chitlang.interpreter.setup import SetupError
+from chitlang.interpreter.runtime.faults import FaultError
+from chitlang.interpreter.runtime.text import LogLine
 
 __all__ = [
     "Chance",
@@ -17,6 +24,7 @@ __all__ = [
     "FaultError",
     "Game",
     "IllegalChoiceError",
+    "LogLine",
     "Option",
     "Outcome",
     "Rules",

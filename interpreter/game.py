@@ -7,21 +7,23 @@ from typing import Any
 from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.files import Location
-from chitlang.interpreter import files, history, imagination, saves
-from chitlang.interpreter.blame import Blaming
-from chitlang.interpreter.decisions import Chance, Decision, Option, Outcome, chance_at
-from chitlang.interpreter.engine import Engine
+from chitlang.dsl.loading.files import Location
+from chitlang.dsl.program import Program
+from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.questions import explain
+from chitlang.interpreter.play import files, history, saves
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.decisions import Chance, Decision, Option, Outcome, chance_at
+from chitlang.interpreter.play.setup import Setup, as_saved
 from chitlang.interpreter.runtime import position
 from chitlang.interpreter.runtime.occasions import require_invariants
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import LogLine, read_log
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.setup import Setup, as_saved
-from chitlang.interpreter.sight import Sight
+from chitlang.interpreter.secrecy import imagination
+from chitlang.interpreter.secrecy.sight import Sight
 
 
 class Game:
@@ -41,6 +43,10 @@ class Game:
     @property
     def title(self) -> str:
         return self._engine.program.title
+
+    @property
+    def program(self) -> Program:
+        return self._engine.program
 
     @property
     def state(self) -> State:

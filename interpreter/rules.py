@@ -11,29 +11,29 @@ from typing import Any, Literal
 
 from chitlang.dsl.checking.checker import check
 from chitlang.dsl.diagnostics import ChitError, RulesError, suggestion
-from chitlang.dsl.files import Location
-from chitlang.dsl.library import gather
+from chitlang.dsl.loading.files import Location
+from chitlang.dsl.loading.library import gather
 from chitlang.dsl.rulebook import Rulebook
-from chitlang.interpreter import history, saves
-from chitlang.interpreter.decisions import IllegalChoiceError
-from chitlang.interpreter.engine import Engine
-from chitlang.interpreter.faults import FaultError
+from chitlang.dsl.values import Items, Value, plain_id
+from chitlang.interpreter.compiler.engine import Engine
+from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.game import Game, dice_for, mover
-from chitlang.interpreter.lowering.writing import Mode
+from chitlang.interpreter.play import history, saves
+from chitlang.interpreter.play.decisions import IllegalChoiceError
+from chitlang.interpreter.play.scripts import Picker, UnfitError, run_script
+from chitlang.interpreter.play.setup import Setup, SetupError, from_saved, opening_state, settle
 from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.probe import Listener, Probe
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.text import plain_id
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.scripts import Picker, UnfitError, run_script
-from chitlang.interpreter.setup import Setup, SetupError, from_saved, opening_state, settle
 
 
 class Rules:
     """A checked game, ready to be played any number of times."""
 
-    def __init__(self, engine: Engine, probe: Probe | None = None) -> None:
+    def __init__(self, engine: Engine, probe: Probe[State] | None = None) -> None:
         self.engine, self.probe = engine.in_mode(Mode.TRACED if probe else Mode.PLAIN), probe
         self.program = engine.program
         self._last_start: tuple[object, Setup, history.Moment] | None = None
@@ -64,7 +64,7 @@ class Rules:
         if self.probe or not last or last[0] != asked:
             setup = settle(self.program, scenario, players, options)
             last = self._last_start = asked, setup, self._opening(setup, None)
-        last[2].state.share_memories()
+        last[2].state.share_answers(self.engine.memo.count)
         return last[1], last[2]
 
     def begin(
@@ -79,7 +79,7 @@ class Rules:
         def start(state: State) -> None:
             places = count()
 
-            def pick(name: str, items: tuple[Any, ...]) -> Any:
+            def pick(name: str, items: Items) -> Value:
                 if (place := next(places)) == len(made) and picker:
                     made.append(plain_id(picker(name, items)))
                 for item in items:
@@ -90,7 +90,9 @@ class Rules:
             if setup.position:
                 run_script(state, setup.position, pick)
             else:
-                machine.start(state, lambda: state.code.function(setup.scenario.routine)(state, 0))
+                machine.start(
+                    state, lambda: state.engine.function(setup.scenario.routine)(state, 0)
+                )
 
         return history.opening(opening_state(self.engine, setup, self.probe), start)
 

@@ -3,13 +3,12 @@ from textwrap import dedent
 
 import pytest
 from click.testing import CliRunner
+from samples import IDLE_SCENARIO
 
 from chitlang.interpreter import load
-from chitlang.interpreter.terminal.commands import main
+from chitlang.interpreter.frontends.terminal.commands import main
 
-collect_ignore = ["mistakes", "planted"]
-
-IDLE_SCENARIO = "\nscenario basic:\n    players 2\n    play: end drawn\n"
+collect_ignore = ["dsl/mistakes", "interpreter/testing/planted"]
 
 
 @pytest.fixture(autouse=True)

@@ -145,7 +145,7 @@ class Census:
         for member in holder.members:
             if isinstance(member, x.Setting):
                 self.offer(thing, [Offer.of(member, standing)])
-            elif not isinstance(member, d.Rule | d.Clause):
+            elif not isinstance(member, d.WrittenRule | d.Clause):
                 cause = "only figures and rules can go here"
                 hint = "To add a field, declare it in a trait, and give the thing that trait."
                 self.linked.report.add(mistake("Out of place", member.span, cause, hint=hint))

@@ -1,8 +1,5 @@
 """Runs every check on a rulebook, and assembles the program."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-
 from chitlang.dsl import code
 from chitlang.dsl.checking.boards import Board
 from chitlang.dsl.checking.census import Census, amends
@@ -14,16 +11,14 @@ from chitlang.dsl.checking.rules import RuleChecker
 from chitlang.dsl.checking.scenarios import check_examples, check_scenarios
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError
-from chitlang.dsl.graphs import reachable
 from chitlang.dsl.linking import Linked
-from chitlang.dsl.program import Clause, Entry, Occasion, Outline, Program, Routine
+from chitlang.dsl.program import Entry, Outline, Program
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Node
 from chitlang.dsl.things import Thing
 
 _ASKING = ("@pick", "@menu", "@agree")
-_ROLLING_OR_ASKING = ("roll", "draw", "chance", *_ASKING)
 
 
 def check(rulebook: Rulebook) -> Program:
@@ -64,7 +59,6 @@ def check(rulebook: Rulebook) -> Program:
         overrides=precedence.overrides,
         precedes=precedence.precedes,
         ranks=precedence.ranks,
-        interactive=_interactive(routines.values(), definitions.occasions.values(), rules.clauses),
         has_private_parts=any(field.secrecy for field in census.kinds.changing)
         or any(_is_private(node) for each in routines.values() for node in code.walk(*each.body)),
         scenarios=scenarios,
@@ -123,19 +117,3 @@ def _is_private(node: code.Code) -> bool:
         case code.Call(name=name, arguments=(_, secretly, *_)) if name in _ASKING:
             return secretly == code.YES
     return False
-
-
-def _interactive(
-    routines: Iterable[Routine], occasions: Iterable[Occasion], clauses: Iterable[Clause]
-) -> frozenset[str]:
-    callers: dict[str | None, set[str]] = defaultdict(set)
-    for routine in routines:
-        for name in code.called_names(*routine.body):
-            callers[name].add(routine.name)
-    for occasion in occasions:
-        for part in (occasion.effect, *occasion.steps):
-            callers[part].add(occasion.name)
-    for clause in clauses:
-        if clause.routine:
-            callers[clause.routine].add(clause.target)
-    return frozenset(reachable(_ROLLING_OR_ASKING, callers.__getitem__))

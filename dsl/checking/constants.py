@@ -11,7 +11,8 @@ from chitlang.dsl.linking import Linked
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
-from chitlang.dsl.things import Thing, type_of
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import type_of
 
 
 def wrong_type(span: Span, actual: types.Type, wanted: types.Type | str) -> RulesError:

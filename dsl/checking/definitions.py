@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from attrs import evolve
 
 from chitlang.dsl import code, types
-from chitlang.dsl.checking.scope import Mode, Scope, Typed
+from chitlang.dsl.checking.scope import Effects, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.checking.tables import check_table
@@ -18,8 +18,8 @@ from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax.statements import Block
 
-SCRIPT = Scope(Mode.SCRIPT, in_script=True)
-_ACTING = Scope(Mode.ACTING)
+SCRIPT = Scope(Effects.SCRIPT, in_script=True)
+_ACTING = Scope(Effects.ACTING)
 
 
 def entry(written: d.Named, name: str = "") -> Entry:
@@ -78,7 +78,7 @@ class Definitions:
     def _question(self, written: d.Value | d.Lookup | d.Permission) -> Question:
         signature = self._checker.signatures[written.name.text]
         name, span, parameters = signature.name, signature.span, signature.parameters
-        scope = Scope(Mode.PURE, in_script=signature.is_for_examples).with_parameters(parameters)
+        scope = Scope(Effects.PURE, in_script=signature.is_for_examples).with_parameters(parameters)
         arguments = tuple(map(code.parameter, range(len(parameters))))
         result = signature.result
         if isinstance(written, d.Lookup):
@@ -123,7 +123,7 @@ class Definitions:
         with self._tolerating(source.span, scope) as unfit:
             checked = self._checker.body(body, scope, source.span)
         checked = (code.Evaluate(source.span, unfit[0]),) if unfit else checked
-        self.routines[name] = Routine(name, source, names, checked, scope.mode is Mode.ACTING)
+        self.routines[name] = Routine(name, source, names, checked, scope.effects is Effects.ACTING)
         return name
 
     @contextmanager
@@ -189,7 +189,7 @@ class Definitions:
                 m.condition for m in self._checker.kinds.members(kind) if isinstance(m, d.InPlay)
             ]
             if tests:
-                scope = Scope(Mode.PURE).naming("self", Typed(SELF, kind.type))
+                scope = Scope(Effects.PURE).naming("self", Typed(SELF, kind.type))
                 self.presence[kind] = self._test(f"{kind.name}/in play", tests, scope, SELF)
 
     def _secrecy_tests(self) -> None:
@@ -200,7 +200,7 @@ class Definitions:
             if not field.changing or field.listing:
                 cause = "only a plain `var` can be secret; hide a whole thing with `may_see`"
                 self._checker.report.add(mistake("Cannot be secret", field.span, cause))
-            scope = Scope(Mode.PURE).with_parameters((Parameter("viewer", kinds.player),))
+            scope = Scope(Effects.PURE).with_parameters((Parameter("viewer", kinds.player),))
             if field.kind:
                 scope = scope.naming("self", Typed(SELF, field.kind.type))
             test = written.secrecy.unless or x.Literal(field.span, False)

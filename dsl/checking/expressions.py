@@ -15,7 +15,8 @@ from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.program import Blueprint
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import expressions as x
-from chitlang.dsl.things import Thing, type_of
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import type_of
 
 _NUMBER_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "over"}
 _LIST_OPERATORS = {"+": "joined", "-": "without"}

@@ -13,7 +13,8 @@ from chitlang.dsl.linking import Linked, duplicate, refuse_reserved
 from chitlang.dsl.program import Parameter
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
-from chitlang.dsl.things import Field, type_of
+from chitlang.dsl.things import Field
+from chitlang.dsl.values import type_of
 
 ROOT = "Thing"
 _SPACE = "Space"
@@ -23,7 +24,7 @@ class Kinds:
     def __init__(self, linked: Linked) -> None:
         self.linked = linked
         self.by_name: dict[str, types.Kind] = {}
-        self.declarations: dict[Field, d.Field | d.Option] = {}
+        self.declarations: dict[Field, d.Field | d.OptionalRule] = {}
         self.variables: dict[str, Field] = {}
         self._fields: dict[types.Kind, dict[str, Field]] = defaultdict(dict)
         self._merged: dict[types.ThingType, dict[str, Field]] = {}
@@ -83,12 +84,12 @@ class Kinds:
                 with self.linked.report.collecting():
                     if isinstance(member, d.Field):
                         self._add(self._field(member, kind))
-                    elif isinstance(member, d.Players | d.Lasts | d.MainPlay | d.Option):
+                    elif isinstance(member, d.Players | d.Lasts | d.MainPlay | d.OptionalRule):
                         raise mistake("Out of place", member.span, f"`{name}` is not a scenario")
         with self.linked.report.collecting():
             self._narrow_neighbours()
         for name, term in self.linked.terms.items():
-            if isinstance(term, d.Field | d.Option):
+            if isinstance(term, d.Field | d.OptionalRule):
                 self.variables[name] = self._field(term, None)
         for field, declaration in list(self.declarations.items()):
             if isinstance(declaration, d.Field) and declaration.link:
@@ -109,9 +110,9 @@ class Kinds:
             self.declarations[field] = self.declarations[wider]
             self._add(field)
 
-    def _field(self, declaration: d.Field | d.Option, kind: types.Kind | None) -> Field:
+    def _field(self, declaration: d.Field | d.OptionalRule, kind: types.Kind | None) -> Field:
         name, type_ = declaration.name, self._field_type(declaration)
-        is_option = isinstance(declaration, d.Option)
+        is_option = isinstance(declaration, d.OptionalRule)
         changing = not isinstance(declaration, d.Field) or declaration.changing
         if not _is_storable(type_):
             cause = "a field holds numbers, text, yes or no, things, and lists of these"
@@ -122,7 +123,7 @@ class Kinds:
         self.declarations[field] = declaration
         return field
 
-    def _field_type(self, declaration: d.Field | d.Option) -> types.Type:
+    def _field_type(self, declaration: d.Field | d.OptionalRule) -> types.Type:
         if declaration.type:
             return self.type(declaration.type)
         if isinstance(declaration.default, x.Text):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from chitlang.dsl import code, types
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.constants import MAY_BE_NOTHING, wrong_type
-from chitlang.dsl.checking.scope import BROKEN, Mode, Scope, Typed
+from chitlang.dsl.checking.scope import BROKEN, Effects, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, signatures
 from chitlang.dsl.diagnostics import Label, RulesError, mistake
 from chitlang.dsl.program import Parameter, Site
@@ -41,7 +41,7 @@ class NameChecker(ABC):
         """A loop over `turn` is meant to change the variable `turn`, and would only hide it."""
         variable, linked = self.linked.terms.get(name.text), self.linked
         # What a later mod declares cannot make a mistake of the game's own names.
-        if not isinstance(variable, d.Field | d.Option) or linked.role_of(name) == "library":
+        if not isinstance(variable, d.Field | d.OptionalRule) or linked.role_of(name) == "library":
             return
         if linked.role_of(variable) != "mod" or variable.span.source == name.span.source:
             cause = "this would hide the game's own, and not change it"
@@ -125,7 +125,7 @@ class NameChecker(ABC):
         result = types.substitute(signature.result, found)
         if signature.is_question or (signature.is_builtin and signature.sort == "script"):
             return Typed(code.Call(span, name.text, checked), result)
-        if signature.sort == "script" and scope.mode is Mode.PURE:
+        if signature.sort == "script" and scope.effects is Effects.PURE:
             hint = "Name its result first with `let`, or make it a `value` if it changes nothing."
             raise mistake(
                 "This cannot happen here", span, "a script may change the game", hint=hint
@@ -220,7 +220,7 @@ def article(noun: str) -> str:
 
 
 def require_acting(span: Span, scope: Scope) -> None:
-    if scope.mode is Mode.PURE:
+    if scope.effects is Effects.PURE:
         hint = "Do it on a line of its own in a procedure, an event or a reaction."
         cause = "a value or a condition changes nothing and asks nothing"
         raise mistake("This cannot happen here", span, cause, hint=hint)

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from chitlang.dsl import code, types
 from chitlang.dsl.checking.names import refuse_miscount
-from chitlang.dsl.checking.scope import Mode, Scope, Typed
+from chitlang.dsl.checking.scope import Effects, Scope, Typed
 from chitlang.dsl.checking.signatures import Signature
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.diagnostics import mistake, suggestion
@@ -24,7 +24,7 @@ class Matcher:
         self._span = span
         self._tests: list[code.Expression] = []
         self._selves: types.Kind | None = None
-        self.scope = Scope(Mode.PURE, citation=", ".join(rule.about.citations))
+        self.scope = Scope(Effects.PURE, citation=", ".join(rule.about.citations))
         owner = checker.linked.owners.get(rule.name)
         if owner and owner.is_scenario:
             scenario = code.Constant(as_typed(owner.name.text))

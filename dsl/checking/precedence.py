@@ -42,9 +42,9 @@ class Precedence:
         self.ranks = {name: self._rank(rule) for name, rule in self.rules.items()}
         self.rules = {name: self.rules[name] for name in self._running_order()}
 
-    def _rule(self, written: d.Rule | d.Invariant) -> Rule:
+    def _rule(self, written: d.WrittenRule | d.Invariant) -> Rule:
         name, tags = written.name, set()
-        for clause in written.clauses if isinstance(written, d.Rule) else ():
+        for clause in written.clauses if isinstance(written, d.WrittenRule) else ():
             for tag in clause.tags if isinstance(clause, d.Tagged) else ():
                 with self._linked.report.collecting():
                     tags.add(self._linked.find(self._tags, tag, "tag").name.text)
@@ -65,7 +65,7 @@ class Precedence:
 
     def _orderings(self) -> Iterator[tuple[Name, d.Ordering]]:
         for written in self._linked.rules.values():
-            for clause in written.clauses if isinstance(written, d.Rule) else ():
+            for clause in written.clauses if isinstance(written, d.WrittenRule) else ():
                 if isinstance(clause, d.Ordering):
                     yield written.name, clause
         yield from ((each.rule, each.ordering) for each in self._linked.precedences)

@@ -8,7 +8,7 @@ from chitlang.dsl import code, types
 from chitlang.dsl.checking.names import article
 from chitlang.dsl.checking.patterns import Matcher
 from chitlang.dsl.checking.precedence import Precedence
-from chitlang.dsl.checking.scope import Mode
+from chitlang.dsl.checking.scope import Effects
 from chitlang.dsl.checking.signatures import MANNERS, Signature
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.diagnostics import Label, RulesError, mistake
@@ -45,7 +45,7 @@ class RuleChecker:
         exempts: list[tuple[Rule, str, d.Exempt]] = []
         for name, rule in precedence.rules.items():
             written = checker.linked.rules[name]
-            clauses = written.clauses if isinstance(written, d.Rule) else (written,)
+            clauses = written.clauses if isinstance(written, d.WrittenRule) else (written,)
             for index, clause in enumerate(clauses):
                 key = f"{name}/{index + 1}"
                 with checker.report.collecting():
@@ -131,7 +131,9 @@ class RuleChecker:
         return signature
 
     def _with_body(self, clause: Clause, written: Block, matcher: Matcher) -> Clause:
-        scope = evolve(matcher.scope, mode=Mode.ACTING, may_proceed=clause.action == "instead of")
+        scope = evolve(
+            matcher.scope, effects=Effects.ACTING, may_proceed=clause.action == "instead of"
+        )
         scope = evolve(scope, home=clause.rule.name)
         if clause.action == "whenever":
             scope = scope.after_change()  # Others that fired with it may have run first.

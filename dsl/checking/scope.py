@@ -17,7 +17,7 @@ Facts = Mapping[code.Expression, types.Type]
 """Narrower types that a test has established, as `x is Clan` does for `x`."""
 
 
-class Mode(Enum):
+class Effects(Enum):
     PURE = auto()
     ACTING = auto()
     SCRIPT = auto()
@@ -36,7 +36,7 @@ BROKEN = Typed(code.NOTHING, types.BROKEN)
 
 @frozen
 class Scope:
-    mode: Mode
+    effects: Effects
     citation: str = ""
     """Shown beside what the rule logs or rolls."""
     home: str = ""
@@ -70,7 +70,7 @@ class Scope:
 
     @property
     def pure(self) -> Scope:
-        return evolve(self, mode=Mode.PURE)
+        return evolve(self, effects=Effects.PURE)
 
     def after_change(self) -> Scope:
         """Once the game may have changed, only facts about locals and printed fields hold."""

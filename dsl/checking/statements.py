@@ -9,7 +9,7 @@ from chitlang.dsl import code, types
 from chitlang.dsl.checking.constants import wrong_type
 from chitlang.dsl.checking.expressions import ExpressionChecker
 from chitlang.dsl.checking.names import require_acting
-from chitlang.dsl.checking.scope import Mode, Scope, Typed
+from chitlang.dsl.checking.scope import Effects, Scope, Typed
 from chitlang.dsl.checking.scripts import script_statement
 from chitlang.dsl.diagnostics import mistake
 from chitlang.dsl.program import PICKER, PROCEED, Site
@@ -87,7 +87,7 @@ class StatementChecker(ExpressionChecker):
                 return self._pick(written, scope)
             case s.Menu():
                 return self._menu(written, scope)
-        if scope.mode is not Mode.SCRIPT:
+        if scope.effects is not Effects.SCRIPT:
             raise mistake("Only for examples", span, "this belongs in an `example` or a `script`")
         if isinstance(written, s.ForAny):
             return self._for_any(written, scope)
@@ -208,7 +208,7 @@ class StatementChecker(ExpressionChecker):
             match statement:
                 case s.Assign(target=x.Reference(name=name)) if name.text in scope.variables:
                     scope = scope.after_assigning(name.text)
-        return scope if scope.mode is Mode.PURE else scope.after_change()
+        return scope if scope.effects is Effects.PURE else scope.after_change()
 
     def _for_each(self, written: s.ForEach, scope: Scope) -> Flow:
         source = self.items(written.generator.source, scope)
@@ -251,7 +251,7 @@ class StatementChecker(ExpressionChecker):
         with self.report.collecting():
             require_acting(written.span, scope)
         scope, local = scope.with_local(written.name, wanted if written.pass_label else source.type)
-        call = self.action(written.span, "@pick", arguments, evolve(scope, mode=Mode.ACTING))
+        call = self.action(written.span, "@pick", arguments, evolve(scope, effects=Effects.ACTING))
         return _then(code.SetLocal(written.span, local, call), scope)
 
     def _menu(self, written: s.Menu, scope: Scope) -> Flow:

@@ -12,7 +12,8 @@ from chitlang.dsl.diagnostics import Report
 from chitlang.dsl.index.relations import Relations
 from chitlang.dsl.index.terms import Term, terms_in
 from chitlang.dsl.linking import ROLES, Linked
-from chitlang.dsl.parsing.parser import chunks, keywords, parse
+from chitlang.dsl.loading.parse_cache import parse
+from chitlang.dsl.parsing.parser import chunks, keywords
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Source, Span
 from chitlang.dsl.syntax import declarations as d

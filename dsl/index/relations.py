@@ -41,7 +41,7 @@ class Relations:
         self._linked, self._precedence = linked, Precedence(linked)
         for name in self._precedence.rules:
             rule = linked.rules[name]
-            for clause in rule.clauses if isinstance(rule, d.Rule) else ():
+            for clause in rule.clauses if isinstance(rule, d.WrittenRule) else ():
                 self._enter(rule, clause)
         for stated in linked.precedences:
             if stated.rule.text in linked.rules:

@@ -7,7 +7,8 @@ from functools import lru_cache
 from attrs import evolve, frozen
 
 from chitlang.dsl import limits
-from chitlang.dsl.parsing.parser import chunks, parse
+from chitlang.dsl.loading.parse_cache import parse
+from chitlang.dsl.parsing.parser import chunks
 from chitlang.dsl.source import Source, Span, without_comments
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
@@ -64,7 +65,9 @@ def sort_of(node: d.Named, within: str = "") -> str:
             return word
         case d.Field():
             return "field" if within else "variable"
-    return type(node).__name__.lower()
+    return {d.WrittenRule: "rule", d.OptionalRule: "option"}.get(
+        type(node), type(node).__name__.lower()
+    )
 
 
 def _guessed(chunk: Span) -> Term | None:

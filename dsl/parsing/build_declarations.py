@@ -89,8 +89,10 @@ class DeclarationBuilder(StatementBuilder):
 
     _in_play = d.InPlay
 
-    def _option(self, span: Span, name: x.Name, type_: Any, about: Any, default: Any) -> d.Option:
-        return d.Option(span, name, about, type_, default)
+    def _option(
+        self, span: Span, name: x.Name, type_: Any, about: Any, default: Any
+    ) -> d.OptionalRule:
+        return d.OptionalRule(span, name, about, type_, default)
 
     _thing_table = d.ThingTable
     _without = d.Without
@@ -213,8 +215,8 @@ class DeclarationBuilder(StatementBuilder):
 
     # Rules
 
-    def _rule(self, span: Span, name: x.Name, about: x.About, *clauses: d.Clause) -> d.Rule:
-        return d.Rule(span, name, about, clauses)
+    def _rule(self, span: Span, name: x.Name, about: x.About, *clauses: d.Clause) -> d.WrittenRule:
+        return d.WrittenRule(span, name, about, clauses)
 
     def _goal(self, span: Span, name: x.Name, about: x.About, *lines: d.Preference) -> d.Goal:
         return d.Goal(span, name, about, lines)

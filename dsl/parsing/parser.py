@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 from threading import RLock
@@ -17,18 +17,18 @@ from platformdirs import user_cache_path
 from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
 from chitlang.dsl.parsing.build_declarations import DeclarationBuilder
-from chitlang.dsl.parsing.layout import Layout, LayoutError
-from chitlang.dsl.parsing.shelf import shelved
-from chitlang.dsl.parsing.slips import explain, keywords_among
+from chitlang.dsl.parsing.indentation import Indentation, IndentError
+from chitlang.dsl.parsing.syntax_errors import explain, keywords_among
 from chitlang.dsl.source import Source, Span
 from chitlang.dsl.syntax.declarations import Comment, File
 from chitlang.dsl.syntax.expressions import Node
 
+Parsed = tuple[File, tuple[Diagnostic, ...]]
+
 _DECLARATION_START = re.compile(r"^[^\s#)\]]", re.MULTILINE)
 _CONTENT = re.compile(r"^[^\S\n]*([^\s#])", re.MULTILINE)
-_DRAFTS_KEPT = 16
-_layout = Layout()
-_layout_in_use = RLock()
+_indentation = Indentation()
+_indentation_in_use = RLock()
 
 
 def _bound_keyword(terminal: TerminalDef) -> None:
@@ -48,7 +48,7 @@ def _lark() -> Lark:
         files("chitlang.dsl.parsing").joinpath("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
         start=["declaration", "inserted"],
-        postlex=_layout,
+        postlex=_indentation,
         propagate_positions=True,
         edit_terminals=_bound_keyword,
         cache=cache_file,
@@ -68,15 +68,10 @@ def opening_keywords() -> frozenset[str]:
     return frozenset(keywords_among(parser.accepts(), _lark()))
 
 
-def parse(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
-    """Every declaration that parses, and a diagnostic for each one that does not."""
-    return _parse_file(source) if source.is_draft else _parse_saved(source)
-
-
 def tokens(source: Source) -> list[tuple[str, Span]]:
     """Each terminal's name and place, in a file that parses."""
     found = []
-    with _layout_in_use:
+    with _indentation_in_use:
         for chunk in chunks(source):
             parser = _lark().parse_interactive(chunk.text + "\n", start="declaration")
             for token in parser.iter_parse():
@@ -91,13 +86,8 @@ def chunks(source: Source) -> list[Span]:
     return [Span(source, start, end) for start, end in pairwise(starts)]
 
 
-@lru_cache(maxsize=limits.FILES)
-def _parse_saved(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
-    return shelved(source, _parse_file)
-
-
-@lru_cache(maxsize=_DRAFTS_KEPT)
-def _parse_file(source: Source) -> tuple[File, tuple[Diagnostic, ...]]:
+def parse_file(source: Source) -> Parsed:
+    """Every declaration that parses, and a diagnostic for each one that does not."""
     declarations: list[Node] = []
     comments: list[Comment] = []
     diagnostics: list[Diagnostic] = []
@@ -131,14 +121,14 @@ def _parse(span: Span, start: str, comments: list[Comment]) -> Node:
     def at(offset: int, length: int) -> Span:
         return Span(span.source, span.start + offset, span.start + offset + length)
 
-    with _layout_in_use:
+    with _indentation_in_use:
         try:
             tree = _lark().parse(span.text + "\n" * (start == "declaration"), start=start)
-        except LayoutError as error:
+        except IndentError as error:
             raise mistake(error.title, at(error.offset, 1), error.cause, hint=error.hint) from None
         except UnexpectedInput as error:
-            raise explain(error, span, _layout.continued_at, _lark()) from None
-        comments += [Comment(at(offset, len(text)), text) for offset, text in _layout.comments]
+            raise explain(error, span, _indentation.continued_at, _lark()) from None
+        comments += [Comment(at(offset, len(text)), text) for offset, text in _indentation.comments]
     _refuse_deep(tree, span)
     builder = DeclarationBuilder(span, lambda inner: _parse(inner, "inserted", []))
     try:

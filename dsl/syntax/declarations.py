@@ -104,7 +104,7 @@ class Named(Node):
 
 
 @frozen
-class Rule(Named):
+class WrittenRule(Named):
     clauses: tuple[Clause, ...]
 
 
@@ -155,7 +155,7 @@ class Field(Named):
 
 
 @frozen
-class Option(Named):
+class OptionalRule(Named):
     type: TypeSyntax | None
     default: Expression
 

@@ -11,7 +11,6 @@ from chitlang.dsl.program import Program
 from chitlang.interpreter.analysis import intervals
 from chitlang.interpreter.analysis.intervals import Estimate
 from chitlang.interpreter.analysis.matches import Match
-from chitlang.interpreter.testing.examples import own_rules
 
 _FEWEST_TO_COMPARE = 10
 
@@ -68,7 +67,7 @@ class Balance:
                 sum(name in fired for fired in traced),
                 fmean(fired.get(name, 0) for fired in traced),
             )
-            for name in (own_rules(program) if traced else ())
+            for name in (program.own_rules if traced else ())
         )
         self.rules = sorted(uses, key=lambda use: (-use.times, use.name))
 

@@ -12,10 +12,10 @@ from attrs import Factory, frozen
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter.bots import answer, bot_named
-from chitlang.interpreter.decisions import Option
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.decisions import Option
+from chitlang.interpreter.play.setup import settle
 from chitlang.interpreter.rules import Rules, rules_from
-from chitlang.interpreter.setup import settle
 
 Item = TypeVar("Item")
 _SECONDS_TO_CONNECT = 10

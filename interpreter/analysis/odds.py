@@ -14,12 +14,15 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing, natural_order
-from chitlang.interpreter import chances
+from chitlang.dsl.values import Items
 from chitlang.interpreter.analysis.intervals import independent_trials, share
-from chitlang.interpreter.blame import Blaming
-from chitlang.interpreter.decisions import Decision, Option
 from chitlang.interpreter.explaining.questions import Reader
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play import chances
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.decisions import Decision, Option
+from chitlang.interpreter.play.scripts import run_script
+from chitlang.interpreter.play.setup import for_example, opening_state
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.occasions import rest_of
@@ -27,9 +30,7 @@ from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.scripts import run_script
-from chitlang.interpreter.setup import for_example, opening_state
-from chitlang.interpreter.sight import sight_of
+from chitlang.interpreter.secrecy.sight import sight_of
 
 SAMPLES = 2_000
 # A deal costs about as much as the game has things.
@@ -87,7 +88,7 @@ class Odds:
 
 def of_game(game: Game, player: int, query: Query, after: Option | None = None) -> Odds:
     """As a player could work them out: from imagined games, and after an option if one is given."""
-    affordable = _THINGS_DEALT // max(1, len(game.state.code.program.things))
+    affordable = _THINGS_DEALT // max(1, len(game.program.things))
     number = max(_FEWEST_DEALS, min(affordable, _MOST_DEALS)) if game.keeps_secrets else 1
     deals = [game.imagine(player, seed).state for seed in range(number)]
     if after:
@@ -112,7 +113,7 @@ class _FirstDieError(Exception):
     pass
 
 
-class _Stopper(Probe):
+class _Stopper(Probe[State]):
     def throwing(self, state: State) -> None:
         raise _FirstDieError
 
@@ -158,7 +159,7 @@ def _in_order(odds: dict[Hashable, Fraction]) -> dict[str, Fraction]:
 
 def _contest(state: State) -> tuple[str, Thing | None] | None:
     """The outermost event or sequence that is about something with an `outcome`."""
-    program, outcome = state.code.program, state.code.function("outcome")
+    program, outcome = state.engine.program, state.engine.function("outcome")
     if not program.is_set("outcome"):
         return _rolling_in(state)
     for cause in (each for each in state.causes if each.name in program.occasions):
@@ -170,7 +171,7 @@ def _contest(state: State) -> tuple[str, Thing | None] | None:
 
 def _rolling_in(state: State) -> tuple[str, None] | None:
     """A game that names no outcomes has its events, or else the procedure that is rolling."""
-    program = state.code.program
+    program = state.engine.program
     names = [cause.name for cause in state.causes if cause.is_event]
     if isinstance(state.pending, Rolling):
         routines = (program.routines.get(frame.routine) for frame in reversed(state.frames))
@@ -182,7 +183,7 @@ def _rolling_in(state: State) -> tuple[str, None] | None:
 def _cut_short(state: State, through: str | None, whole: bool) -> tuple[str, Thing | None]:
     """Drops all that would follow, so that play finishes when this does."""
     contest, subject = _contest(state) or (None, None)
-    name, known = through or contest, state.code.program
+    name, known = through or contest, state.engine.program
     for number, frame in enumerate(state.frames):
         rest = rest_of(frame.variables, name or "") if frame.routine == "@agenda" else None
         if rest or frame.routine == name:
@@ -204,16 +205,17 @@ def _judge(
 ) -> Callable[[State], str]:
     if not (of or subject):
         return lambda state: "; ".join(_changes(start, state, seat)) or "Nothing changes"
-    name, arguments = "outcome", (subject,)
+    name = "outcome"
+    arguments: Items = (subject,)
     if of:
         name, *words = of.replace("(", " ").replace(")", " ").replace(",", " ").split() or [""]
-        if not (asked := start.code.program.questions.get(name)):
-            hint = suggestion(name, start.code.program.questions)
+        if not (asked := start.engine.program.questions.get(name)):
+            hint = suggestion(name, start.engine.program.questions)
             raise ChitError(f"There is no value `{name}`. {hint}".strip())
         arguments = Reader(start, seat).arguments(name, asked.parameters, words)
 
     def judge(state: State) -> str:
-        return sight_of(state, seat).say(state.code.function(name)(state, 0, *arguments))
+        return sight_of(state, seat).say(state.engine.function(name)(state, 0, *arguments))
 
     return judge
 
@@ -223,7 +225,7 @@ def _changes(start: State, state: State, seat: int | None) -> Iterator[str]:
     gone = (thing for thing in state.gone - start.gone if thing.serial <= start.serial)
     yield from sorted(f"{before.say(thing)} is gone" for thing in gone)
     yield from sorted(f"{sight.say(thing)} appears" for thing in {*state.made} - {*start.made})
-    for field in (each for each in state.code.program.fields if not each.listed):
+    for field in (each for each in state.engine.program.fields if not each.listed):
         old, new = start.columns[field.slot], state.columns[field.slot]
         things = () if old is new else old.keys() | new.keys()
         yield from sorted(

@@ -8,8 +8,8 @@ from random import Random
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.bots.greedy import greedy
 from chitlang.interpreter.bots.search import search
-from chitlang.interpreter.decisions import Option
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.decisions import Option
 
 Bot = Callable[[Game, Random], Option]
 """Answers a game's decision, using dice of its own."""
@@ -45,7 +45,7 @@ def bot_named(name: str, timed: bool = True) -> Bot:
 
 def _repeatable_search(game: Game, random: Random) -> Option:
     """Playouts that goals guide are slower, and each tells more."""
-    guided = game.state.code.program.has_goals
+    guided = game.program.has_goals
     return search(game, random, playouts=_GUIDED_PLAYOUTS if guided else _BLIND_PLAYOUTS)
 
 

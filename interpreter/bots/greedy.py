@@ -3,10 +3,10 @@
 from contextlib import suppress
 from random import Random
 
-from chitlang.interpreter.chances import by_goals
-from chitlang.interpreter.decisions import Option
-from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.chances import by_goals
+from chitlang.interpreter.play.decisions import Option
+from chitlang.interpreter.runtime.faults import FaultError
 
 _MOST_TRIED = 30
 
@@ -14,7 +14,7 @@ _MOST_TRIED = 30
 def greedy(game: Game, random: Random) -> Option:
     decision = game.decision
     assert decision
-    if not game.state.code.program.has_goals:
+    if not game.program.has_goals:
         return _winning_move(game, random) or random.choice(decision.options)
     if not decision.has_goals:
         return random.choice(by_goals(decision))

@@ -15,13 +15,13 @@ from typing import NamedTuple
 from attrs import Factory, define
 
 from chitlang.dsl import limits
-from chitlang.interpreter.blame import Blaming
 from chitlang.interpreter.bots.greedy import greedy
-from chitlang.interpreter.chances import by_goals, played_one
-from chitlang.interpreter.decisions import Decision, Option
-from chitlang.interpreter.faults import FaultError
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.chances import by_goals, played_one
+from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.state import State
 
@@ -71,7 +71,7 @@ class _Tree:
         self.root = _Node()
         self._random, self._players = random, game.players
         self._is_open = not game.keeps_secrets
-        self._has_goals = game.state.code.program.has_goals
+        self._has_goals = game.program.has_goals
 
     def verdict(self, seat: int) -> str | None:
         """None if too little was seen to overrule the goals."""
@@ -151,6 +151,6 @@ class _Tree:
             winners = state.winners or players
             return [(player in winners) / len(winners) for player in players]
         state.steps = limits.STEPS
-        scores = [state.code.function("prospects")(state, 0, player) for player in players]
+        scores = [state.engine.function("prospects")(state, 0, player) for player in players]
         weights = [exp(score - max(scores)) for score in scores]
         return [weight / sum(weights) for weight in weights]

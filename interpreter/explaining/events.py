@@ -12,8 +12,9 @@ from chitlang.interpreter.explaining.line_figures import figures_in
 from chitlang.interpreter.explaining.recorder import Happening, Recorder
 from chitlang.interpreter.explaining.watching import Voice
 from chitlang.interpreter.explaining.workings import Inquiry
-from chitlang.interpreter.history import Moment
-from chitlang.interpreter.runtime.state import Cause, LogEntry, State
+from chitlang.interpreter.play.history import Moment
+from chitlang.interpreter.runtime.records import Cause, LogEntry
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
 
 _MOST_REPLAYED = 300
@@ -51,7 +52,7 @@ def why_stored(present: Moment, field: Field, thing: Thing | None, seat: int | N
         voice = Voice(state, seat)
         return (not thing or voice.sees(thing)) and voice.sees_field(field, thing)
 
-    voice, program = Voice(present.state, seat), present.state.code.program
+    voice, program = Voice(present.state, seat), present.state.engine.program
     subject = (thing,) if thing else ()
     source = reference(program, Entry(field.name, field.about, field.span))
     if not is_seen(present.state):

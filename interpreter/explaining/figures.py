@@ -9,7 +9,7 @@ from chitlang.dsl import types
 from chitlang.dsl.program import Entry
 from chitlang.interpreter.explaining.answers import Explanation, reference
 from chitlang.interpreter.explaining.workings import UNKNOWN, Inquiry, Step, Working
-from chitlang.interpreter.runtime.position import things_in
+from chitlang.interpreter.runtime.walking import things_in
 
 HIDDEN = Explanation("Something that you cannot see may also bear on this.")
 

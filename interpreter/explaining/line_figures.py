@@ -11,7 +11,7 @@ from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.figures import HIDDEN, told
 from chitlang.interpreter.explaining.recorder import Asked, Happening
 from chitlang.interpreter.explaining.workings import Inquiry
-from chitlang.interpreter.runtime.position import things_in
+from chitlang.interpreter.runtime.walking import things_in
 
 _NUMBER = re.compile(r"(?<![\w(-])-?\d+(?:/\d+)?(?![\w*!)-])")
 

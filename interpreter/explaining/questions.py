@@ -8,23 +8,25 @@ from typing import Any
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Parameter
-from chitlang.dsl.things import Thing, type_of
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Items, plain_values, type_of
+from chitlang.dsl.words import folded
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.events import why_logged, why_stored
 from chitlang.interpreter.explaining.figures import told
 from chitlang.interpreter.explaining.refusals import why_not
 from chitlang.interpreter.explaining.watching import Voice
 from chitlang.interpreter.explaining.workings import Inquiry
-from chitlang.interpreter.history import Moment
+from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.text import folded, plain_values
+from chitlang.interpreter.runtime.walking import things_in
 
 _WORD = re.compile(r'"[^"]*"|[^\s(),;]+')
 
 
 def explain(present: Moment, question: str, seat: int | None) -> Explanation:
     question = re.sub(r"(?i)^why\b", "", question.strip()).strip(" ?")
-    state, program = present.state, present.state.code.program
+    state, program = present.state, present.state.engine.program
     words = _WORD.findall(question.lower())
     if words[:1] == ["not"]:
         return why_not(present, Reader(state, seat).thing(" ".join(words[1:])), seat)
@@ -44,7 +46,7 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
         parameters = (Parameter("thing", field.kind.type),) if field.kind else ()
         with suppress(ChitError):
             subject = Reader(state, seat).arguments(name, parameters, given)
-            return why_stored(present, field, subject[0] if subject else None, seat)
+            return why_stored(present, field, next(iter(things_in(subject)), None), seat)
     try:
         return why_logged(present, question.strip('"'), seat)
     except ChitError as error:
@@ -55,7 +57,7 @@ class Reader:
     def __init__(self, state: State, seat: int | None) -> None:
         self._voice = Voice(state, seat)
         self._things = [thing for thing in state.members("Thing") if self._voice.sees(thing)]
-        self._aliases = state.code.program.aliases
+        self._aliases = state.engine.program.aliases
 
     def thing(self, word: str) -> Thing:
         found = self._named(word)
@@ -74,9 +76,7 @@ class Reader:
         whole = [thing for thing, title in titles.items() if word in (title, folded(thing.name))]
         return whole or [thing for thing, title in titles.items() if word and word in title]
 
-    def arguments(
-        self, name: str, parameters: tuple[Parameter, ...], words: list[str]
-    ) -> tuple[Any, ...]:
+    def arguments(self, name: str, parameters: tuple[Parameter, ...], words: list[str]) -> Items:
         """A parameter that only one thing could fill may be left out."""
         words = self._with_titles_joined(words) if len(words) > len(parameters) else words
         found, spare = [], len(parameters) - len(words)

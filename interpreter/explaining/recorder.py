@@ -6,19 +6,21 @@ from typing import Any, NamedTuple
 from chitlang.dsl.program import Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field
-from chitlang.interpreter.engine import engine_of
+from chitlang.dsl.values import Items
+from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.explaining.taint import Taint
 from chitlang.interpreter.explaining.watching import Deferred, Watcher
-from chitlang.interpreter.history import Moment, again
-from chitlang.interpreter.runtime.position import things_in
-from chitlang.interpreter.runtime.state import Cause, State
+from chitlang.interpreter.play.history import Moment, again
+from chitlang.interpreter.runtime.records import Cause
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.walking import things_in
 
 _MOST_CARRIED = 12
 
 
 class Asked(NamedTuple):
     question: Question
-    arguments: tuple[Any, ...]
+    arguments: Items
     state: State
     is_tainted: bool
     """Whether a figure among its arguments could have come from a secret."""
@@ -67,10 +69,10 @@ class Recorder(Watcher):
             moment = again(past, moment)
         self.state = moment.state
 
-    def ask(self, state: State, question: Question, given: tuple[Any, ...], work: Deferred) -> Any:
+    def ask(self, state: State, question: Question, given: Items, work: Deferred) -> Any:
         self._depth += 1
         try:
-            answers = state.memory(0)
+            answers = state.remembered(0)
             if (result := answers.get((question, given), self)) is self:
                 result = answers[question, given] = work()
         finally:

@@ -6,17 +6,18 @@ from typing import Any, TypeGuard
 
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.things import Thing, type_of
-from chitlang.interpreter.blame import paused_at
-from chitlang.interpreter.decisions import Decision
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import type_of
 from chitlang.interpreter.explaining.answers import Explanation, reference
 from chitlang.interpreter.explaining.figures import step, told
 from chitlang.interpreter.explaining.recorder import Recorder
 from chitlang.interpreter.explaining.workings import Inquiry, Working
-from chitlang.interpreter.history import Moment
+from chitlang.interpreter.play.blame import paused_at
+from chitlang.interpreter.play.decisions import Decision
+from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.runtime.pauses import Asking
-from chitlang.interpreter.runtime.position import things_in
 from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.walking import things_in
 
 _MOST_MOMENTS = 6
 _MOST_CONSULTED = 3
@@ -140,7 +141,7 @@ def _forbidding(inquiry: Inquiry, workings: list[Working]) -> tuple[Explanation,
 
 
 def _asker(state: State) -> Iterator[Explanation]:
-    program = state.code.program
+    program = state.engine.program
     for span in paused_at(state):
         if not program.is_library(span) and (entry := program.entry_at(span)):
             text = f"The choices come from {program.in_words(entry.name)}"

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from chitlang.dsl.things import Field, Thing
-from chitlang.interpreter.engine import Engine
-from chitlang.interpreter.lowering.writing import Mode
+from chitlang.dsl.values import Items
+from chitlang.interpreter.compiler.engine import Engine
+from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.sight import sight_of
+from chitlang.interpreter.secrecy.sight import sight_of
 
 
 def _are_things(value: Any) -> bool:
@@ -33,7 +34,7 @@ class Taint:
     def began(self, state: State) -> None:
         self._at_beginning.setdefault(id(state.causes[-1]), self._touches)
         self._at_last_beginning = self._touches
-        state.memory(0).clear()  # A remembered answer would hide what it read.
+        state.remembered(0).clear()  # A remembered answer would hide what it read.
 
     def read(self, state: State, subjects: Iterable[Any], field: Field | None = None) -> None:
         if not self._matters or self._touches > self._at_last_beginning:
@@ -42,7 +43,7 @@ class Taint:
         is_hidden = any(isinstance(each, Thing) and not sight.sees(each) for each in subjects)
         self._touches += is_hidden or bool(field and field.secrecy)
 
-    def reaches(self, state: State, arguments: tuple[Any, ...]) -> bool:
+    def reaches(self, state: State, arguments: Items) -> bool:
         """Things are left aside: each is either seen or not."""
         if not self._matters or _are_things(arguments):
             return False

@@ -6,25 +6,26 @@ from typing import Any
 from chitlang.dsl.program import Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field
-from chitlang.interpreter.engine import engine_of
-from chitlang.interpreter.lowering.writing import Mode
+from chitlang.dsl.values import Items
+from chitlang.interpreter.compiler.engine import engine_of
+from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.sight import sight_of
+from chitlang.interpreter.secrecy.sight import sight_of
 
 Deferred = Callable[[], Any]
 _LONGEST_LIST = 3
 
 
-class Watcher(Probe):
+class Watcher(Probe[State]):
     def __init__(self, state: State, seat: int | None) -> None:
         """With no seat, the watcher is a referee."""
         super().__init__(None, state.probe.knocked_out if state.probe else frozenset())
-        self.seat, self.program = seat, state.code.program
+        self.seat, self.program = seat, state.engine.program
         self.state = engine_of(state).in_mode(Mode.EXPLAINING).adopt(state, self)
 
-    def ask(self, state: State, question: Question, given: tuple[Any, ...], work: Deferred) -> Any:
+    def ask(self, state: State, question: Question, given: Items, work: Deferred) -> Any:
         return work()
 
     def attempt(self, test: Deferred) -> Any:
@@ -47,16 +48,16 @@ class Voice:
     def __init__(self, state: State, seat: int | None) -> None:
         sight = sight_of(state, seat)
         self.sees, self.sees_field, self._say = sight.sees, sight.sees_field, sight.say
-        self.words = state.code.program.in_words
+        self.words = state.engine.program.in_words
 
     def __call__(self, value: Any) -> str:
         return self._say(value)
 
-    def call(self, name: str, arguments: tuple[Any, ...]) -> str:
+    def call(self, name: str, arguments: Items) -> str:
         given = "; ".join(map(self._in_short, arguments))
         return f"{self.words(name)} ({given})" if given else self.words(name)
 
-    def answer(self, name: str, arguments: tuple[Any, ...], result: Any) -> str:
+    def answer(self, name: str, arguments: Items, result: Any) -> str:
         said = f"? {self(result).capitalize()}" if type(result) is bool else f" is {self(result)}"
         return self.call(name, arguments) + said
 

@@ -16,12 +16,14 @@ from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Guard, Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
-from chitlang.interpreter.blame import Blaming
+from chitlang.dsl.values import Items, Number, Value
 from chitlang.interpreter.explaining.watching import Deferred, Voice, Watcher
-from chitlang.interpreter.faults import RunawayError, TroubleError
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.occasions import due
-from chitlang.interpreter.runtime.position import things_in
-from chitlang.interpreter.runtime.state import Cause, State
+from chitlang.interpreter.runtime.records import Cause
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.walking import things_in
 
 UNKNOWN: Any = object()
 
@@ -47,7 +49,7 @@ class Search(NamedTuple):
 @define(eq=False)
 class Working:
     question: Question
-    arguments: tuple[Any, ...]
+    arguments: Items
     base: Any = UNKNOWN
     result: Any = UNKNOWN
     steps: list[Step] = Factory(list)
@@ -72,13 +74,13 @@ class Inquiry(Watcher):
         super().__init__(state, seat)
         self.voice = Voice(state, seat)
         self._open: list[Working] = []
-        self._done: dict[tuple[Question, tuple[Any, ...]], Working] = {}
+        self._done: dict[tuple[Question, Items], Working] = {}
         self._within_revealed = 0
 
-    def work_out(self, question: Question, arguments: tuple[Any, ...]) -> Working:
+    def work_out(self, question: Question, arguments: Items) -> Working:
         self.state.steps = limits.STEPS
         with Blaming(self.state) as state, suppress(UnseenError):
-            state.code.function(question.name)(state, 0, *arguments)
+            state.engine.function(question.name)(state, 0, *arguments)
         return self._done[question, arguments]
 
     def is_due(self, clause: Clause, cause: Cause) -> bool:
@@ -88,7 +90,7 @@ class Inquiry(Watcher):
             subjects = [each.subject for each in due(state, 0, clause, cause.arguments[1:])]
         return cause.subject in subjects and not self._hides(cause.subject)
 
-    def ask(self, state: State, question: Question, given: tuple[Any, ...], work: Deferred) -> Any:
+    def ask(self, state: State, question: Question, given: Items, work: Deferred) -> Any:
         if self._within_revealed:
             return work()
         working = self._done.get((question, given)) or self._work(question, given, work)
@@ -100,7 +102,7 @@ class Inquiry(Watcher):
             raise UnseenError
         return working.result
 
-    def _work(self, question: Question, given: tuple[Any, ...], work: Deferred) -> Working:
+    def _work(self, question: Question, given: Items, work: Deferred) -> Working:
         self._open.append(working := Working(question, given))
         try:
             working.result = work()
@@ -108,7 +110,7 @@ class Inquiry(Watcher):
             working.is_partial = True
         finally:
             self._open.pop()
-        if question.revealed and working.is_partial and self.voice.sees(given[0]):
+        if question.revealed and working.is_partial and not self._hides(given[0]):
             working = Working(question, given, result=self._unwatched(work))
         self._done[question, given] = working
         return working
@@ -145,14 +147,14 @@ class Inquiry(Watcher):
         self,
         state: State,
         clause: Clause,
-        arguments: tuple[Any, ...],
+        arguments: Items,
         exemption: Guard | None = None,
         amount: Any = None,
     ) -> None:
         if self._open and not self._within_revealed:
             self._open[-1].steps.append(Step(clause, exemption, amount))
 
-    def searched(self, start: Any, allowance: Any, routes: tuple[Any, ...]) -> None:
+    def searched(self, start: Value, allowance: Number, routes: tuple[Items, ...]) -> None:
         if self._open and not self._within_revealed:
             reached = frozenset((start, *(route[-1] for route in routes)))
             self._open[-1].searches.append(Search(start, allowance, reached))

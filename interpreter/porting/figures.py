@@ -12,10 +12,10 @@ from attrs import evolve
 from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import suggestion
 from chitlang.dsl.things import Thing
+from chitlang.dsl.values import plain_id
 from chitlang.dsl.writing import literal
 from chitlang.interpreter.porting.names import DASHES, signs_in, slug
 from chitlang.interpreter.porting.sheets import Cell
-from chitlang.interpreter.runtime.text import plain_id
 
 _YES = {"yes", "y", "true", "x", "\N{CHECK MARK}"}
 _NO = {"no", "n", "false"}

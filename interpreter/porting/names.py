@@ -7,10 +7,10 @@ from functools import cache
 from unicodedata import normalize
 
 from chitlang.dsl.checking.checker import census_of
-from chitlang.dsl.files import STDLIB
-from chitlang.dsl.library import gather
 from chitlang.dsl.linking import RESERVED_WORDS
-from chitlang.dsl.parsing.parser import parse
+from chitlang.dsl.loading.files import STDLIB
+from chitlang.dsl.loading.library import gather
+from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.source import Source
 from chitlang.interpreter.porting.sheets import Cell
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
+from chitlang.dsl.loading.library import library_homes
 from chitlang.dsl.writing import BLANK, INDENT, aligned, literal
 from chitlang.interpreter.porting.columns import Columns
 from chitlang.interpreter.porting.figures import is_blank, parts
 from chitlang.interpreter.porting.names import field_name, slug, thing_name
 from chitlang.interpreter.porting.sheets import Cell, Sheet
 
-_LIBRARY_KINDS = {"Unit": "stacks", "Area": "areas", "Card": "decks"}
 _ROAD = "by_"
 _SPELLINGS = {"neighbors": "neighbours", "adjacent": "neighbours", "at": "name"}
 
@@ -79,9 +79,10 @@ def declared(sheet: Sheet, kind: str, reader: Columns) -> list[str]:
             reader.refuse_stray_words(heading, cells)
             sort, table[field_name(heading)] = reader.read(heading, cells)
         fields.append(f"{INDENT}{field_name(heading)}: {sort}")
-    opening = f"extend {kind}" if kind in _LIBRARY_KINDS or adds_figures else f"kind {kind}"
-    if kind in _LIBRARY_KINDS:
-        reader.uses.add(_LIBRARY_KINDS[kind])
+    home = library_homes().get(kind)
+    opening = f"extend {kind}" if home or adds_figures else f"kind {kind}"
+    if home and home != "prelude":
+        reader.uses.add(home)
     if borders:
         table["neighbours"] = _neighbours(names, borders, kind)
         reader.uses.add("areas")

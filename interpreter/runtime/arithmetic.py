@@ -6,12 +6,11 @@ from math import ceil, floor
 from typing import Any
 
 from chitlang.dsl import limits
-from chitlang.interpreter.faults import TroubleError
+from chitlang.dsl.values import Items, Number, Value
+from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
 
-Number = int | Fraction
-Items = tuple[Any, ...]
 _SHORT = 16
 
 
@@ -55,7 +54,7 @@ def joined(state: State, depth: int, one: Items, other: Items) -> Items:
     return one + other
 
 
-@builtin("@without")
+@builtin("@without", tells_apart=(1,))
 def without(state: State, depth: int, items: Items, unwanted: Items) -> Items:
     barred = set(state.charge(unwanted))
     return tuple([item for item in state.charge(items) if item not in barred])
@@ -68,7 +67,7 @@ def whole_numbers(state: State, depth: int, low: int, high: int) -> Items:
 
 
 @builtin("@collected")
-def collected(state: State, depth: int, items: list[Any]) -> Items:
+def collected(state: State, depth: int, items: list[Value]) -> Items:
     refuse_long(len(items))
     return tuple(items)
 

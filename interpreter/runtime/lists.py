@@ -1,16 +1,15 @@
 """Built-ins for lists and lookups."""
 
 from collections.abc import Callable
-from typing import Any
 
 from chitlang.dsl.program import Table
-from chitlang.interpreter.faults import TroubleError
-from chitlang.interpreter.runtime.arithmetic import Items, Number
+from chitlang.dsl.values import Items, Number, Value
+from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import phrase
 
-Score = Callable[[State, int, Any], Number]
+Score = Callable[[State, int, Value], Number]
 
 
 @builtin("count")
@@ -19,27 +18,27 @@ def count(state: State, depth: int, items: Items) -> int:
 
 
 @builtin("first")
-def first(state: State, depth: int, items: Items) -> Any:
+def first(state: State, depth: int, items: Items) -> Value:
     return items[0] if items else None
 
 
 @builtin("last")
-def last(state: State, depth: int, items: Items) -> Any:
+def last(state: State, depth: int, items: Items) -> Value:
     return items[-1] if items else None
 
 
 @builtin("nth")
-def nth(state: State, depth: int, items: Items, position: int) -> Any:
+def nth(state: State, depth: int, items: Items, position: int) -> Value:
     return items[position - 1] if 0 < position <= len(items) else None
 
 
 @builtin("@part")
-def part(state: State, depth: int, items: Items, index: int) -> Any:
+def part(state: State, depth: int, items: Items, index: int) -> Value:
     return items[index]
 
 
-@builtin("position")
-def position(state: State, depth: int, items: Items, item: Any) -> int | None:
+@builtin("position", tells_apart=(1,))
+def position(state: State, depth: int, items: Items, item: Value) -> int | None:
     return items.index(item) + 1 if item in state.charge(items) else None
 
 
@@ -58,7 +57,7 @@ def back_to_front(state: State, depth: int, items: Items) -> Items:
     return state.charge(items[::-1])
 
 
-@builtin("distinct")
+@builtin("distinct", tells_apart=(0,))
 def distinct(state: State, depth: int, items: Items) -> Items:
     return tuple(dict.fromkeys(state.charge(items)))
 
@@ -76,14 +75,14 @@ def highest(state: State, depth: int, items: Items, score: Score) -> Items:
 
 
 @builtin("@the")
-def the(state: State, depth: int, value: Any) -> Any:
+def the(state: State, depth: int, value: Value) -> Value:
     if value is None:
         raise TroubleError("Something is missing", "what `the` promises is not there")
     return value
 
 
 @builtin("@look_up")
-def look_up(state: State, depth: int, table: Table, *wanted: Any) -> Any:
+def look_up(state: State, depth: int, table: Table, *wanted: Value) -> Value:
     state.spend(sum(map(len, table.axes)))
     row, column, *_ = *table.cell_for(wanted), 0
     if row is not None and column is not None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from chitlang.dsl import limits
-from chitlang.interpreter.runtime.blind import lot_for
+from chitlang.interpreter.runtime.lots import lot_for
 from chitlang.interpreter.runtime.pauses import Asking, GameEndedError, Rolling, log_outcome
 from chitlang.interpreter.runtime.state import PAUSED, State
 
@@ -21,7 +21,7 @@ def resume(state: State, answer: Any) -> None:
     pending, state.pending = state.pending, None
     if type(pending) is Asking and not pending.is_forced:
         state.steps = limits.STEPS
-        if state.code.has_secrets and (lot := lot_for(state, pending, answer)):
+        if state.engine.has_secrets and (lot := lot_for(state, pending, answer)):
             state.pending = lot
             return
     else:
@@ -38,7 +38,7 @@ def _run(state: State, result: Any, first: Callable[[], Any] | None = None) -> N
             result = first()
         while result is not PAUSED and (frames := state.frames):
             (routine, point, variables, depth), state.frames = frames[-1], frames[:-1]
-            function = state.code.function(routine)
+            function = state.engine.function(routine)
             result = function(state, depth, point=point, saved=variables, got=result)
     except GameEndedError:
         state.frames = ()

@@ -3,8 +3,8 @@
 from typing import Any
 
 from chitlang.dsl.program import Clause, Guard
-from chitlang.interpreter.faults import conflict
-from chitlang.interpreter.runtime.arithmetic import Items, Number
+from chitlang.dsl.values import Items, Number
+from chitlang.interpreter.runtime.faults import conflict
 from chitlang.interpreter.runtime.occasions import unbeaten
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State

@@ -7,29 +7,24 @@ serves as the frame when play pauses.
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
-from typing import Any, NamedTuple
+from typing import Any
 
 from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import Label
 from chitlang.dsl.program import Clause
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.faults import TroubleError, conflict
-from chitlang.interpreter.runtime.arithmetic import Items
-from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import PAUSED, Cause, State
+from chitlang.dsl.values import Items
+from chitlang.interpreter.runtime.faults import TroubleError, conflict
+from chitlang.interpreter.runtime.records import Cause, Reaction
+from chitlang.interpreter.runtime.registry import Pause, builtin
+from chitlang.interpreter.runtime.state import CAUSES, PAUSED, State
 from chitlang.interpreter.runtime.text import phrase
 
 Agenda = tuple[tuple[Any, ...], ...]
 _NO_TAGS = frozenset[str]()
 
 
-class Reaction(NamedTuple):
-    clause: Clause
-    subject: Thing | None
-    arguments: Items
-
-
-@builtin("@agenda")
+@builtin("@agenda", pauses=Pause.IN_WHAT_IT_RUNS)
 def work(state: State, depth: int, *, saved: Agenda, **resumed: Any) -> Any:
     agenda = saved
     while agenda:
@@ -73,7 +68,7 @@ def rest_of(agenda: Agenda, name: str) -> Agenda | None:
 
 def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
     """What comes after a step stays put if the step is replaced; an event has to have happened."""
-    is_event = state.code.program.occasions[name].is_event
+    is_event = state.engine.program.occasions[name].is_event
     _enter(state, Cause(name, _NO_TAGS, None, is_event, arguments))
     return (
         (_react_to, name, "before", arguments),
@@ -96,7 +91,7 @@ def _leave(state: State, depth: int) -> None:
 def due(
     state: State, depth: int, about: Clause | tuple[str, ...], arguments: Items
 ) -> list[Reaction]:
-    if not (selector := state.code.selector(about)):
+    if not (selector := state.engine.selector(about)):
         return []
     return [
         Reaction(clause, subject, arguments)
@@ -108,14 +103,14 @@ def due(
 def _react_to(state: State, depth: int, name: str, timing: str, arguments: Items) -> Agenda:
     if not (reactions := due(state, depth, (name, timing), arguments)):
         return ()
-    is_step = not state.code.program.occasions[name].is_event
+    is_step = not state.engine.program.occasions[name].is_event
     return _in_order(state, reactions, f"both act {timing} `{name}`", always=is_step)
 
 
 def _in_order(state: State, reactions: list[Reaction], about: str, always: bool) -> Agenda:
-    program = state.code.program
+    program = state.engine.program
     clauses = dict.fromkeys(reaction.clause for reaction in reactions)
-    unsafe = [clause for clause in clauses if always or clause.routine in program.interactive]
+    unsafe = [clause for clause in clauses if always or clause.routine in state.engine.interactive]
     for one, other in combinations(unsafe, 2):
         if not program.are_ordered(one.rule, other.rule):
             raise conflict(f"{about}, in no stated order", one, other, "precedes")
@@ -145,7 +140,7 @@ def _react(state: State, reaction: Reaction, onward: Any) -> Agenda:
 
 
 def _run(state: State, depth: int, routine: str, *arguments: Any) -> Any:
-    return state.code.function(routine)(state, depth, *arguments)
+    return state.engine.function(routine)(state, depth, *arguments)
 
 
 def _carry_out(state: State, depth: int, name: str, arguments: Items) -> Agenda:
@@ -157,7 +152,7 @@ def _hand_on(
     state: State, depth: int, name: str, arguments: Items, reactions: tuple[Reaction, ...]
 ) -> Agenda:
     """To the `instead` that overrides the rest, and when none is left to the normal effect."""
-    program = state.code.program
+    program = state.engine.program
     if reactions:
         first, *rivals = unbeaten(state, reactions)
         for rival in rivals:
@@ -177,7 +172,7 @@ def _hand_on(
     )
 
 
-@builtin("@proceed")
+@builtin("@proceed", pauses=Pause.IN_WHAT_IT_RUNS)
 def proceed(state: State, depth: int, onward: tuple[Any, ...]) -> Any:
     """The normal effect is not the doing of the rule that stood aside."""
     stood_aside = state.causes[-1]
@@ -190,13 +185,13 @@ def _reenter(state: State, depth: int, cause: Cause) -> None:
 
 def unbeaten(state: State, rivals: Sequence[Any]) -> list[Any]:
     """Of tuples that start with a clause, those whose rule none of the others overrides."""
-    overrides = state.code.program.overrides
+    overrides = state.engine.program.overrides
     beaten = set[str]().union(*(overrides.get(rival[0].rule.name, ()) for rival in rivals))
     return [rival for rival in rivals if rival[0].rule.name not in beaten]
 
 
 def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> list[str]:
-    steps = list(state.code.program.occasions[name].steps)
+    steps = list(state.engine.program.occasions[name].steps)
     reactions = due(state, depth, (name, "move before", "move after"), arguments)
     moves = list(dict.fromkeys(reaction.clause for reaction in reactions))
     for one, other in combinations(moves.copy(), 2):
@@ -219,9 +214,9 @@ def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> lis
 
 def _finish(state: State, depth: int, name: str) -> Agenda:
     _leave(state, depth)
-    watchers = state.code.watchers(name)
-    if state.code.watchers(None) and not any(cause.is_event for cause in state.causes):
-        watchers += state.code.watchers(None)
+    watchers = state.engine.watchers(name)
+    if state.engine.watchers(None) and not any(cause.is_event for cause in state.causes):
+        watchers += state.engine.watchers(None)
     return ((_watch, watchers),) if watchers else ()
 
 
@@ -231,7 +226,7 @@ def holding(state: State, depth: int, clause: Clause) -> Iterator[Reaction]:
     for parameter in clause.parameters:
         assert isinstance(parameter.type, types.ThingType)
         candidates.append(state.members(parameter.type.leaves[0].name))
-    selector = state.code.selector(clause)
+    selector = state.engine.selector(clause)
     if selector and not (state.probe and state.probe.mutes(clause.guard)):
         for arguments in product(*candidates):
             for _, subject in selector(state, depth, *arguments):
@@ -239,7 +234,7 @@ def holding(state: State, depth: int, clause: Clause) -> Iterator[Reaction]:
 
 
 def require_invariants(state: State) -> None:
-    for clause in state.code.invariants:
+    for clause in state.engine.invariants:
         for broken in holding(state, 0, clause):
             cause = f"not true of {phrase(state, 0, broken.arguments)}" * bool(broken.arguments)
             title = f"The invariant `{clause.rule.name}` is broken"
@@ -254,16 +249,16 @@ def _watch(state: State, depth: int, watchers: tuple[Clause, ...]) -> Agenda:
     state.triggered = frozenset((*others, *true_now))
     if not fresh:
         return ()
-    running_order = list(state.code.program.rules)
+    running_order = list(state.engine.program.rules)
     fresh.sort(key=lambda reaction: running_order.index(reaction.clause.rule.name))
     return (*_in_order(state, fresh, "are set off together", always=False), (_watch, watchers))
 
 
-@builtin("@during")
+@builtin("@during", reads=(CAUSES,))
 def during(state: State, depth: int, name: str) -> bool:
     return any(cause.name == name or name in cause.tags for cause in state.causes)
 
 
-@builtin("acting_thing")
+@builtin("acting_thing", reads=(CAUSES,))
 def acting_thing(state: State, depth: int) -> Thing | None:
     return next((cause.subject for cause in reversed(state.causes) if cause.subject), None)

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.faults import TroubleError
-from chitlang.interpreter.runtime.arithmetic import Items, Number, refuse_long
-from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import PAUSED, State, record
+from chitlang.dsl.values import Items, Number
+from chitlang.interpreter.runtime.arithmetic import refuse_long
+from chitlang.interpreter.runtime.faults import TroubleError
+from chitlang.interpreter.runtime.records import record
+from chitlang.interpreter.runtime.registry import Pause, builtin
+from chitlang.interpreter.runtime.state import PAUSED, State
 from chitlang.interpreter.runtime.text import as_seen, log, phrase
 
 Labeller = Callable[[State, int, Any], str] | str | None
@@ -71,7 +73,7 @@ def _ask(state: State, asking: Asking) -> Any:
     return PAUSED
 
 
-@builtin("@pick")
+@builtin("@pick", pauses=Pause.FOR_AN_ANSWER)
 def pick(
     state: State,
     depth: int,
@@ -93,7 +95,7 @@ def pick(
     return _ask(state, record(Asking, (player, secretly, prompt, groups, False)))
 
 
-@builtin("@agree")
+@builtin("@agree", pauses=Pause.FOR_AN_ANSWER)
 def agree(
     state: State, depth: int, player: Thing, secretly: bool, prompt: str, appeal: Appeal
 ) -> Any:
@@ -101,7 +103,7 @@ def agree(
     return _ask(state, Asking(player, secretly, prompt, groups))
 
 
-@builtin("@menu")
+@builtin("@menu", pauses=Pause.FOR_AN_ANSWER)
 def menu(state: State, depth: int, player: Thing, secretly: bool, prompt: str, *lines: Any) -> Any:
     groups = tuple(
         Group(
@@ -130,7 +132,7 @@ def log_outcome(state: State, rolling: Rolling, outcome: Any) -> None:
         )
 
 
-@builtin("roll")
+@builtin("roll", pauses=Pause.FOR_AN_ANSWER)
 def roll(state: State, depth: int, site: Site, sides: int, reason: str) -> Any:
     refuse_long(sides)
     if sides < 1:
@@ -139,7 +141,7 @@ def roll(state: State, depth: int, site: Site, sides: int, reason: str) -> Any:
     return _leave_to_chance(state, Rolling(site, reason, faces, (1,) * sides, "rolled "))
 
 
-@builtin("draw")
+@builtin("draw", pauses=Pause.FOR_AN_ANSWER)
 def draw(state: State, depth: int, site: Site, items: Items, reason: str) -> Any:
     if not items:
         raise TroubleError("Nothing to draw", "the list is empty")
@@ -147,7 +149,7 @@ def draw(state: State, depth: int, site: Site, items: Items, reason: str) -> Any
     return _leave_to_chance(state, Rolling(site, reason, tuple(counts), tuple(counts.values())))
 
 
-@builtin("chance")
+@builtin("chance", pauses=Pause.FOR_AN_ANSWER)
 def chance(state: State, depth: int, site: Site, odds: Number, reason: str) -> Any:
     top, bottom = Fraction(min(max(odds, 0), 1)).as_integer_ratio()
     weights = {outcome: n for outcome, n in ((True, top), (False, bottom - top)) if n}

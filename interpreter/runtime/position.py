@@ -9,8 +9,9 @@ from typing import Any
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.program import Clause
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.runtime.state import Frame, State, by_order
-from chitlang.interpreter.runtime.text import Phrase, Piece
+from chitlang.interpreter.runtime.records import Frame
+from chitlang.interpreter.runtime.state import State, by_order
+from chitlang.interpreter.runtime.walking import Phrase, parts, things_in
 
 
 def digest(state: State) -> str:
@@ -24,7 +25,7 @@ def digest(state: State) -> str:
 
     columns = {
         repr(field): sorted(plain(item) for item in column.items() if item[0] not in unused)
-        for field, column in zip(state.code.program.fields, state.columns, strict=True)
+        for field, column in zip(state.engine.program.fields, state.columns, strict=True)
         if column.keys() - unused
     }
     makings = tuple((thing.kinds, tuple(sorted(thing.printed.items()))) for thing in made)
@@ -61,56 +62,14 @@ def under_way(state: State) -> tuple[Any, ...]:
 def _plain(value: Any, name: Callable[[Thing], Any]) -> str:
     if isinstance(value, Thing):
         return str(name(value))
-    if isinstance(value, Frame):
-        value = value[:3]
-    elif isinstance(value, partial):
-        value = (value.func, *value.args)
-    if isinstance(value, tuple):
-        return f"({','.join(_plain(item, name) for item in value)})"
-    if isinstance(value, frozenset):
-        return f"({','.join(sorted(_plain(item, name) for item in value))})"
+    if isinstance(value, tuple | partial | frozenset):
+        inner = [_plain(part, name) for part in parts(value[:3] if type(value) is Frame else value)]
+        return f"({','.join(sorted(inner) if type(value) is frozenset else inner)})"
     if isinstance(value, Phrase):
         return "".join(_plain(piece.thing or piece.words, name) for piece in value.pieces)
     if isinstance(value, Clause):
         return value.key
     return json.dumps(value) if isinstance(value, str) else getattr(value, "__name__", str(value))
-
-
-def things_in(value: Any) -> list[Thing]:
-    found: list[Thing] = []
-    _plain(value, found.append)
-    return found
-
-
-def renamed(value: Any, new_for_old: dict[Thing, Thing]) -> Any:
-    if isinstance(value, Thing):
-        return new_for_old.get(value, value)
-
-    def again(inner: Any) -> Any:
-        return (
-            new_for_old.get(inner, inner) if type(inner) is Thing else renamed(inner, new_for_old)
-        )
-
-    if isinstance(value, partial):
-        return partial(value.func, *map(again, value.args))
-    if isinstance(value, Phrase):
-        text = Phrase(value)
-        text.pieces = tuple(Piece(words, again(thing)) for words, thing in value.pieces)
-        return text
-    if isinstance(value, tuple | frozenset):
-        return getattr(value, "_make", type(value))(map(again, value))
-    return value
-
-
-def with_functions(value: Any, counterpart: Callable[[str], Callable[..., Any]]) -> Any:
-    """Paused routines hold compiled functions, which belong to one engine."""
-    if isinstance(value, partial):
-        arguments = with_functions(value.args, counterpart)
-        return partial(counterpart(value.func.__name__), *arguments)
-    if isinstance(value, tuple):
-        parts = (with_functions(part, counterpart) for part in value)
-        return getattr(value, "_make", tuple)(parts)
-    return value
 
 
 def forgotten(state: State) -> frozenset[Thing]:
@@ -133,7 +92,7 @@ def forgotten(state: State) -> frozenset[Thing]:
 def sweep(state: State) -> None:
     """Drop forgotten things, so that a long game does not grow."""
     unused = forgotten(state)
-    for field in state.code.program.fields:
+    for field in state.engine.program.fields:
         for thing in state.columns[field.slot].keys() & unused:
             state.store(field, thing, field.default)
     state.gone -= unused

@@ -1,17 +1,16 @@
 """How tools watch the rules run, and interfere with them. Ordinary play has no probe."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Generic, TypeVar
 
 from attrs import frozen
 
 from chitlang.dsl.program import Clause, Entry, Guard, Occasion
+from chitlang.dsl.values import Items, Number, Value
+from chitlang.interpreter.runtime.records import Reaction
 
-if TYPE_CHECKING:
-    from chitlang.interpreter.runtime.occasions import Reaction
-    from chitlang.interpreter.runtime.state import State
+Watched = TypeVar("Watched")
+"""The state. It holds its probe, and so cannot be named here."""
 
 
 @frozen
@@ -22,13 +21,13 @@ class Firing:
     rule: Entry
     target: str
     action: str
-    arguments: tuple[Any, ...]
+    arguments: Items
 
 
 Listener = Callable[[Firing], object]
 
 
-class Probe:
+class Probe(Generic[Watched]):
     def __init__(
         self, listener: Listener | None = None, knocked_out: frozenset[str] = frozenset()
     ) -> None:
@@ -40,36 +39,36 @@ class Probe:
 
     def fired(
         self,
-        state: State,
+        state: Watched,
         clause: Clause,
-        arguments: tuple[Any, ...],
+        arguments: Items,
         exemption: Guard | None = None,
-        amount: Any = None,
+        amount: Value = None,
     ) -> None:
         if self.listener:
             guard, action = (exemption, "exempt") if exemption else (clause.guard, clause.action)
             self.listener(Firing(guard.key, guard.rule, clause.target, action, arguments))
 
-    def takes_step(self, step: Occasion, arguments: tuple[Any, ...]) -> bool:
+    def takes_step(self, step: Occasion, arguments: Items) -> bool:
         if self.listener:
             self.listener(Firing(step.name, step, step.name, "step", arguments))
         return step.name not in self.knocked_out
 
-    def in_order(self, state: State, reactions: list[Reaction]) -> list[Reaction]:
+    def in_order(self, state: Watched, reactions: list[Reaction]) -> list[Reaction]:
         """Several reactions are about to run."""
         return reactions
 
-    def entered(self, state: State) -> None:
+    def entered(self, state: Watched) -> None:
         """The last of the state's causes has just begun."""
 
-    def logged(self, state: State) -> None:
+    def logged(self, state: Watched) -> None:
         """The last line of the state's log has just been written."""
 
-    def searched(self, start: Any, allowance: Any, routes: tuple[Any, ...]) -> None:
+    def searched(self, start: Value, allowance: Number, routes: tuple[Items, ...]) -> None:
         """These are all the routes that an allowance pays for."""
 
-    def playing(self, state: State) -> None:
+    def playing(self, state: Watched) -> None:
         """An example is about to start play."""
 
-    def throwing(self, state: State) -> None:
+    def throwing(self, state: Watched) -> None:
         """An example is about to say what a die shows."""

@@ -7,26 +7,27 @@ from typing import Any
 
 from chitlang.dsl.graphs import breadth_first
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.faults import TroubleError
-from chitlang.interpreter.runtime.arithmetic import Items, Number, bounded, nested, refuse_long
+from chitlang.dsl.values import Items, Number
+from chitlang.interpreter.runtime.arithmetic import bounded, nested, refuse_long
+from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
 
 Onward = Callable[[State, int, Any], Items]
 
 
-@builtin("distance")
+@builtin("distance", tells_apart=(0, 1))
 def distance(state: State, depth: int, one: Thing, other: Thing) -> int:
     return one.distance(other)
 
 
-@builtin("beyond")
+@builtin("beyond", tells_apart=(0,))
 def beyond(state: State, depth: int, cell: Thing, direction: int) -> Any:
     around = cell.printed["around"]
     return around[direction - 1] if 1 <= direction <= len(around) else None
 
 
-@builtin("lines_through")
+@builtin("lines_through", searches=True, tells_apart=(0,))
 def lines_through(state: State, depth: int, cell: Thing, length: int) -> Items:
     def ray(direction: int) -> list[Thing]:
         cells = [cell]
@@ -44,14 +45,14 @@ def lines_through(state: State, depth: int, cell: Thing, length: int) -> Items:
     return tuple(dict.fromkeys(lines))
 
 
-@builtin("connected")
+@builtin("connected", searches=True)
 def connected(state: State, depth: int, starts: Items, onward: Onward) -> Items:
     found = breadth_first(starts, lambda item: state.charge(onward(state, depth + 1, item)))
     refuse_long(len(found))
     return tuple(found)
 
 
-@builtin("cheapest_routes")
+@builtin("cheapest_routes", searches=True)
 def cheapest_routes(
     state: State,
     depth: int,
@@ -91,15 +92,15 @@ def cheapest_routes(
     return routes
 
 
-@builtin("shortest_way")
+@builtin("shortest_way", searches=True, tells_apart=(0, 1))
 def shortest_way(
     state: State, depth: int, start: Thing, goal: Thing, most: int, is_open: Onward
 ) -> Items | None:
     """A* search, which on open ground walks straight to the goal."""
     arrival = count()
-    frontier: list[tuple[int, int, int, Items]] = []
+    frontier: list[tuple[int, int, int, tuple[Thing, ...]]] = []
     best, here = {start: 0}, start
-    way: Items = ()
+    way: tuple[Thing, ...] = ()
     while here is not goal:
         if not way or is_open(state, depth + 1, here):
             for there in state.charge(here.printed["neighbours"], 2):
@@ -114,7 +115,7 @@ def shortest_way(
     return way
 
 
-@builtin("served")
+@builtin("served", searches=True)
 def served(state: State, depth: int, claimants: Items, sources: Onward, capacity: Any) -> Items:
     """Bipartite matching: a claimant may move those before it along, but never turn one out."""
     options = {each: sources(state, depth + 1, each) for each in state.charge(claimants)}

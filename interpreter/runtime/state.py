@@ -9,23 +9,18 @@ from __future__ import annotations
 from bisect import insort
 from collections.abc import Callable, Mapping, Sized
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from chitlang.dsl import limits
-from chitlang.dsl.program import Clause, Program, Site
+from chitlang.dsl.program import Clause, Program
 from chitlang.dsl.things import Field, Thing
-from chitlang.interpreter.faults import RunawayError, TroubleError
+from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.probe import Probe
-
-if TYPE_CHECKING:
-    from chitlang.interpreter.runtime.memory import Memories
+from chitlang.interpreter.runtime.records import Cause, Frame, LogEntry, Reaction, record
 
 Selector = Callable[..., tuple[tuple[Clause, Thing | None], ...]]
-Items = TypeVar("Items", bound=Sized)
+Counted = TypeVar("Counted", bound=Sized)
 by_order = attrgetter("order")
-
-record: Any = tuple.__new__
-"""Makes a named tuple from all its fields at a third of the usual cost, for the busiest paths."""
 
 Part = int | str
 """What can change: a field, by its slot; which things of a kind exist, by its name; or these."""
@@ -35,14 +30,15 @@ PAUSED: Any = object()
 """What a routine returns in place of its result when play has stopped inside it."""
 
 
-class Code(Protocol):
+class Compiled(Protocol):
     """The compiled rules, as running code sees them."""
 
     program: Program
     declared: Mapping[str, tuple[Thing, ...]]
     has_secrets: bool
     invariants: list[Clause]
-    memories: Memories
+    interactive: frozenset[str]
+    survivors: dict[Part, int]
     presence_reads: frozenset[int] | None
 
     def function(self, name: str) -> Callable[..., Any]: ...
@@ -52,44 +48,14 @@ class Code(Protocol):
     def presence_tests(self, thing: Thing) -> tuple[str, ...]: ...
 
 
-class Frame(NamedTuple):
-    """A paused routine: where to go on, and the variables that it will still need."""
-
-    routine: str
-    point: int
-    variables: tuple[Any, ...]
-    depth: int
-
-
-class Cause(NamedTuple):
-    """An event, step or rule that is under way."""
-
-    name: str
-    tags: frozenset[str]
-    subject: Thing | None
-    is_event: bool
-    arguments: tuple[Any, ...]
-    """A rule's start with its clause."""
-
-
-class LogEntry(NamedTuple):
-    site: Site
-    text: str | None
-    """What an onlooker reads. None if the line is private."""
-    by_seat: Mapping[int, str]
-    earlier: LogEntry | None
-    number: int
-    causes: tuple[Cause, ...] = ()
-
-
 class State:
     __slots__ = (
         "_unshared",
         "absent",
         "answers",
         "causes",
-        "code",
         "columns",
+        "engine",
         "frames",
         "gone",
         "lately_run",
@@ -110,21 +76,25 @@ class State:
     )
 
     def __init__(
-        self, code: Code, scenario: str, columns: list[dict[Any, Any]], absent: frozenset[Thing]
+        self,
+        engine: Compiled,
+        scenario: str,
+        columns: list[dict[Any, Any]],
+        absent: frozenset[Thing],
     ) -> None:
-        self.code = code
+        self.engine = engine
         self.scenario = scenario
         self.columns = list(columns)
         self.made: tuple[Thing, ...] = ()
         self.gone: frozenset[Thing] = frozenset()
-        self.triggered: frozenset[tuple[Any, ...]] = frozenset()
+        self.triggered: frozenset[Reaction] = frozenset()
         self.causes: tuple[Cause, ...] = ()
         self.frames: tuple[Frame, ...] = ()
         self.pending: Any = None
         self.winners: tuple[Thing, ...] | None = None
         # The rest is no part of the position.
         self.log: LogEntry | None = None
-        self.probe: Probe | None = None
+        self.probe: Probe[State] | None = None
         self.serial = self.litter = 0
         self.steps = limits.STEPS
         self.rosters: dict[str, tuple[Thing, ...]] = {}
@@ -138,7 +108,7 @@ class State:
 
     def copy(self) -> State:
         twin = State.__new__(State)
-        twin.code, twin.scenario, twin.columns = self.code, self.scenario, self.columns.copy()
+        twin.engine, twin.scenario, twin.columns = self.engine, self.scenario, self.columns.copy()
         twin.made, twin.gone, twin.triggered = self.made, self.gone, self.triggered
         twin.causes, twin.frames, twin.pending = self.causes, self.frames, self.pending
         twin.winners, twin.log, twin.serial = self.winners, self.log, self.serial
@@ -174,7 +144,7 @@ class State:
 
     def store(self, field: Field, thing: Thing | None, value: Any) -> None:
         """The one place where a field changes."""
-        slot, code = field.slot, self.code
+        slot, engine = field.slot, self.engine
         if value is (column := self.columns[slot]).get(thing, field.default):
             return
         if slot not in self._unshared:
@@ -187,13 +157,13 @@ class State:
             column.pop(thing, None)
         else:
             column[thing] = value
-        self.valid &= code.memories.survivors[slot]
-        if code.presence_reads and slot in code.presence_reads and thing:
+        self.valid &= engine.survivors[slot]
+        if engine.presence_reads and slot in engine.presence_reads and thing:
             self.note_presence(thing)
 
     def set_causes(self, causes: tuple[Cause, ...]) -> None:
         self.causes = causes
-        self.valid &= self.code.memories.survivors[CAUSES]
+        self.valid &= self.engine.survivors[CAUSES]
 
     def enlist(self, listing: Field, thing: Thing, holder: Thing | None) -> None:
         if holder is not None:
@@ -213,7 +183,7 @@ class State:
     def members(self, kind: str) -> tuple[Thing, ...]:
         """Declared things by name, then those made in play, oldest first."""
         if kind not in self.rosters:
-            declared = self.code.declared.get(kind, ())
+            declared = self.engine.declared.get(kind, ())
             if self.gone:
                 declared = tuple(t for t in self.charge(declared) if t not in self.gone)
             made = tuple(thing for thing in self.charge(self.made) if kind in thing.kinds)
@@ -223,29 +193,29 @@ class State:
     def note_made_or_unmade(self, thing: Thing) -> None:
         self.rosters, self.playing = {}, {}
         for part in (PRESENCE, *thing.kinds):
-            self.valid &= self.code.memories.survivors[part]
+            self.valid &= self.engine.survivors[part]
 
     def note_presence(self, thing: Thing) -> None:
-        if self.code.presence_reads is None:
+        if self.engine.presence_reads is None:
             return
-        is_absent = thing in self.gone or not self.code.is_present(self, thing)
+        is_absent = thing in self.gone or not self.engine.is_present(self, thing)
         if is_absent != (thing in self.absent):
             self.steps -= len(self.absent) >> 5
             self.absent, self.playing = self.absent ^ {thing}, {}
-            self.valid &= self.code.memories.survivors[PRESENCE]
+            self.valid &= self.engine.survivors[PRESENCE]
 
-    def memory(self, number: int) -> dict[Any, Any]:
+    def remembered(self, number: int) -> dict[Any, Any]:
         """Answers that still hold. Copies share them until one of the two changes."""
         if not self.valid & (1 << number):
             self.answers[number] = {}
             self.valid |= 1 << number
         return self.answers[number]
 
-    def share_memories(self) -> None:
+    def share_answers(self, questions: int) -> None:
         """What any copy then learns, before it differs from this state, the others know too."""
-        if len(self.answers) < self.code.memories.count:
-            for number in range(1, self.code.memories.count + 1):
-                self.memory(number)
+        if len(self.answers) < questions:
+            for number in range(1, questions + 1):
+                self.remembered(number)
 
     def forget(self) -> None:
         self.answers: dict[int, dict[Any, Any]] = {}
@@ -255,21 +225,21 @@ class State:
         """After the columns have been rewritten wholesale."""
         self.forget()
         self.playing = {}
-        if self.code.presence_reads is not None:
+        if self.engine.presence_reads is not None:
             things, steps = self.members("Thing"), self.steps
-            tested = (thing for thing in things if self.code.presence_tests(thing))
+            tested = (thing for thing in things if self.engine.presence_tests(thing))
             self.steps = limits.STEPS
-            self.absent = self.gone | {t for t in tested if not self.code.is_present(self, t)}
+            self.absent = self.gone | {t for t in tested if not self.engine.is_present(self, t)}
             self.steps = steps
 
-    def charge(self, items: Items, each: int = 1) -> Items:
+    def charge(self, items: Counted, each: int = 1) -> Counted:
         """Spend a step, or several, for each item."""
         self.steps -= len(items) * each
         if self.steps < 0:
             self.overrun(0)
         return items
 
-    def search(self, items: Items) -> Items:
+    def search(self, items: Counted) -> Counted:
         """Looking through a list costs far less an item than running a rule on it."""
         self.steps -= len(items) >> 3
         if self.steps < 0:

@@ -1,40 +1,26 @@
-"""Text and the log. Text remembers the things it mentions, so that secret ones can be masked."""
+"""Text and the log."""
 
-import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
-from unicodedata import combining, normalize
+from typing import NamedTuple
 
 from chitlang.dsl import limits
 from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.faults import TroubleError
+from chitlang.dsl.values import Value, plain_id
+from chitlang.dsl.words import counted
+from chitlang.interpreter.runtime.faults import TroubleError
+from chitlang.interpreter.runtime.records import Cause, LogEntry, record
 from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import Cause, LogEntry, State, record
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
+from chitlang.interpreter.runtime.walking import Phrase, Piece
 
 _SAME_FOR_ALL: Mapping[int, str] = {}
-_DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
-_NUMBER = re.compile(rf"-?{_DIGITS}((\.|/(?!0*$)){_DIGITS})?")
-_WORDS = {
-    "nothing": None,
-    **dict.fromkeys(("yes", "true", "on"), True),
-    **dict.fromkeys(("no", "false", "off"), False),
-}
 
 
-class Piece(NamedTuple):
-    words: str
-    thing: Thing | None = None
-
-
-class Phrase(str):
-    pieces: tuple[Piece, ...]
-
-
-@builtin("@text")
-def phrase(state: State, depth: int, *values: Any) -> Phrase:
+@builtin("@text", asks=("title",))
+def phrase(state: State, depth: int, *values: Value) -> Phrase:
     pieces, length = [], 0
     for value in values:
         for piece in _pieces(state, depth, value):
@@ -50,11 +36,11 @@ def phrase(state: State, depth: int, *values: Any) -> Phrase:
     return text
 
 
-def _pieces(state: State, depth: int, value: Any) -> Iterator[Piece]:
+def _pieces(state: State, depth: int, value: Value) -> Iterator[Piece]:
     if isinstance(value, Phrase):
         yield from value.pieces
     elif isinstance(value, Thing):
-        yield Piece(state.code.function("title")(state, depth + 1, value), value)
+        yield Piece(state.engine.function("title")(state, depth + 1, value), value)
     elif isinstance(value, tuple) and value:
         for index, item in enumerate(value):
             if index:
@@ -64,41 +50,17 @@ def _pieces(state: State, depth: int, value: Any) -> Iterator[Piece]:
         yield Piece(_words(value))
 
 
-def _words(value: Any) -> str:
+def _words(value: Value) -> str:
     if isinstance(value, Fraction) and abs(value) > 1 and value.denominator > 1:
         return f"{int(value)} {abs(value - int(value))}"
     return "none" if value == () else plain_id(value)
 
 
-def plain_id(value: Any) -> str:
-    """A name for a value that is the same in every process."""
-    if isinstance(value, Thing):
-        return value.name
-    if isinstance(value, tuple):
-        return "+".join(map(plain_id, value)) or "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "nothing" if value is None else str(value)
-
-
-def plain_values(word: str) -> list[Any]:
-    """What a typed word could mean, other than a thing or text."""
-    if not _NUMBER.fullmatch(word):
-        return [_WORDS[word]] if word in _WORDS else []
-    number = Fraction(word)
-    return [number.numerator if number.denominator == 1 else number]
-
-
-def folded(words: str) -> str:
-    """For matching what someone types, who may leave out capitals and accents."""
-    return "".join(each for each in normalize("NFD", words.lower()) if not combining(each))
-
-
 def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) -> bool:
     """An onlooker, who has no seat, sees only what every player sees."""
-    if not state.code.has_secrets:
+    if not state.engine.has_secrets:
         return True
-    may_see = state.code.function("may_see")
+    may_see = state.engine.function("may_see")
     if viewer:
         return bool(may_see(state, depth + 1, viewer, thing))
     return all(may_see(state, depth + 1, each, thing) for each in state.members("Player"))
@@ -106,14 +68,14 @@ def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) ->
 
 def as_seen(state: State, viewer: Thing | None, text: str, depth: int = 0) -> str:
     """Hidden things become their disguises, and a run of the same disguise is counted."""
-    if not (state.code.has_secrets and isinstance(text, Phrase)):
+    if not (state.engine.has_secrets and isinstance(text, Phrase)):
         return str(text)
     runs: list[tuple[str, int]] = []
     for words, thing in text.pieces:
         if not thing or can_see(state, viewer, thing, depth):
             runs.append((as_seen(state, viewer, words, depth + 1), 0))
             continue
-        disguise = str(state.code.function("disguise")(state, depth + 1, thing))
+        disguise = str(state.engine.function("disguise")(state, depth + 1, thing))
         match runs[-2:]:
             case [(earlier, count), (", " | " and ", 0)] if count and earlier == disguise:
                 runs[-2:] = [(disguise, count + 1)]
@@ -122,17 +84,13 @@ def as_seen(state: State, viewer: Thing | None, text: str, depth: int = 0) -> st
     return "".join(counted(words, count) for words, count in runs)
 
 
-def counted(words: str, count: int) -> str:
-    return f"{words} (x{count})" if count > 1 else words
-
-
 @builtin("@log")
 def log(
     state: State, depth: int, site: Site, text: str, only: tuple[Thing, ...] | None = None
 ) -> None:
     """Each player's version is fixed now, by what they can see now."""
     state.spend(20 + (len(text) >> 3))
-    is_open = only is None and not state.code.has_secrets
+    is_open = only is None and not state.engine.has_secrets
     public, by_seat = (text, _SAME_FOR_ALL) if is_open else _versions(state, depth, text, only)
     number = state.log.number + 1 if state.log else 1
     state.log = record(LogEntry, (site, public, by_seat, state.log, number, state.causes))
@@ -152,7 +110,7 @@ def _versions(
 
 def steps_in(state: State, causes: tuple[Cause, ...]) -> list[str]:
     """The steps under way, outermost first. Unlike events and rules, they are no secret."""
-    occasions = state.code.program.occasions
+    occasions = state.engine.program.occasions
     return [cause.name for cause in causes if "." in cause.name and cause.name in occasions]
 
 

@@ -1,28 +1,27 @@
 """Built-ins that make, remove and ask about things."""
 
-from typing import Any
-
 from chitlang.dsl.program import Blueprint, Site
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.faults import TroubleError
+from chitlang.dsl.values import Value
 from chitlang.interpreter.runtime.arithmetic import refuse_long
+from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.state import PRESENCE, State
 
 
-@builtin("@all")
+@builtin("@all", reads_its_kind=True)
 def all_of(state: State, depth: int, kind: str) -> tuple[Thing, ...]:
     return state.members(kind)
 
 
-@builtin("@playing")
+@builtin("@playing", reads=(PRESENCE,))
 def playing(state: State, depth: int, kind: str) -> tuple[Thing, ...]:
     found = tuple(thing for thing in state.charge(state.members(kind)) if thing not in state.absent)
     state.playing[kind] = found
     return found
 
 
-@builtin("@any_playing")
+@builtin("@any_playing", reads=(PRESENCE,))
 def any_playing(state: State, depth: int, owners: frozenset[Thing | str]) -> bool:
     things = owners - state.absent
     found = any(isinstance(each, Thing) or playing(state, depth, each) for each in things)
@@ -31,7 +30,7 @@ def any_playing(state: State, depth: int, owners: frozenset[Thing | str]) -> boo
 
 
 @builtin("@new")
-def new(state: State, depth: int, blueprint: Blueprint, *values: Any) -> Thing:
+def new(state: State, depth: int, blueprint: Blueprint, *values: Value) -> Thing:
     pattern, serial = blueprint.pattern, state.serial + 1
     number = serial - len(state.members("Player"))
     name, title = f"{pattern.name}#{serial}", f"{pattern.title} {number}"
@@ -53,7 +52,7 @@ def admit(state: State, thing: Thing) -> Thing:
     state.note_made_or_unmade(thing)
     for field, value in thing.start.items():
         state.store(field, thing, value)
-    for field in state.code.program.fields:
+    for field in state.engine.program.fields:
         if field.listing and field.kind in thing.type.kinds:
             state.enlist(field.listing, thing, state.read(field, thing))
     state.note_presence(thing)
@@ -67,7 +66,7 @@ def unmake(state: State, depth: int, site: Site, thing: Thing) -> None:
     if not exists(state, depth, thing):
         return
     state.spend(20 + (len(state.gone) >> 3))
-    for field in state.code.program.fields:
+    for field in state.engine.program.fields:
         if field.kind in thing.type.kinds:
             state.unlist(field, thing)
     state.gone |= {thing}
@@ -79,25 +78,25 @@ def unmake(state: State, depth: int, site: Site, thing: Thing) -> None:
 
 
 @builtin("@if_thing")
-def if_thing(state: State, depth: int, value: Any) -> Thing | None:
+def if_thing(state: State, depth: int, value: Value) -> Thing | None:
     return value if isinstance(value, Thing) else None
 
 
-@builtin("exists")
+@builtin("exists", reads=(PRESENCE,), tells_apart=(0,))
 def exists(state: State, depth: int, thing: Thing) -> bool:
     return thing not in state.gone
 
 
-@builtin("in_play")
-@builtin("@in_play")
+@builtin("in_play", reads=(PRESENCE,), tells_apart=(0,))
+@builtin("@in_play", reads=(PRESENCE,), tells_apart=(0,))
 def in_play(state: State, depth: int, thing: Thing) -> bool:
-    code = state.code
+    engine = state.engine
     return thing not in state.gone and all(
-        code.function(test)(state, depth + 1, thing) for test in code.presence_tests(thing)
+        engine.function(test)(state, depth + 1, thing) for test in engine.presence_tests(thing)
     )
 
 
-@builtin("printed_title")
+@builtin("printed_title", tells_apart=(0,))
 def printed_title(state: State, depth: int, thing: Thing) -> str:
     return thing.title
 

@@ -13,15 +13,15 @@ from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import natural_order
-from chitlang.interpreter.blame import Blaming
+from chitlang.dsl.values import Items, Value, plain_id
 from chitlang.interpreter.explaining.workings import Inquiry
-from chitlang.interpreter.faults import FaultError, UnmetError
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.scripts import Picker, UnfitError, run_script
+from chitlang.interpreter.play.setup import for_example, opening_state
 from chitlang.interpreter.rules import Rules
+from chitlang.interpreter.runtime.faults import FaultError, UnmetError
 from chitlang.interpreter.runtime.occasions import require_invariants
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.text import plain_id
-from chitlang.interpreter.scripts import Picker, UnfitError, run_script
-from chitlang.interpreter.setup import for_example, opening_state
 
 MOST_CASES = 400
 _POSITIONS_BUILT = 5
@@ -42,7 +42,7 @@ def run_case(rules: Rules, example: Example, picker: Picker, telling: bool = Fal
     """
     picked: list[str] = []
 
-    def noting(name: str, items: tuple[Any, ...]) -> Any:
+    def noting(name: str, items: Items) -> Value:
         picked.append(f"{name} is {plain_id(item := picker(name, items))}")
         return item
 
@@ -65,7 +65,7 @@ def run_case(rules: Rules, example: Example, picker: Picker, telling: bool = Fal
 def _rules_behind(state: State, about: tuple[Any, ...]) -> str:
     if not about:
         return ""
-    steps = Inquiry(state, None).work_out(state.code.program.questions[about[0]], about[1:]).steps
+    steps = Inquiry(state, None).work_out(state.engine.program.questions[about[0]], about[1:]).steps
     clauses = [each.clause for each in steps if not each.exemption]
     if barring := dict.fromkeys(str(each.rule) for each in clauses if each.action == "forbid"):
         return f"It is forbidden by {', '.join(barring)}. No `allow` beats that, but `exempt` does."
@@ -94,7 +94,7 @@ def _every_case() -> Iterator[Picker]:
     for _ in range(MOST_CASES):
         sizes: list[int] = []
 
-        def picker(name: str, items: tuple[Any, ...], sizes: list[int] = sizes) -> Any:
+        def picker(name: str, items: Items, sizes: list[int] = sizes) -> Value:
             sizes.append(len(items))
             places.extend([0] * (len(sizes) - len(places)))
             return items[places[len(sizes) - 1]]
@@ -145,15 +145,6 @@ def run_examples(rules: Rules, wanted: Callable[[Span], bool] = lambda span: Tru
     return results
 
 
-def own_rules(program: Program) -> list[str]:
-    """The rules of the game and its mods, without the library's or the invariants."""
-    return sorted(
-        name
-        for name, rule in program.rules.items()
-        if not rule.is_invariant and not program.is_library(rule.span)
-    )
-
-
 def rule_of(key: str) -> str:
     return key.partition("/")[0]
 
@@ -162,7 +153,7 @@ def unfired(program: Program, fired: set[str]) -> list[str]:
     """A rule with no clause of its own, which only states an order, has nothing to fire."""
     guards = (guard for clause in program.clauses for guard in (clause.guard, *clause.exemptions))
     silent = {guard.rule.name for guard in guards} - set(map(rule_of, fired))
-    return [name for name in own_rules(program) if name in silent]
+    return [name for name in program.own_rules if name in silent]
 
 
 def citations(program: Program) -> list[str]:

@@ -8,7 +8,7 @@ from attrs import frozen
 from chitlang.dsl.program import Program
 from chitlang.dsl.source import Span
 from chitlang.interpreter.rules import Rules
-from chitlang.interpreter.testing.examples import Result, failure_of, own_rules, rule_of
+from chitlang.interpreter.testing.examples import Result, failure_of, rule_of
 
 
 @frozen
@@ -25,7 +25,7 @@ def mutants(program: Program) -> list[Mutant]:
         for guard in (clause.guard, *clause.exemptions):
             clauses[guard.rule.name][guard.key] = guard.span
     found = []
-    for name in own_rules(program):
+    for name in program.own_rules:
         found += [Mutant(name, program.rules[name].span)] * bool(clauses[name])
         if len(clauses[name]) > 1:
             found += (Mutant(key, span) for key, span in sorted(clauses[name].items()))

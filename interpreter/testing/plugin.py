@@ -7,8 +7,8 @@ from typing import Any
 import pytest
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.files import source_name
-from chitlang.dsl.library import game_of
+from chitlang.dsl.loading.files import source_name
+from chitlang.dsl.loading.library import game_of
 from chitlang.dsl.program import Example
 from chitlang.interpreter.rules import Rules, load
 from chitlang.interpreter.testing.examples import run_example

@@ -13,11 +13,11 @@ from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.things import Field
+from chitlang.dsl.values import Items, Value, plain_id
 from chitlang.interpreter.game import Game, dice_for
+from chitlang.interpreter.play.scripts import UnfitError
+from chitlang.interpreter.play.setup import Setup, settle
 from chitlang.interpreter.rules import Rules
-from chitlang.interpreter.runtime.text import plain_id
-from chitlang.interpreter.scripts import UnfitError
-from chitlang.interpreter.setup import Setup, settle
 
 _SEEDS = st.integers(0, 2**32)
 _LARGEST_GUESS = 20
@@ -74,7 +74,7 @@ def positions(draw: st.DrawFn, /, rules: Rules, decisions: int | None = 10, **fi
     setup = draw(setups(rules.program, draw(st.sampled_from(declared)), **fixed))
     picks: list[str] = []
 
-    def picker(name: str, items: tuple[Any, ...]) -> Any:
+    def picker(name: str, items: Items) -> Value:
         picks.append(plain_id(item := draw(st.sampled_from(items))))
         return item
 

@@ -6,7 +6,7 @@ from functools import cache
 from chitlang.dsl.diagnostics import Diagnostic, RulesError
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.linking import is_for_testing
-from chitlang.dsl.parsing.parser import parse
+from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.program import Example, Rule
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d

@@ -1,0 +1,1 @@
+"""Finds rule files, reads them, and keeps what it has parsed."""

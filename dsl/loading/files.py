@@ -1,0 +1,46 @@
+"""Where rule files lie, what they are called, and how one is read."""
+
+from os import PathLike
+from pathlib import Path
+from unicodedata import normalize
+
+from chitlang.dsl import limits
+from chitlang.dsl.diagnostics import refusal
+from chitlang.dsl.source import Source, decode
+
+Location = str | PathLike[str]
+SUFFIX = ".chit"
+# The rule folders hold no Python, and lie beside this package in a checkout and in a wheel.
+STDLIB = Path(__file__).parents[2] / "stdlib"
+RULESETS = Path(__file__).parents[2] / "rulesets"
+
+
+def shipped_games() -> list[str]:
+    return sorted({file.parent.name for file in RULESETS.glob(f"*/*{SUFFIX}")})
+
+
+def source_name(file: Path) -> str:
+    """As the user gave it, except that shipped files do not show where they are installed."""
+    for folder in (STDLIB, RULESETS):
+        if file.is_relative_to(folder):
+            return f"{folder.name}/{file.relative_to(folder).as_posix()}"
+    return file.as_posix()
+
+
+def path_of(source: Source) -> Path:
+    """For a source whose name is a shipped file's, or a whole path."""
+    return STDLIB.parent / source.name
+
+
+def read_text(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
+        if len(data) > limits.FILE_BYTES:
+            raise refusal(f"`{file}` is too large", f"The limit is {limits.FILE_BYTES:,} bytes.")
+        # An accent may be saved as a character of its own, which would end a name.
+        return normalize("NFC", decode(data))
+    except OSError as error:
+        raise refusal(f"Cannot read `{file}`: {error.strerror}") from None
+    except UnicodeError:
+        raise refusal(f"`{file}` is not plain text", "Save it as UTF-8.") from None

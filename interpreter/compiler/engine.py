@@ -1,0 +1,244 @@
+"""A program made runnable. Each routine is compiled the first time that it is called."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property, partial
+from threading import RLock
+from types import FunctionType
+from typing import Any
+
+from chitlang.dsl import code, limits, types
+from chitlang.dsl.program import Clause, Program, Question, Routine
+from chitlang.dsl.source import Span
+from chitlang.dsl.things import Field, Thing
+from chitlang.interpreter.compiler.costs import Costs
+from chitlang.interpreter.compiler.python.routines import lower
+from chitlang.interpreter.compiler.python.writing import Mode
+from chitlang.interpreter.compiler.waiting import interactive
+from chitlang.interpreter.compiler.weaving import Weaver
+from chitlang.interpreter.runtime import lists, modifiers, occasions, pauses, search  # noqa: F401
+from chitlang.interpreter.runtime.memo import Memo
+from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.runtime.registry import BUILTINS
+from chitlang.interpreter.runtime.state import Part, Selector, State
+from chitlang.interpreter.runtime.walking import rebuilt
+
+COMPILED_FILE = "<chit>"
+
+
+class Engine:
+    def __init__(self, program: Program, mode: Mode = Mode.PLAIN, is_tuned: bool = True) -> None:
+        """Untuned, it remembers no answer and inlines no question. Play is the same, but slower."""
+        self.program, self.mode, self._is_tuned = program, mode, is_tuned
+        self._family = {mode: self}
+        self.spans: list[tuple[Span, ...]] = []
+        self.pause_spans: dict[tuple[str, int], Span] = {}
+        self._pure = cache(self._pure_routine)
+        self.fields_of, self.revealed_of = cache(self._fields_of), cache(self._revealed_of)
+        self.read_by = cache(self._read_by)
+        self.costs = Costs(program, self._pure, is_tuned)
+        self.presence_reads = self.costs.presence_reads
+        self.memo = Memo()
+        self.survivors = self.memo.survivors
+        self.interactive = interactive(program)
+        self._weaver = Weaver(program, mode, self.presence_reads is not None)
+        self._compiling = RLock()
+        self._globals: dict[str, Any] = {"__builtins__": {}}
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._presence: dict[frozenset[str], tuple[str, ...]] = {}
+        self._selectors: dict[Any, Selector | None] = {}
+        self._by_target: dict[str, list[Clause]] = defaultdict(list)
+        self._watchers: dict[str | None, tuple[Clause, ...]] = defaultdict(tuple)
+        self.invariants: list[Clause] = []
+        for clause in program.clauses:
+            self._index(clause)
+        self.has_secrets = bool(self._by_target["may_see"]) or (
+            program.questions["may_see"].base != code.YES
+        )
+        self.keeps_secrets = self.has_secrets or program.has_private_parts
+        declared: dict[str, list[Thing]] = defaultdict(list)
+        for thing in program.things.values():
+            for kind in thing.kinds:
+                declared[kind].append(thing)
+        self.declared: Mapping[str, tuple[Thing, ...]] = {k: tuple(v) for k, v in declared.items()}
+
+    def _index(self, clause: Clause) -> None:
+        self._by_target[clause.target].append(clause)
+        if clause.action == "invariant":
+            self.invariants.append(clause)
+        elif clause.action == "whenever":
+            for checkpoint in dict.fromkeys(clause.steps or [None]):
+                self._watchers[checkpoint] += (clause,)
+
+    @cached_property
+    def opening_columns(self) -> list[dict[Any, Any]]:
+        columns: list[dict[Any, Any]] = [{} for _ in self.program.fields]
+        for thing in self.program.things.values():
+            for field, value in thing.start.items():
+                columns[field.slot][thing] = value
+        for field in self.program.fields:
+            if field.listing and field.kind:
+                members = defaultdict(list)
+                for thing in self.declared.get(field.kind.name, ()):
+                    members[thing.start.get(field, field.default)].append(thing)
+                columns[field.listing.slot] = {k: tuple(v) for k, v in members.items() if k}
+        return columns
+
+    def _fields_of(self, type_: types.ThingType | None) -> list[Field]:
+        """The changing fields of a type of thing, or with none those of the whole game."""
+        kinds = type_.kinds if type_ else {None}
+        return [field for field in self.program.fields if field.kind in kinds]
+
+    def _read_by(self, *questions: str) -> set[Part]:
+        return set[Part]().union(*map(self.costs.reads, questions))
+
+    def _revealed_of(self, type_: types.ThingType) -> list[Question]:
+        revealed = (each for each in self.program.questions.values() if each.revealed)
+        return [each for each in revealed if types.fits(type_, each.parameters[0].type)]
+
+    @cached_property
+    def concealable(self) -> tuple[str, ...]:
+        """The kinds of thing that rules may hide."""
+        if self.program.questions["may_see"].base != code.YES:
+            return ("Thing",)
+        kinds = set()
+        for clause in (each for each in self._by_target["may_see"] if each.action == "forbid"):
+            test = clause.guard.condition
+            parts = test.operands if isinstance(test, code.Logic) and test.word == "and" else [test]
+            tested = (p for p in parts if isinstance(p, code.IsKind))
+            kinds.add(next((p.kind for p in tested if p.subject == code.parameter(1)), "Thing"))
+        return tuple(sorted(kinds))
+
+    # What running code asks for
+
+    def function(self, name: str) -> Callable[..., Any]:
+        if name not in self._functions:
+            with self._compiling:
+                self._functions[name] = self._globals[_global(name)] = self._make(name)
+        return self._functions[name]
+
+    def selector(self, about: Clause | tuple[str, ...]) -> Selector | None:
+        """Finds what is due: of one clause, or of a target's clauses with certain actions."""
+        if about not in self._selectors:
+            clauses = (
+                [about]
+                if isinstance(about, Clause)
+                else [c for c in self._by_target.get(about[0], ()) if c.action in about[1:]]
+            )
+            with self._compiling:
+                routine = (
+                    self._weaver.selector(f"due {len(self._selectors)}", clauses)
+                    if clauses
+                    else None
+                )
+                self._selectors[about] = self._compile(routine) if routine else None
+        return self._selectors[about]
+
+    def watchers(self, checkpoint: str | None) -> tuple[Clause, ...]:
+        return self._watchers.get(checkpoint, ())
+
+    def presence_tests(self, thing: Thing) -> tuple[str, ...]:
+        """The most specific kinds that say when they are in play all have to agree."""
+        if thing.kinds not in self._presence:
+            deciding = types.most_specific(thing.type.kinds & frozenset(self.program.presence))
+            self._presence[thing.kinds] = tuple(self.program.presence[kind] for kind in deciding)
+        return self._presence[thing.kinds]
+
+    def is_present(self, state: State, thing: Thing) -> bool:
+        """For the state's own records, so no probe hears of it."""
+        plain = self.in_mode(Mode.PLAIN)
+        return all(plain.function(test)(state, 0, thing) for test in self.presence_tests(thing))
+
+    @cached_property
+    def opening_absent(self) -> frozenset[Thing]:
+        state = State(self, "", self.opening_columns, frozenset())
+        state.start_over()
+        return state.absent
+
+    # Other modes
+
+    def in_mode(self, mode: Mode) -> "Engine":
+        if mode not in self._family:
+            self._family[mode] = Engine(self.program, mode, self._is_tuned)
+            self._family[mode]._family = self._family
+        return self._family[mode]
+
+    def adopt(self, state: State, probe: Probe[State] | None) -> State:
+        """A copy of a state that was reached in any mode, to run on in this one."""
+
+        def counterpart(part: object) -> object:
+            """Paused routines hold compiled functions, which belong to one engine."""
+            if not (isinstance(part, FunctionType) and part.__code__.co_filename == COMPILED_FILE):
+                return part
+            self.function(part.__name__.rpartition("/given")[0])
+            return self._globals[part.__name__]
+
+        twin = state.copy()
+        twin.engine, twin.probe, twin.steps = self, probe, limits.STEPS
+        twin.forget()
+        if state.engine is not self:
+            twin.frames, twin.pending = rebuilt((state.frames, state.pending), counterpart)
+        return twin
+
+    # Compiling
+
+    def _make(self, name: str) -> Callable[..., Any]:
+        if name in self.program.routines:
+            return self._compile(self.program.routines[name])
+        if name in self.program.occasions:
+            return partial(occasions.happen, name)
+        if name == "@text" and self.mode is Mode.PLAIN and self._is_tuned:
+            return self.memo.remembering_text(BUILTINS[name].function, self.costs.reads("title"))
+        if name == "lines_through" and self.mode is not Mode.EXPLAINING and self._is_tuned:
+            return self.memo.remembering(BUILTINS[name].function, (), takes_lists=False)
+        if not (routine := self._pure(name)):
+            return BUILTINS[name].function
+        function, question = self._compile(routine), self.program.questions[name]
+        if self.mode is Mode.EXPLAINING:
+            return partial(BUILTINS["@asked"].function, question, function)
+        if not self.costs.is_remembered(name):
+            return function
+        takes_lists = any(
+            isinstance(types.present(each.type), types.ListOf) for each in question.parameters
+        )
+        return self.memo.remembering(function, self.costs.reads(name), takes_lists)
+
+    def _pure_routine(self, name: str) -> Routine | None:
+        if question := self.program.questions.get(name):
+            return self._weaver.question(question, self._by_target[name])
+        is_pure = name.endswith("/base") or name in self.program.presence.values()
+        return self.program.routines.get(name) if is_pure else None
+
+    def _compile(self, routine: Routine) -> Callable[..., Any]:
+        module = lower(routine, _global(routine.name), self)
+        exec(compile(module, COMPILED_FILE, "exec"), self._globals)
+        function: Callable[..., Any] = self._globals[_global(routine.name)]
+        return function
+
+    def callee(self, name: str) -> str:
+        def on_first_call(*arguments: Any) -> Any:
+            return self.function(name)(*arguments)
+
+        self._globals.setdefault(_global(name), on_first_call)
+        return _global(name)
+
+    def constant(self, value: Any) -> str:
+        self._globals[name := f"constant {id(value)}"] = value
+        return name
+
+    def line(self, chain: tuple[Span, ...]) -> int:
+        """Stands for a place in a rule, and the calls through which it was copied there."""
+        self.spans.append(chain)
+        return len(self.spans)
+
+    def note_pause(self, routine: str, point: int, span: Span) -> None:
+        self.pause_spans[routine, point] = span
+
+
+def _global(name: str) -> str:
+    return f"call {name}"
+
+
+def engine_of(state: State) -> Engine:
+    assert isinstance(state.engine, Engine)
+    return state.engine

@@ -1,0 +1,1 @@
+"""All that people use: the terminal, the browser, the editor and the book."""

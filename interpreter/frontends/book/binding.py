@@ -1,0 +1,105 @@
+"""Puts the parts of the book together in one page, which needs no other file."""
+
+import re
+from base64 import b64encode
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+from attrs import evolve
+
+from chitlang.dsl.index.glossary import Glossary
+from chitlang.dsl.program import Program, as_typed
+from chitlang.dsl.source import Span
+from chitlang.interpreter.frontends import pages
+from chitlang.interpreter.frontends.book.articles import Article, Articles
+from chitlang.interpreter.frontends.book.changes import changes_between
+from chitlang.interpreter.frontends.book.components import rosters
+from chitlang.interpreter.frontends.book.provenance import marked_in
+from chitlang.interpreter.frontends.drawing import looks
+from chitlang.interpreter.play.setup import opening_state, settle
+from chitlang.interpreter.rules import Rules, rules_from
+from chitlang.interpreter.secrecy.sight import Referee
+
+_DRAWING = files("chitlang.interpreter.frontends.drawing") / "static"
+_OWN = files("chitlang.interpreter.frontends.book") / "static"
+
+
+def bound(rules: Rules, only_changes: bool) -> str:
+    rulebook = rules.program.rulebook
+    unmodded = tuple(module for module in rulebook.modules if module.role != "mod")
+    plain = rules_from(evolve(rulebook, modules=unmodded))
+    program, glossary = rules.program, Glossary(rulebook)
+    articles = Articles(glossary, program)
+    before = Articles(Glossary(plain.program.rulebook), plain.program)
+    changes = changes_between(plain.program, before, program, articles)
+    changed = {*changes.added, *(each.thing for each in changes.differences)}
+    sight = Referee(opening_state(rules.engine, settle(program, None, None, {}), None))
+    tables = rosters(program, sight, glossary, lambda thing: thing in changed or not only_changes)
+    chapters = articles.chapters(only_changes)
+    listed = [each for chapter in chapters for part in chapter.sections for each in part.articles]
+    marked = marked_in(glossary.linked)
+
+    board = looks.board(sight, program)
+    has_map = board["places"] and (not only_changes or any("Place" in t.kinds for t in changed))
+    drawn = (row.thing for roster in tables for row in roster.rows if row.is_drawn)
+    return pages.render(
+        "book/book.html",
+        title=program.title,
+        mods=sorted(program.mods.values()),
+        only_changes=only_changes,
+        chapters=chapters,
+        present={*listed, *(step for article in listed for step in article.steps)},
+        house_rules=[article for article in listed if article.mod],
+        lookups=[article for article in listed if article.table],
+        articles=articles,
+        in_words=program.in_words,
+        owners={name: _title_of(name, program) for name in program.owners.values()},
+        changes=changes,
+        changed=changed,
+        rosters=tables,
+        marked=[m for m in marked if m.span.source.name in program.mods or not only_changes],
+        quoted=partial(_quoted, glossary, articles),
+        drawing={
+            "board": board if has_map else None,
+            "counters": {thing.name: looks.counter(sight, thing) for thing in drawn},
+        },
+        imports=_import_map(),
+        style="".join(f.read_text("utf-8") for f in (_OWN / "book.css", _DRAWING / "map.css")),
+        script=(_OWN / "book.js").read_text("utf-8"),
+    )
+
+
+def _title_of(owner: str, program: Program) -> str:
+    if owner in program.aliases:
+        return program.aliases[owner].title
+    scenario = program.scenarios.get(as_typed(owner))
+    return scenario.about.summary or owner if scenario else re.sub(r"\B[A-Z]", r" \g<0>", owner)
+
+
+def _quoted(
+    glossary: Glossary, articles: Articles, span: Span
+) -> Iterator[tuple[str, str, Article | None]]:
+    """Rule text in stretches: each with its sort, and the article that it mentions."""
+    lexemes, text = glossary.lexemes(span.source), span.source.text
+    first, end = (
+        bisect_left(lexemes, at, key=lambda x: x.span.start) for at in (span.start, span.end)
+    )
+    reached = span.source.line_starts[span.line - 1]
+    for lexeme in lexemes[first:end]:
+        term = lexeme.terms[0] if lexeme.terms else None
+        article = articles.find(term.sort, term.key) if term and term.span != lexeme.span else None
+        if article or lexeme.sort in ("keyword", "string", "comment"):
+            yield text[reached : lexeme.span.start], "", None
+            yield lexeme.span.text, lexeme.sort, article
+            reached = lexeme.span.end
+    yield text[reached : span.end], "", None
+
+
+def _import_map() -> dict[str, Any]:
+    """Inside the page, the modules that draw cannot use relative addresses."""
+    scripts = sorted((f for f in _DRAWING.iterdir() if f.name.endswith(".js")), key=str)
+    encoded = {f.name: b64encode(f.read_bytes().replace(b'from "./', b'from "')) for f in scripts}
+    return {"imports": {n: f"data:text/javascript;base64,{t.decode()}" for n, t in encoded.items()}}

@@ -1,0 +1,95 @@
+"""The commands that look at rules without playing them: list, check and why."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.loading.files import shipped_games
+from chitlang.dsl.loading.library import shipped_mods
+from chitlang.dsl.values import plain_id
+from chitlang.interpreter.frontends.terminal import common
+from chitlang.interpreter.frontends.terminal.screen import Screen
+from chitlang.interpreter.play import saves
+from chitlang.interpreter.rules import load, replayed, rules_in
+
+
+@click.command("list")
+@common.reporting
+def list_games(as_json: bool) -> None:
+    """Show the shipped games, with their scenarios, options and mods."""
+    programs = {name: load(name).program for name in shipped_games()}
+    if as_json:
+        common.print_json(
+            [
+                {
+                    "name": name,
+                    "title": program.title,
+                    "mods": list(shipped_mods(name)),
+                    "scenarios": [
+                        {"name": each.name, "players": list(each.players)}
+                        for each in program.scenarios.values()
+                    ],
+                    "options": [field.name for field in program.fields if field.is_option],
+                }
+                for name, program in programs.items()
+            ]
+        )
+        return
+    screen = Screen(common.console())
+    for name, program in programs.items():
+        screen.say(f"{name}: {program.title}", "bold")
+        for scenario in program.scenarios.values():
+            seats = " to ".join(map(str, sorted({scenario.players[0], scenario.players[-1]})))
+            screen.say(f"  --scenario {scenario.name}: {scenario.about.summary}, {seats} players")
+        for field in program.fields:
+            if field.is_option:
+                screen.say(f"  --set {field.name}={plain_id(field.default)}: {field.about.summary}")
+        for mod, title in shipped_mods(name).items():
+            screen.say(f"  --mod {mod}: {title}")
+
+
+@click.command()
+@common.game_argument
+@common.mod_option
+@common.reporting
+def check(game: str, mods: Sequence[str], as_json: bool) -> None:
+    """Find every mistake in a game's rules that can be found without playing."""
+    program = load(game, mods, examples=True).program
+    load(game, mods)  # The rules must stand without their examples too.
+    if as_json:
+        common.print_json({"diagnostics": []})
+    else:
+        Screen(common.console()).say(f"{program.title}: no mistakes found.")
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # So that -1 is a figure.
+@click.argument("file", type=common.PATH)
+@click.argument("question", nargs=-1)
+@click.option(
+    "--player", type=int, help="Ask as this seat, from 1. The default is whoever is to play."
+)
+@click.option("--referee", is_flag=True, help="Ask as one who sees every secret.")
+@common.reporting
+def why(
+    file: Path, question: Sequence[str], player: int | None, referee: bool, as_json: bool
+) -> None:
+    """Explain something about a saved game.
+
+    \b
+    chit why FILE not OPTION        every rule that forbids it
+    chit why FILE NAME THING ...    how a value or a permission is worked out
+    chit why FILE WORDS             what led to that line of the log
+    """
+    saved = saves.read(file)
+    game, _ = replayed(rules_in(saved, file), saved, file)
+    if player is not None and not 1 <= player <= game.players:
+        raise ChitError(f"There is no player {player}: the seats are 1 to {game.players}.")
+    to_play = game.decision.player if game.decision else 0
+    seat = player - 1 if player else None if referee or game.over else to_play
+    answer = game.why(" ".join(question), seat)
+    if as_json:
+        common.print_json(answer.as_data())
+    else:
+        Screen(common.console()).explanation(answer)

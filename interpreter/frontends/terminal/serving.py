@@ -1,0 +1,85 @@
+"""`chit serve`."""
+
+import socket
+import sys
+import webbrowser
+from collections.abc import Sequence
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+
+import click
+import uvicorn
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.interpreter.frontends.terminal import common
+from chitlang.interpreter.frontends.web.app import make_app
+from chitlang.interpreter.frontends.web.hall import Hall
+from chitlang.interpreter.frontends.web.seatings import new_key
+from chitlang.interpreter.play import files
+
+_LOOPBACK = ("127.0.0.1", "localhost")
+
+
+@click.command()
+@click.argument("source", metavar="[GAME|SAVE]", required=False)
+@common.mod_option
+@click.option("--port", type=click.IntRange(0, 65535), default=8642, show_default=True)
+@click.option(
+    "--host", default=_LOOPBACK[0], help="The address to listen on, if not this machine's own."
+)
+@click.option(
+    "--name", "names", multiple=True, help="A name or address by which others reach this machine."
+)
+@click.option("--saves", type=common.PATH, help="The folder to keep games in.")
+@click.option("--seed", type=int, help="Fixes the dice of every new game.")
+@click.option(
+    "--pace",
+    type=click.FloatRange(0, 10),
+    default=0.25,
+    show_default=True,
+    help="Seconds that the computer waits after each step, so that you can follow.",
+)
+@common.reporting
+def serve(
+    source: str | None,
+    mods: Sequence[str],
+    port: int,
+    host: str,
+    names: Sequence[str],
+    saves: Path | None,
+    seed: int | None,
+    pace: float,
+    as_json: bool,
+) -> None:
+    """Play in a browser. Ctrl-C stops the server; every game is already saved."""
+    is_save = bool(source and source.lower().endswith(".json"))
+    if mods and (is_save or not source):
+        raise click.UsageError("--mod goes with a GAME. A save has its own mods.")
+    listener = _listen(host, port)
+    address, port = listener.getsockname()[:2]
+    if ip_address(address).is_unspecified and not names:
+        raise click.UsageError("Say how others will reach this machine, as in --name 192.168.1.20.")
+    hall = Hall(saves or files.saves_folder(), None if is_save else source, mods, pace, seed)
+    hall_key = new_key() if names or not ip_address(address).is_loopback else ""
+    link = f"http://{names[0] if names else host}:{port}/" + f"#hall={hall_key}" * bool(hall_key)
+    if source and is_save:
+        link = link.partition("#")[0] + f"#table={hall.resume(Path(source)).seating.host_key}"
+    if as_json:
+        common.print_json({"url": link})
+    else:
+        click.echo(f"The table is at {link}")
+        if sys.stdout.isatty():
+            webbrowser.open(link)
+    app = make_app(hall, [*_LOOPBACK, host, *names], hall_key)
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except OSError as error:
+        hint = "Is a table already running? --port takes another number."
+        raise ChitError(f"Cannot listen on {host}:{port}: {error.strerror}. {hint}") from None

@@ -1,0 +1,223 @@
+"""The routes, and the guards round them."""
+
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from functools import lru_cache
+from typing import Any
+
+import anyio
+import cattrs
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.rulebook import Rulebook
+from chitlang.interpreter.frontends.book.binding import bound
+from chitlang.interpreter.frontends.web import inquiries
+from chitlang.interpreter.frontends.web.hall import Hall, Order
+from chitlang.interpreter.frontends.web.revising import revised
+from chitlang.interpreter.frontends.web.seatings import Seating, is_same_key
+from chitlang.interpreter.frontends.web.seats import Visitor
+from chitlang.interpreter.frontends.web.served_game import ServedGame, StaleError
+from chitlang.interpreter.rules import rules_from
+
+_LARGEST_REQUEST = 100_000
+_WAITS, _SECONDS_A_WAIT, _WAITS_BETWEEN_LOOKS = 400, 0.05, 20
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+# The book's scripts are inside it, so it is shut off from the table.
+_BOOK_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'none'"}
+_WITH_PAGES = ["chitlang.interpreter.frontends.web", "chitlang.interpreter.frontends.drawing"]
+
+Given = dict[str, Any]
+
+
+async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
+    origin = request.headers.get("origin")
+    if origin and origin.partition("://")[2] != request.headers.get("host"):
+        return JSONResponse({"error": "This request comes from another site."}, 403)
+    response = await call_next(request)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _key(request: Request) -> str:
+    return request.headers.get("authorization", "").removeprefix("Bearer ")
+
+
+async def _given(request: Request) -> Given:
+    """Another site's page cannot send JSON without asking first, and is never told yes."""
+    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+        raise HTTPException(415, "Send JSON.")
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > _LARGEST_REQUEST:
+            raise HTTPException(413, "The request is too large.")
+    try:
+        given = json.loads(body)
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict):
+        raise HTTPException(400, "Send a JSON object.")
+    return given
+
+
+def _field(given: Given, name: str, sort: Any) -> Any:
+    try:
+        return cattrs.structure(given[name], sort)
+    except (KeyError, TypeError, ValueError, OverflowError, cattrs.BaseValidationError):
+        raise HTTPException(400, f"The request needs a proper `{name}`.") from None
+
+
+class _Server:
+    def __init__(self, hall: Hall, hall_key: str) -> None:
+        self._hall, self._hall_key = hall, hall_key
+        self._visitors: dict[str, Visitor] = {}
+
+    def _visitor(self, key: str) -> Visitor:
+        if key not in self._visitors:
+            self._visitors[key] = Visitor(self._table(lambda seating: seating.admits(key)), key)
+        return self._visitors[key]
+
+    def _table(self, is_wanted: Callable[[Seating], bool]) -> ServedGame:
+        if not (table := self._hall.find(is_wanted)):
+            raise HTTPException(404, "This link leads to no game.")
+        return table
+
+    def book(self, request: Request) -> Response:
+        table = self._table(
+            lambda seating: is_same_key(request.path_params["key"], seating.book_key)
+        )
+        return HTMLResponse(_book_of(table.game.program.rulebook), headers=_BOOK_HEADERS)
+
+    async def in_hall(self, request: Request) -> Response:
+        if self._hall_key and not is_same_key(_key(request), self._hall_key):
+            raise HTTPException(403, "Open the link that `chit serve` printed.")
+        given = await _given(request)
+        return await _answered(lambda: self._hall_action(request.path_params["action"], given))
+
+    def _hall_action(self, action: str, given: Given) -> object:
+        match action:
+            case "contents":
+                return self._hall.contents()
+            case "describe":
+                return self._hall.describe(
+                    _field(given, "game", str), _field(given, "mods", list[str])
+                )
+            case "start":
+                return {"key": self._hall.start(_field(given, "order", Order)).seating.host_key}
+            case "resume":
+                return {
+                    "key": self._hall.resume_listed(_field(given, "name", str)).seating.host_key
+                }
+        raise HTTPException(404)
+
+    async def at_table(self, request: Request) -> Response:
+        key, action, given = _key(request), request.path_params["action"], await _given(request)
+        return await _answered(lambda: self._table_action(self._visitor(key), action, given))
+
+    def _table_action(self, visitor: Visitor, action: str, given: Given) -> object:
+        table = visitor.table
+        match action:
+            case "about":
+                return inquiries.about(*visitor.look(), _field(given, "id", str))
+            case "odds":
+                return inquiries.odds(*visitor.look(), _field(given, "option", str | None))
+            case "why":
+                return inquiries.why(*visitor.look(), _field(given, "line", int))
+            case "history":
+                return visitor.history(_field(given, "step", int))
+            case "revise" if visitor.is_host and table.seating.game:
+                game = table.game
+                revision = revised(game, table.seating, table.save)
+                if given.get("accept") is True and revision.game:
+                    self._hall.carry_over(table, game, revision.game)
+                return {"report": revision.report, "can_accept": bool(revision.game)}
+            case "choose":
+                ticket, option = _field(given, "ticket", str), _field(given, "option", str)
+                table.choose(visitor.seat, ticket, option, given.get("always") is True)
+            case "delegate":
+                table.delegate(visitor.seat, _field(given, "ticket", str))
+            case "undo":
+                table.undo(visitor.seat, _field(given, "ticket", str))
+            case "forget" if (seat := visitor.seat) is not None:
+                table.drop_habit(seat, _field(given, "kind", str))
+            case "ready" if visitor.is_host and table.seating.is_shared:
+                table.take_screen()
+            case _:
+                raise HTTPException(404)
+        return {}
+
+    async def view(self, request: Request) -> Response:
+        """Waits for something new to show, and leaves out a board that has not changed."""
+        given = await _given(request)
+        visitor = await _in_thread(lambda: self._visitor(_key(request)))
+        ticket = None
+        for wait in range(_WAITS):
+            if ticket != visitor.table.ticket or wait % _WAITS_BETWEEN_LOOKS == 0:
+                ticket = visitor.table.ticket
+                view = await _in_thread(visitor.view)
+            if view["mark"] != given.get("mark") or await request.is_disconnected():
+                break
+            await anyio.sleep(_SECONDS_A_WAIT)
+        is_known = view["board"]["mark"] == given.get("board")
+        return JSONResponse({**view, "board": None} if is_known else view)
+
+
+@lru_cache(maxsize=4)
+def _book_of(rulebook: Rulebook) -> str:
+    return bound(rules_from(rulebook), only_changes=False)
+
+
+def _in_thread(work: Callable[[], Any]) -> Awaitable[Any]:
+    """Each gets a thread at once: a shared pool could fill up with one slow table's requests."""
+    return anyio.to_thread.run_sync(work, limiter=anyio.CapacityLimiter(1))
+
+
+async def _answered(work: Callable[[], object]) -> Response:
+    return JSONResponse(await _in_thread(work))
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code)
+    return JSONResponse({"error": str(error)}, 409 if isinstance(error, StaleError) else 422)
+
+
+def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "") -> Starlette:
+    """With a `hall_key`, only its holder can start or resume games."""
+    server = _Server(hall, hall_key)
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        yield
+        hall.close()
+
+    return Starlette(
+        routes=[
+            Route("/hall/{action}", server.in_hall, methods=["POST"]),
+            Route("/table/view", server.view, methods=["POST"]),
+            Route("/table/{action}", server.at_table, methods=["POST"]),
+            Route("/book/{key}", server.book),
+            Mount("/", StaticFiles(packages=[(each, "static") for each in _WITH_PAGES], html=True)),
+        ],
+        middleware=[
+            Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
+            Middleware(BaseHTTPMiddleware, dispatch=_guard),
+        ],
+        exception_handlers={HTTPException: _refusal, ChitError: _refusal},
+        lifespan=lifespan,
+    )

@@ -1,0 +1,191 @@
+"""The games on offer, the saves that can be resumed, and the tables in play.
+
+A browser names things only from these lists. It never gives a path.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+from attrs import Factory, frozen
+
+from chitlang.dsl import types
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.loading.files import RULESETS, shipped_games
+from chitlang.dsl.loading.library import shipped_mods
+from chitlang.dsl.program import Program
+from chitlang.dsl.values import plain_id
+from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat
+from chitlang.interpreter.frontends.web import seatings
+from chitlang.interpreter.frontends.web.seatings import Seating
+from chitlang.interpreter.frontends.web.served_game import ServedGame, StaleError
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.play import files, saves
+from chitlang.interpreter.rules import load, replayed, rules_in
+
+_SAVES_LISTED = 20
+
+
+@frozen
+class Order:
+    """A new game, as the start page asks for it."""
+
+    game: str
+    scenario: str
+    seats: list[str]
+    mods: list[str] = Factory(list)
+    options: dict[str, str] = Factory(dict)
+    is_shared: bool = True
+
+
+class Hall:
+    def __init__(
+        self,
+        folder: Path,
+        game: str | None = None,
+        mods: Sequence[str] = (),
+        pace: float = 0,
+        seed: int | None = None,
+    ) -> None:
+        """A game and mods that the command line names come first, and are ticked."""
+        self._folder, self._pace, self._seed = folder, pace, seed
+        largest_first = sorted(shipped_games(), key=lambda n: -len([*(RULESETS / n).glob("*")]))
+        self._games = {name: name for name in largest_first}
+        self._own_game, self._own_mods = "", {Path(mod).stem: _place_of(mod) for mod in mods}
+        if game:
+            self._own_game = load(game, mods).program.rulebook.game
+            others = {name: name for name in self._games if name != self._own_game}
+            self._games = {
+                self._own_game: game if game in self._games else _place_of(game),
+                **others,
+            }
+        self._tables: dict[Path, ServedGame] = {}
+        self._lock = RLock()
+
+    def _mods_of(self, game: str) -> dict[str, str]:
+        own = self._own_mods if game == self._own_game else {}
+        return {name: name for name in shipped_mods(game) if self._games[game] == game} | own
+
+    def _rules(self, game: str, mods: Sequence[str]) -> tuple[str, list[str]]:
+        if game not in self._games or not set(mods) <= self._mods_of(game).keys():
+            raise ChitError("There is no such game or mod here.")
+        return self._games[game], [self._mods_of(game)[mod] for mod in mods]
+
+    def contents(self) -> dict[str, Any]:
+        games = [{"name": name, "mods": self._offered_mods(name)} for name in self._games]
+        return {"games": games, "saves": [*filter(None, map(_summary, self._saves()))]}
+
+    def _offered_mods(self, game: str) -> list[dict[str, Any]]:
+        titles, ticked = shipped_mods(game), self._own_mods if game == self._own_game else {}
+        return [
+            {"name": mod, "title": titles.get(mod, mod), "is_on": mod in ticked}
+            for mod in self._mods_of(game)
+        ]
+
+    def _saves(self) -> list[Path]:
+        found = sorted(self._folder.glob("*.json"), key=lambda file: -file.stat().st_mtime)
+        return found[:_SAVES_LISTED]
+
+    def describe(self, game: str, mods: Sequence[str]) -> dict[str, Any]:
+        return _choices(load(*self._rules(game, mods)).program)
+
+    def start(self, order: Order) -> ServedGame:
+        source, mods = self._rules(order.game, order.mods)
+        if not all(map(is_seat, order.seats)):
+            raise ChitError("A seat is for a person or one of the computer players.")
+        game = load(source, mods).start(order.scenario, len(order.seats), self._seed, order.options)
+        seating = Seating(order.seats, order.is_shared, source, mods)
+        return self._seat(game, seating, files.new_save(self._folder, order.game))
+
+    def resume_listed(self, name: str) -> ServedGame:
+        for file in (each for each in self._saves() if each.name == name):
+            return self.resume(file)
+        raise ChitError("There is no such saved game.")
+
+    def resume(self, file: Path) -> ServedGame:
+        if table := self._tables.get(file := file.resolve()):
+            return table
+        saved = saves.read(file)
+        if saved.setup.dice == "manual":
+            raise ChitError("This game uses real dice, so it goes on only with `chit resume`.")
+        game, fault = replayed(rules_in(saved, file), saved, file)
+        seats = [who if is_seat(who) else DEFAULT_BOT for who in saved.seats] or [HUMAN]
+        seats = (seats + [DEFAULT_BOT] * game.players)[: game.players]
+        seating = seatings.read(file)
+        if not seating or len(seating.seats) != game.players:
+            seating = Seating(seats, is_shared=True)
+        # Going on from before a fault must not write over the record of it.
+        return self._seat(
+            game, seating, files.new_save(self._folder, saved.setup.game) if fault else file
+        )
+
+    def _seat(self, game: Game, seating: Seating, save: Path) -> ServedGame:
+        with self._lock:
+            if (save := save.resolve()) not in self._tables:
+                self._tables[save] = ServedGame(game, seating, save, self._pace)
+            return self._tables[save]
+
+    def carry_over(self, table: ServedGame, played: Game, game: Game) -> None:
+        """The table and its links move to a new save, and the earlier one stays as it was."""
+        with self._lock, table.lock:
+            if table.game is not played:
+                raise StaleError("The game has moved on since it was replayed. Try again.")
+            old, new = (
+                table.save,
+                files.new_save(self._folder, game.program.rulebook.game),
+            )
+            table.seating.write(new)
+            table.seating.with_new_keys().write(old)
+            table.save = new.resolve()
+            self._tables[table.save] = self._tables.pop(old)
+            table.move_to(game)
+
+    def find(self, is_wanted: Callable[[Seating], bool]) -> ServedGame | None:
+        """After a restart, a link wakes its table from the save."""
+        for table in list(self._tables.values()):
+            if is_wanted(table.seating):
+                return table
+        for file in self._folder.glob("*.json"):
+            if (seating := seatings.read(file)) and is_wanted(seating):
+                return self.resume(file)
+        return None
+
+    def close(self) -> None:
+        for table in list(self._tables.values()):
+            with table.lock:
+                table.is_closed = True
+
+
+def _place_of(name: str) -> str:
+    """A file is remembered by its full path, since the next server may start elsewhere."""
+    return str(Path(name).resolve()) if Path(name).exists() else name
+
+
+def _summary(file: Path) -> dict[str, Any] | None:
+    with suppress(ChitError):
+        saved = saves.read(file)
+        when = datetime.fromtimestamp(file.stat().st_mtime)
+        facts = {"game": saved.setup.game, "scenario": saved.setup.scenario, "seats": saved.seats}
+        return {"name": file.name, **facts, "when": f"{when:%Y-%m-%d %H:%M}"}
+    return None
+
+
+def _choices(program: Program) -> dict[str, Any]:
+    options = [field for field in program.fields if field.is_option]
+    scenarios = [
+        {
+            "name": scenario.name,
+            "title": scenario.about.summary or scenario.name,
+            "players": list(scenario.players),
+            "options": {f.name: plain_id(scenario.options.get(f.name, f.default)) for f in options},
+        }
+        for scenario in program.scenarios.values()
+    ]
+    described = [
+        {"name": f.name, "title": f.about.summary or f.name, "is_switch": f.type == types.YES_NO}
+        for f in options
+    ]
+    return {"title": program.title, "scenarios": scenarios, "options": described}

@@ -1,0 +1,69 @@
+"""All that the page is told of a game. Everything here comes through one seat's `Sight`."""
+
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.frontends.drawing.layouts import layout_of
+from chitlang.interpreter.frontends.drawing.looks import Data, colour, counter
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.decisions import Decision
+from chitlang.interpreter.secrecy.sight import Line, Sight
+
+_LOG_LINES = 400
+
+
+def position(game: Game, seat: int | None) -> Data:
+    sight = game.sight(seat)
+    on_board, lines = set(layout_of(game.program)[0]), sight.lines()
+    stacks, trays = {}, []
+    for holder in sight.holders():
+        if holder in on_board:
+            stacks[holder.name] = [counter(sight, thing) for thing in sight.contents(holder)]
+        elif sight.look("has_tray", holder) and (things := sight.tray(holder)):
+            counters = [counter(sight, thing) for thing in things]
+            trays.append({"title": sight.text("title", holder), "counters": counters})
+    players = [
+        {
+            "title": sight.text("title", player),
+            "colour": colour(sight.colour(player)),
+            "caption": sight.text("caption", player),
+        }
+        for player in sight.all_of("Player")
+    ]
+    decision = game.decision
+    is_open = decision and (not decision.secret or decision.player == seat)
+    return {
+        "title": game.title,
+        "headline": sight.words("headline"),
+        "steps": sight.steps() if is_open else [],
+        "to_play": decision.player if decision and is_open else None,
+        "players": players,
+        "stacks": stacks,
+        "trays": trays,
+        "log": [_logged(sight, line) for line in lines[-_LOG_LINES:]],
+        "log_length": len(lines),
+        "over": game.over,
+        "winners": game.winners,
+    }
+
+
+def _logged(sight: Sight, line: Line) -> Data:
+    step, citation = "".join(sight.steps(line)[-1:]), line.entry.site.citation.split(",")[0]
+    return {"text": line.text, "step": step, "citation": citation}
+
+
+def choices(game: Game, decision: Decision) -> Data:
+    sight, default = game.sight(decision.player), decision.default
+    options = []
+    for option in decision.options:
+        subject = decision.subject_of(option)
+        is_piece = isinstance(subject, Thing) and "Place" not in subject.kinds
+        places = [place.name for place in sight.places_of(subject)]
+        options.append(
+            {
+                "id": option.id,
+                "label": option.label,
+                "is_default": option is default,
+                "place": places[0] if len(set(places)) == 1 else None,
+                "counter": counter(sight, subject) if is_piece and places else None,
+            }
+        )
+    return {"prompt": decision.prompt, "options": options}

@@ -1,0 +1,74 @@
+"""Turns trouble in running code into a fault that shows the chain of rules."""
+
+from collections.abc import Iterator
+from traceback import walk_tb
+from types import TracebackType
+
+from chitlang.dsl import limits
+from chitlang.dsl.diagnostics import Diagnostic, Label
+from chitlang.dsl.source import Span
+from chitlang.interpreter.compiler.engine import COMPILED_FILE, Engine, engine_of
+from chitlang.interpreter.runtime.faults import FaultError, RunawayError, ScriptError, TroubleError
+from chitlang.interpreter.runtime.state import State
+
+_LONGEST_CHAIN = 10
+
+
+class Blaming:
+    """Rules are only ever run inside `with Blaming(state):`."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __enter__(self) -> State:
+        return self._state
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, RecursionError):
+            error = RunawayError("These rules call each other without end", "nested too deeply")
+        if isinstance(error, AttributeError | KeyError | TypeError) and _in_rule(trace):
+            # The checker cannot see a tested value change in the middle of one line.
+            error = TroubleError("Something is missing", "a value changed after it was tested")
+        if isinstance(error, TroubleError):
+            raise FaultError(self._explain(error, trace)) from None
+
+    def _explain(self, trouble: TroubleError, trace: TracebackType | None) -> Diagnostic:
+        engine = engine_of(self._state)
+        labels = list(trouble.labels)
+        chain = [*_running(engine, trace)]
+        if not isinstance(trouble, ScriptError):
+            chain += paused_at(self._state)
+        for span in list(dict.fromkeys(chain))[:_LONGEST_CHAIN]:
+            where = f"in {entry}" if (entry := engine.program.entry_at(span)) else ""
+            if isinstance(trouble, ScriptError):
+                where = ""
+            if labels:
+                labels.append(Label(span, f"reached from here, {where}".rstrip(", ")))
+            else:
+                labels.append(Label(span, ", ".join(filter(None, [trouble.cause, where]))))
+        title = trouble.title if labels else f"{trouble.title}: {trouble.cause}"
+        hint = trouble.hint
+        if isinstance(trouble, RunawayError):
+            horizon = self._state.steps + limits.STEPS // 10
+            lately = sorted(rule for rule, at in self._state.lately_run.items() if at <= horizon)
+            hint = f"The loop runs through: {', '.join(lately)}." if lately else ""
+        return Diagnostic(title, tuple(labels), hint)
+
+
+def _running(engine: Engine, trace: TracebackType | None) -> Iterator[Span]:
+    for frame, line in reversed(list(walk_tb(trace))):
+        if frame.f_code.co_filename == COMPILED_FILE and 0 < (line or 0) <= len(engine.spans):
+            yield from engine.spans[line - 1]
+
+
+def paused_at(state: State) -> list[Span]:
+    """Where each paused routine stands, innermost first."""
+    spans = engine_of(state).pause_spans
+    places = (spans.get((frame.routine, frame.point)) for frame in reversed(state.frames))
+    return [span for span in places if span]
+
+
+def _in_rule(trace: TracebackType | None) -> bool:
+    return any(frame.f_code.co_filename == COMPILED_FILE for frame, _ in walk_tb(trace))

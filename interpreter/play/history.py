@@ -1,0 +1,169 @@
+"""The record of a game: a chain of moments, shared between clones and never rewritten."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from chitlang.dsl.values import plain_id
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option, outcome_named
+from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.position import sweep
+from chitlang.interpreter.runtime.records import record
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.things import seat
+
+Dice = Callable[[Rolling, int], str | None]
+"""Gives the id of a chance's outcome, given how many came before; or None to stop there."""
+
+_CHECKPOINT_EVERY = 64
+_MOST_LITTER = 100
+
+
+class Move(NamedTuple):
+    """A choice by a seat, or with no seat the outcome of a chance."""
+
+    id: str
+    seat: int | None
+    is_secret: bool
+
+
+class Origin(NamedTuple):
+    """The state before play, and what sets it going: enough to watch the opening again."""
+
+    state: State
+    start: Callable[[State], object]
+
+
+class Moment:
+    """The position after one answer and the dice that followed it.
+
+    Only recent moments and checkpoints keep their state. The rest replay it when asked.
+    """
+
+    __slots__ = ("_state", "decisions", "lines", "moves", "number", "origin", "previous", "rolls")
+
+    def __init__(self, previous: Moment | None, moves: tuple[Move, ...], state: State) -> None:
+        self.previous, self.moves = previous, moves
+        self._state: State | None = state
+        self.lines = state.log.number if state.log else 0
+        self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
+        chosen = 1 if moves and moves[0].seat is not None else 0
+        self.number: int = previous.number + 1 if previous else 0
+        self.rolls: int = len(moves) - chosen + (previous.rolls if previous else 0)
+        self.decisions: int = chosen + (previous.decisions if previous else 0)
+        if previous and self.number % _CHECKPOINT_EVERY == 0:
+            for old in self.recent(2 * _CHECKPOINT_EVERY)[: -_CHECKPOINT_EVERY - 1]:
+                if old.number % _CHECKPOINT_EVERY:
+                    old._state = None
+        # Remembered answers that are let go young cost the garbage collector far less.
+        if previous and (stale := previous.previous) and stale.number and stale._state:
+            stale._state.forget()
+
+    def recent(self, most: int) -> list[Moment]:
+        """Oldest first, ending with this one."""
+        moments: list[Moment] = [self]
+        while len(moments) < most and moments[-1].previous:
+            moments.append(moments[-1].previous)
+        return moments[::-1]
+
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            assert self.previous
+            self._state = again(self, self.previous).state
+        return self._state
+
+    def all_moves(self) -> list[Move]:
+        return [move for moment in self.recent(self.number + 1) for move in moment.moves]
+
+
+def _stand_still(state: State) -> None:
+    """A game that begins in the middle, as an imagined one does, is already going."""
+
+
+def seeded(seed: int) -> Dice:
+    """The nth result depends on the seed and n alone, so undoing a move rerolls nothing."""
+
+    def dice(rolling: Rolling, number: int) -> str:
+        noise = int.from_bytes(blake2b(f"{seed}/{number}".encode()).digest())
+        bounds = list(accumulate(rolling.weights))
+        return plain_id(rolling.outcomes[bisect_right(bounds, noise % bounds[-1])])
+
+    return dice
+
+
+def by_hand(rolling: Rolling, number: int) -> None:
+    return None
+
+
+def recorded(moves: Iterable[Move]) -> Dice:
+    results = (move.id for move in moves)
+    return lambda rolling, number: next(results, None)
+
+
+def opening(state: State, start: Callable[[State], object]) -> Moment:
+    """The first moment comes before any die, so that every move has a moment before it."""
+    origin = Origin(state.copy(), start)
+    with Blaming(state):
+        start(state)
+        moment = Moment(None, _roll_on(state, by_hand, 0), state)
+    moment.origin = origin
+    return moment
+
+
+def begin(first: Moment, dice: Dice) -> Moment:
+    pending = first.state.pending
+    first_roll = dice(pending, 0) if isinstance(pending, Rolling) else None
+    return first if first_roll is None else advance(first, first_roll, dice)
+
+
+def advance(
+    moment: Moment, chosen: Option | str, dice: Dice, decision: Decision | None = None
+) -> Moment:
+    """Works on a copy, so that a step that fails changes nothing."""
+    before, rolls = moment.state, moment.rolls
+    pending: Any = before.pending
+    if type(pending) is Asking:
+        id_, answer = (decision or Decision(before)).answer(chosen)
+        moves: tuple[Move, ...] = (record(Move, (id_, seat(pending.player), pending.is_secret)),)
+    else:
+        id_ = chosen if isinstance(chosen, str) else chosen.id
+        if not isinstance(pending, Rolling):
+            raise IllegalChoiceError(id_, [])
+        answer, moves = outcome_named(pending, id_), (Move(id_, None, not pending.reason),)
+        rolls += 1
+    state = before.copy()
+    try:
+        machine.resume(state, answer)
+        if type(state.pending) is not Asking or state.litter > _MOST_LITTER:
+            moves += _roll_on(state, dice, rolls)
+    except Exception:
+        with Blaming(state):
+            raise
+    return Moment(moment, moves, state)
+
+
+def again(moment: Moment, before: Moment) -> Moment:
+    """Make a moment's moves from another that stands where its previous one did."""
+    answer, *rolls = moment.moves
+    return advance(before, answer.id, recorded(rolls))
+
+
+def _roll_on(state: State, dice: Dice, rolled_before: int) -> tuple[Move, ...]:
+    moves: list[Move] = []
+    while isinstance(rolling := state.pending, Rolling):
+        if (outcome := dice(rolling, rolled_before + len(moves))) is None:
+            break
+        moves.append(Move(outcome, None, not rolling.reason))
+        machine.resume(state, outcome_named(rolling, outcome))
+    if state.pending is None and state.winners is None:
+        state.winners = ()
+    if state.litter > _MOST_LITTER:
+        sweep(state)
+    return tuple(moves)

@@ -1,0 +1,202 @@
+"""The save format: the rules' text, the set-up, and every choice and die by its id.
+
+Each part carries a checksum that covers the parts before it, so the first altered one can be named.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+from zlib import crc32
+
+from attrs import evolve, frozen
+from cattrs import BaseValidationError, Converter, transform_error
+from cattrs.v import format_exception
+
+from chitlang.dsl import limits
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.loading.files import Location
+from chitlang.dsl.rulebook import Module, Role, Rulebook
+from chitlang.dsl.source import Source, decode
+from chitlang.interpreter.play.migrations import LANGUAGE, in_todays_language
+
+FORMAT = 1
+
+
+class SaveError(ChitError):
+    """A save cannot be made or read. The file is left as it was."""
+
+
+@frozen
+class SavedSetup:
+    game: str
+    scenario: str
+    players: int
+    options: dict[str, str]
+    seed: str
+    """Text, since many readers of JSON would round so long a number."""
+    dice: Literal["seeded", "manual"]
+    position: str
+    picks: list[str]
+
+
+@frozen
+class SavedFile:
+    name: str
+    role: Role
+    uses: list[str]
+    text: str
+    check: str
+
+
+@frozen
+class SavedMove:
+    by: str
+    """`chance`, or a seat counted from 1."""
+    id: str
+    check: str
+
+
+@frozen
+class Save:
+    format: int
+    language: int
+    setup: SavedSetup
+    setup_check: str
+    seats: list[str]
+    """Who played each seat, for a front end to offer again. It plays no part in the game."""
+    rules: list[SavedFile]
+    moves: list[SavedMove]
+
+    @property
+    def rulebook(self) -> Rulebook:
+        modules = (Module(Source(f.name, f.text), f.role, tuple(f.uses)) for f in self.rules)
+        return Rulebook(self.setup.game, tuple(modules), with_examples=bool(self.setup.position))
+
+
+def _exactly(value: Any, wanted: type) -> Any:
+    """Left to itself, cattrs would read "false" as true and 1.9 as 1."""
+    if type(value) is not wanted:
+        raise TypeError(f"expected {'text' if wanted is str else 'a whole number'}")
+    return value
+
+
+_converter = Converter(forbid_extra_keys=True)
+_converter.register_structure_hook(int, _exactly)
+_converter.register_structure_hook(str, _exactly)
+
+
+def _checksum(earlier: int, *parts: str) -> int:
+    return crc32("\n".join(parts).encode(errors="replace"), earlier)
+
+
+def _setup_checksum(setup: SavedSetup) -> int:
+    return _checksum(0, json.dumps(_converter.unstructure(setup), sort_keys=True))
+
+
+@lru_cache(maxsize=4)
+def _rule_lines(rulebook: Rulebook, with_examples: bool, check: int) -> tuple[str, int]:
+    lines = []
+    for source, role, uses in ((m.source, m.role, m.uses) for m in rulebook.modules):
+        if role == "examples" and not with_examples:
+            continue
+        check = _checksum(check, source.name, role, *uses, source.text)
+        file = SavedFile(source.name, role, list(uses), source.text, f"{check:08x}")
+        lines.append(json.dumps(_converter.unstructure(file)))
+    return ",\n".join(lines), check
+
+
+@lru_cache(maxsize=100_000)
+def _move_line(by: str, id_: str, check: int) -> tuple[str, int]:
+    check = _checksum(check, by, id_)
+    return json.dumps(_converter.unstructure(SavedMove(by, id_, f"{check:08x}"))), check
+
+
+def as_text(
+    rulebook: Rulebook, setup: SavedSetup, seats: Iterable[str], moves: Iterable[tuple[str, str]]
+) -> str:
+    """One entry a line. The lines are cached, since play saves after every decision."""
+    check = _setup_checksum(setup)
+    empty = Save(FORMAT, LANGUAGE, setup, f"{check:08x}", list(seats), [], [])
+    heading = json.dumps(_converter.unstructure(empty)).removesuffix(', "rules": [], "moves": []}')
+    rules, check = _rule_lines(rulebook, bool(setup.position), check)
+    lines = []
+    for by, id_ in moves:
+        line, check = _move_line(by, id_, check)
+        lines.append(line)
+    return "\n".join([f'{heading}, "rules": [', rules, '], "moves": [', ",\n".join(lines), "]}\n"])
+
+
+def read(path: Location) -> Save:
+    document = _read_json(path)
+    if not isinstance(document, dict) or "format" not in document:
+        raise SaveError(f"`{path}` is not a chitlang save: it has no `format` entry.")
+    for entry, known in (("format", FORMAT), ("language", LANGUAGE)):
+        if type(version := document.get(entry)) is int and not 1 <= version <= known:
+            raise SaveError(
+                f"`{path}` has {entry} {version}, and this chitlang reads 1 to {known}."
+            )
+    try:
+        save = _converter.structure(document, Save)
+    except BaseValidationError as error:
+        problem, _, where = transform_error(error, format_exception=_problem)[0].rpartition(" @ ")
+        raise damaged(
+            path, where.removeprefix("$").lstrip(".") or "the top level", problem
+        ) from None
+    for where in _altered(save):
+        raise damaged(path, where, "it has been changed since it was saved")
+    files = [evolve(f, text=in_todays_language(f.name, f.text, save.language)) for f in save.rules]
+    return evolve(save, language=LANGUAGE, rules=files)
+
+
+def _problem(error: BaseException, wanted: type | None) -> str:
+    ours = isinstance(error, TypeError) and str(error).startswith("expected")
+    return str(error) if ours else format_exception(error, wanted)
+
+
+def _read_json(path: Location) -> Any:
+    try:
+        with Path(path).open("rb") as stream:
+            data = stream.read(limits.SAVE_BYTES + 1)
+        if len(data) > limits.SAVE_BYTES:
+            raise SaveError(f"`{path}` is too large: the limit is {limits.SAVE_BYTES:,} bytes.")
+        return json.loads(decode(data))
+    except OSError as error:
+        raise SaveError(f"Cannot read `{path}`: {error.strerror}.") from None
+    except json.JSONDecodeError as error:
+        where = f"{_entry_near(error.doc[: error.pos])} on line {error.lineno}"
+        raise damaged(path, where, "the file breaks off there, or is not JSON") from None
+    except (ValueError, RecursionError):
+        raise SaveError(f"`{path}` is not a chitlang save.") from None
+
+
+def _entry_near(readable: str) -> str:
+    for section, first_key in (("moves", "by"), ("rules", "name")):
+        _, heading, entries = readable.rpartition(f'"{section}": [')
+        if heading:
+            begun = len(re.findall(rf'\{{\s*"{first_key}"', entries))
+            finished = len(re.findall(r'"check": "\w+"\s*\}', entries))
+            return f"{section}[{min(begun, finished)}]"
+    return "the heading"
+
+
+def _altered(save: Save) -> Iterator[str]:
+    check = _setup_checksum(save.setup)
+    if save.setup_check != f"{check:08x}":
+        yield "setup"
+    for index, file in enumerate(save.rules):
+        check = _checksum(check, file.name, file.role, *file.uses, file.text)
+        if file.check != f"{check:08x}":
+            yield f"rules[{index}] (`{file.name}`)"
+    for index, move in enumerate(save.moves):
+        check = _checksum(check, move.by, move.id)
+        if move.check != f"{check:08x}":
+            yield f"moves[{index}] (`{move.id}`)"
+
+
+def damaged(path: Location, entry: str, problem: str) -> SaveError:
+    return SaveError(
+        f"`{path}` is damaged at {entry}: {problem.rstrip('.')}. It was left as it is."
+    )

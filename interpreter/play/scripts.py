@@ -1,0 +1,239 @@
+"""The built-ins with which an example drives play. Forced choices answer themselves."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from chitlang.dsl import limits
+from chitlang.dsl.diagnostics import Diagnostic, Label
+from chitlang.dsl.program import Example
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Items, Number, Value, plain_id
+from chitlang.interpreter.play.chances import by_default, by_goals, exact_odds
+from chitlang.interpreter.play.decisions import Decision, Option
+from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.arithmetic import bounded
+from chitlang.interpreter.runtime.faults import FaultError, ScriptError, UnmetError
+from chitlang.interpreter.runtime.occasions import play_part
+from chitlang.interpreter.runtime.pauses import PASS, Asking, GameEndedError, Rolling
+from chitlang.interpreter.runtime.registry import builtin
+from chitlang.interpreter.runtime.state import PAUSED, State
+from chitlang.interpreter.runtime.text import phrase, read_log
+from chitlang.interpreter.runtime.things import seat
+
+Picker = Callable[[str, Items], Value]
+"""Settles a `for any`, given its name and the candidates."""
+
+_MOST_LISTED = 15
+
+
+class UnfitError(Exception):
+    """What was picked so far leads to no case: a list was empty, or the position is illegal."""
+
+
+def run_script(state: State, example: Example, picker: Picker) -> None:
+    def pick(state: State, depth: int, name: str, items: Items) -> Value:
+        if not items:
+            raise UnfitError
+        return picker(name, items)
+
+    try:
+        state.engine.function(example.routine)(state, 0, pick)
+    except GameEndedError:
+        hint = "Write `play` before it, so that the example can go on."
+        raise ScriptError("This ends the game", "", Label(example.span), hint=hint) from None
+
+
+@builtin("@play")
+def play(
+    state: State, depth: int, name: str | None, first: str | None, until: str | None, *given: Any
+) -> None:
+    if state.probe:
+        state.probe.playing(state)
+    routine = name or state.engine.program.scenarios[state.scenario].routine
+    if first or until:
+        machine.start(state, lambda: play_part(state, routine, given, first, until))
+    else:
+        machine.start(state, lambda: state.engine.function(routine)(state, 0, *given))
+    _answer_forced(state)
+
+
+def _resume(state: State, answer: Any) -> None:
+    machine.resume(state, answer)
+    _answer_forced(state)
+
+
+def _answer_forced(state: State) -> None:
+    while isinstance(state.pending, Asking) and state.pending.is_forced:
+        decision = Decision(state)
+        machine.resume(state, decision.answer(decision.options[0])[1])
+
+
+@builtin("@unpaused")
+def unpaused(state: State, depth: int, result: Any) -> Any:
+    if result is PAUSED:
+        hint = "Write `play` before it, then answer with `choose` and `dice`."
+        if isinstance(state.pending, Asking) and state.pending.is_forced:
+            hint = "Write `play` before it. A choice of one, like this, then answers itself."
+        raise ScriptError("This stops for a choice or a die", _situation(state), hint=hint)
+    return result
+
+
+def _situation(state: State) -> str:
+    if isinstance(state.pending, Rolling):
+        return f"play is waiting on chance: “{state.pending.reason}”"
+    if not state.pending:
+        return "play has finished"
+    decision = Decision(state)
+    labels = "; ".join(option.label for option in decision.options[:_MOST_LISTED])
+    more = "; ..." * (len(decision.options) > _MOST_LISTED)
+    return f"{phrase(state, 0, state.pending.player)} is asked “{decision.prompt}”: {labels}{more}"
+
+
+def _matching(state: State, wanted: Any) -> list[Option]:
+    """Options go by their value or their label, and passing goes by nothing."""
+    if not isinstance(state.pending, Asking):
+        return []
+    decision = Decision(state)
+    if wanted is None:
+        return [option for option in decision.options if option.id == PASS]
+    return [
+        option
+        for option in decision.options
+        if _same(decision.subject_of(option), wanted)
+        or (isinstance(wanted, str) and wanted in (option.label, option.id))
+    ]
+
+
+def _same(one: Any, other: Any) -> bool:
+    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
+
+
+@builtin("@choose")
+@builtin("@choose_pass")
+def choose(state: State, depth: int, wanted: Any = None) -> None:
+    options = _matching(state, wanted)
+    if len(options) > 1:
+        raise ScriptError("This fits several options", _situation(state), hint="Give its label.")
+    if not options:
+        hint = "A decision with only one option answers itself, and needs no `choose`."
+        raise ScriptError("This is not on offer", _situation(state), hint=hint)
+    _resume(state, Decision(state).answer(options[0].id)[1])
+
+
+@builtin("@choose_default")
+def choose_default(state: State, depth: int) -> None:
+    default = Decision(state).default if isinstance(state.pending, Asking) else None
+    if not default:
+        raise ScriptError("There is no default to choose", _situation(state))
+    _resume(state, Decision(state).answer(default.id)[1])
+
+
+@builtin("@dice")
+def dice(state: State, depth: int, result: Any) -> None:
+    if state.probe:
+        state.probe.throwing(state)
+    if not isinstance(state.pending, Rolling):
+        raise ScriptError("No die is being rolled", _situation(state))
+    for outcome in state.pending.outcomes:
+        if _same(outcome, result) or plain_id(outcome) == result:
+            return _resume(state, outcome)
+    raise ScriptError("This cannot come up", _situation(state))
+
+
+@builtin("@expect")
+def expect(state: State, depth: int, holds: bool, about: tuple[Any, ...], *sides: Any) -> None:
+    if not holds:
+        values = [_written(state, side) for side in sides]
+        cause = f"this is about {values[0]}" if values else ""
+        if len(values) > 1:
+            cause = f"the left is {values[0]}, and the right is {values[1]}"
+        hint = f"At this point {_situation(state)}." if state.pending else ""
+        unmet = UnmetError("This is not so", cause, hint=hint)
+        unmet.about = about
+        raise unmet
+
+
+@builtin("@expect_odds")
+def expect_odds(state: State, depth: int, claim: Callable[..., Any], stated: Number) -> None:
+    found = exact_odds(state, by_default, lambda ending: claim(ending, depth + 1))
+    if found is None:
+        cause = f"play could pass through more than {limits.ODDS_POSITIONS:,} positions"
+        raise ScriptError("These odds are too large to work out", cause)
+    if (actual := found.get(True, 0)) != stated:
+        raise ScriptError("This is not so", f"the odds are {actual}")
+
+
+def _written(state: State, value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(_written(state, item) for item in value)}]"
+    return f'"{value}"' if isinstance(value, str) else str(phrase(state, 0, value))
+
+
+@builtin("@unfit")
+def unfit(state: State, depth: int, diagnostic: Diagnostic) -> None:
+    raise FaultError(diagnostic)
+
+
+@builtin("asked")
+def asked(state: State, depth: int, words: str) -> bool:
+    pending = state.pending
+    return bool(pending) and words in (pending.reason if rolling(state, 0) else pending.prompt)
+
+
+@builtin("rolling")
+def rolling(state: State, depth: int) -> bool:
+    return isinstance(state.pending, Rolling)
+
+
+@builtin("chooser")
+def chooser(state: State, depth: int) -> Thing | None:
+    return state.pending.player if isinstance(state.pending, Asking) else None
+
+
+@builtin("on_offer")
+def on_offer(state: State, depth: int) -> tuple[Any, ...]:
+    groups = state.pending.groups if isinstance(state.pending, Asking) else ()
+    return tuple(subject for group in groups for subject in group.subjects if subject is not None)
+
+
+@builtin("preferred")
+def preferred(state: State, depth: int) -> tuple[Any, ...]:
+    if not isinstance(state.pending, Asking):
+        return ()
+    decision = Decision(state)
+    return tuple(map(decision.subject_of, by_goals(decision)))
+
+
+@builtin("offered")
+def offered(state: State, depth: int, wanted: Any) -> bool:
+    return bool(_matching(state, wanted))
+
+
+@builtin("odds_of")
+def odds_of(state: State, depth: int, result: Any) -> Number:
+    if not isinstance(chance := state.pending, Rolling):
+        raise ScriptError("No die is being rolled", _situation(state))
+    pairs = zip(chance.outcomes, chance.weights, strict=True)
+    ways = sum(weight for outcome, weight in pairs if _same(outcome, result))
+    return bounded(Fraction(ways, sum(chance.weights)))
+
+
+@builtin("waiting")
+def waiting(state: State, depth: int) -> bool:
+    return state.pending is not None
+
+
+@builtin("game_over")
+def game_over(state: State, depth: int) -> bool:
+    return state.winners is not None
+
+
+@builtin("winners")
+def winners(state: State, depth: int) -> tuple[Thing, ...]:
+    return state.winners or ()
+
+
+@builtin("logged")
+def logged(state: State, depth: int, player: Thing, words: str) -> bool:
+    return any(words in line.text for line in state.charge(read_log(state.log, seat(player))))

@@ -1,0 +1,49 @@
+"""The plain, unchanging data of which paused play and the log are made."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from chitlang.dsl.program import Clause, Site
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Items
+
+record: Any = tuple.__new__
+"""Makes a named tuple from all its fields at a third of the usual cost, for the busiest paths."""
+
+
+class Frame(NamedTuple):
+    """A paused routine: where to go on, and the variables that it will still need."""
+
+    routine: str
+    point: int
+    variables: tuple[Any, ...]
+    depth: int
+
+
+class Cause(NamedTuple):
+    """An event, step or rule that is under way."""
+
+    name: str
+    tags: frozenset[str]
+    subject: Thing | None
+    is_event: bool
+    arguments: tuple[Any, ...]
+    """A rule's start with its clause."""
+
+
+class LogEntry(NamedTuple):
+    site: Site
+    text: str | None
+    """What an onlooker reads. None if the line is private."""
+    by_seat: Mapping[int, str]
+    earlier: LogEntry | None
+    number: int
+    causes: tuple[Cause, ...] = ()
+
+
+class Reaction(NamedTuple):
+    clause: Clause
+    subject: Thing | None
+    arguments: Items

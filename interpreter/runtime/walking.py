@@ -1,0 +1,54 @@
+"""The one way through a value, or through the frames and functions of paused play."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from chitlang.dsl.things import Thing
+
+Whole = TypeVar("Whole")
+
+
+class Piece(NamedTuple):
+    words: str
+    thing: Thing | None = None
+
+
+class Phrase(str):
+    """Text that remembers the things it mentions, so that hidden ones can be masked."""
+
+    pieces: tuple[Piece, ...]
+
+
+def parts(whole: object) -> Collection[Any]:
+    if isinstance(whole, tuple | frozenset):
+        return whole
+    if isinstance(whole, partial):
+        return (whole.func, *whole.args)
+    return whole.pieces if isinstance(whole, Phrase) else ()
+
+
+def rebuilt(whole: Any, change: Callable[[Any], Any]) -> Any:
+    """With each innermost part changed."""
+    if not (inner := parts(whole)):
+        return change(whole)
+    changed = [change(each) if type(each) is Thing else rebuilt(each, change) for each in inner]
+    if isinstance(whole, partial):
+        return partial(changed[0], *changed[1:])
+    if isinstance(whole, Phrase):
+        text = Phrase(whole)
+        text.pieces = tuple(changed)
+        return text
+    sort: Any = type(whole)
+    return getattr(sort, "_make", sort)(changed)
+
+
+def things_in(whole: object) -> list[Thing]:
+    if isinstance(whole, Thing):
+        return [whole]
+    return [thing for part in parts(whole) for thing in things_in(part)]
+
+
+def renamed(whole: Whole, new_for_old: Mapping[Thing, Thing]) -> Whole:
+    found: Whole = rebuilt(whole, lambda p: new_for_old.get(p, p) if type(p) is Thing else p)
+    return found

@@ -1,0 +1,232 @@
+"""The game as one player, or an onlooker, sees it."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from chitlang.dsl import limits
+from chitlang.dsl.things import Field, Thing
+from chitlang.interpreter.compiler.engine import engine_of
+from chitlang.interpreter.compiler.python.writing import Mode
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.runtime.records import LogEntry
+from chitlang.interpreter.runtime.state import State, by_order
+from chitlang.interpreter.runtime.text import as_seen, can_see, phrase, read_entries, steps_in
+from chitlang.interpreter.runtime.walking import things_in
+
+_DISGUISES = {"title": "disguise", "colour": "disguise_colour"}
+_SEAT_COLOURS = ("#c8432f", "#3a72b8", "#e0b020", "#3f9a57", "#8e5bb0", "#e07f28", "#45b0b8")
+
+
+class Line(NamedTuple):
+    """A line of one seat's log."""
+
+    text: str
+    entry: LogEntry
+
+
+class Sight:
+    def __init__(self, state: State, seat: int | None) -> None:
+        self._state = state.copy()
+        if (engine := engine_of(state)).mode is Mode.EXPLAINING:
+            self._state.engine, self._state.probe = engine.in_mode(Mode.PLAIN), None
+        self._engine, self._seat = engine, seat
+        self._seen: dict[Thing, bool] = {}
+        self._fields = state.engine.program.fields
+        self.viewer = None if seat is None else state.members("Player")[seat]
+
+    def _running(self) -> Blaming:
+        self._state.steps = limits.STEPS
+        return Blaming(self._state)
+
+    def _ask(self, name: str, *arguments: Any) -> Any:
+        with self._running() as state:
+            return state.engine.function(name)(state, 0, *arguments)
+
+    def _masked(self, state: State, words: Any) -> str:
+        return as_seen(state, self.viewer, words)
+
+    def sees(self, thing: Thing) -> bool:
+        if thing not in self._seen:
+            with self._running() as state:
+                self._seen[thing] = can_see(state, self.viewer, thing)
+        return self._seen[thing]
+
+    def all_of(self, kind: str) -> list[Thing]:
+        return [thing for thing in self._state.members(kind) if self.sees(thing)]
+
+    def hidden(self) -> dict[Thing, str]:
+        """Each thing that the viewer cannot see, with its disguise."""
+        with self._running() as state:
+            things = (t for kind in self._engine.concealable for t in state.members(kind))
+            disguise, viewer = state.engine.function("disguise"), self.viewer
+            return {t: str(disguise(state, 0, t)) for t in things if not can_see(state, viewer, t)}
+
+    def text(self, question: str, thing: Thing) -> str:
+        """A thing's title, caption, symbol or colour. A hidden thing has only its disguise."""
+        if not self.sees(thing):
+            return str(self._ask(_DISGUISES[question], thing)) if question in _DISGUISES else ""
+        with self._running() as state:
+            return self._masked(state, self._ask(question, thing))
+
+    def look(self, question: str, *things: Thing) -> Any:
+        """Any other answer about visible things, as plain data."""
+        return self._plain(self._ask(question, *things)) if all(map(self.sees, things)) else None
+
+    def words(self, question: str) -> str:
+        """The headline or the legend."""
+        with self._running() as state:
+            return self._masked(state, self._ask(question))
+
+    def lines(self) -> list[Line]:
+        return [Line(*line) for line in read_entries(self._state.log, self._seat)][::-1]
+
+    def steps(self, line: Line | None = None) -> list[str]:
+        """The steps under way now, or when a line was logged, in words and outermost first."""
+        steps = steps_in(self._state, (line.entry if line else self._state).causes)
+        return list(map(self._engine.program.in_words, steps))
+
+    def basis(self, *questions: str) -> list[object]:
+        """While this stays equal, so do the answers to these questions."""
+        return list(map(self._state.part, self._engine.read_by(*questions, "may_see")))
+
+    def appearance(self) -> dict[str, str]:
+        """All that a front end could print, of the things that are not as they were declared."""
+        looks = {name: self.words(name) for name in ("headline", "legend")}
+        for thing in self._notable():
+            for question in ("caption", "symbol", "colour", "pictures", "face_text", "is_flipped"):
+                looks[f"{question}({thing.name})"] = str(self.look(question, thing))
+        return looks
+
+    def say(self, value: Any) -> str:
+        with self._running() as state:
+            return self._masked(state, phrase(state, 0, value))
+
+    def places_of(self, value: Any) -> list[Thing]:
+        """The places that a value is, or that the visible things in it lie in."""
+        links = [field for field in self._fields if field.listing]
+        things = [thing for thing in things_in(value) if self.sees(thing)]
+        holders = (self._state.read(f, t) for t in things for f in links if f.kind in t.type.kinds)
+        places = [thing for thing in things if "Place" in thing.kinds]
+        return places or [holder for holder in holders if holder and "Place" in holder.kinds]
+
+    def holders(self) -> list[Thing]:
+        """Everything visible that has something stacked or listed in it."""
+        columns = (self._state.columns[field.slot] for field in self._fields if field.listed)
+        found = {holder for column in columns for holder in column} - self._state.gone
+        return [holder for holder in sorted(found, key=by_order) if self.sees(holder)]
+
+    def contents(self, holder: Thing) -> list[Thing]:
+        """What is stacked or listed in a place. Show each only through `text`."""
+        listings = (field for field in self._fields if field.listed)
+        return [thing for field in listings for thing in self._listed(field, holder)]
+
+    def tray(self, holder: Thing) -> list[Thing]:
+        """What is laid out beside the map, such as a hand. Show each only through `text`."""
+        return [thing for thing in self.contents(holder) if self._ask("tray_shows", holder, thing)]
+
+    def colour(self, thing: Thing) -> str:
+        """Where the rules give none, each seat has one, and so has all that a player holds."""
+        if colour := self.text("colour", thing):
+            return colour
+        player = self.player_of(thing)
+        return _SEAT_COLOURS[(player.printed["seat"] - 1) % len(_SEAT_COLOURS)] if player else ""
+
+    def player_of(self, thing: Thing) -> Thing | None:
+        """The player that it is, or that is known to hold it."""
+        links = (f for f in self._fields if f.listing and f.kind in thing.type.kinds)
+        holders = [thing, *(self._state.read(link, thing) for link in links if not link.secrecy)]
+        players = (each for each in holders if each and "Player" in each.kinds)
+        return next(players, None) if self.sees(thing) else None
+
+    def _listed(self, field: Field, holder: Thing) -> list[Thing]:
+        members = list(self._state.read(field, holder))
+        if not field.stacked or not self._ask("shows_stack_order", holder):
+            # These start in the order of names, which would hint at which the hidden ones are.
+            members.sort(key=lambda t: (0, "") if self.sees(t) else (1, self.text("title", t)))
+        return members
+
+    def sees_field(self, field: Field, thing: Thing | None) -> bool:
+        viewers = [self.viewer] if self.viewer else self._state.members("Player")
+        return not field.secrecy or all(self._ask(field.secrecy, thing, each) for each in viewers)
+
+    def _plain(self, value: Any) -> Any:
+        if isinstance(value, Thing):
+            return value.name if self.sees(value) else {"hidden": self.text("title", value)}
+        if isinstance(value, tuple | list):
+            return [self._plain(item) for item in value]
+        if isinstance(value, Fraction):
+            return value.numerator if value.denominator == 1 else str(value)
+        if isinstance(value, str):
+            with self._running() as state:
+                return self._masked(state, value)
+        return value
+
+    def variables(self) -> dict[str, Any]:
+        return self._fields_of(None)
+
+    def _fields_of(self, thing: Thing | None) -> dict[str, Any]:
+        return {
+            field.name: self._plain(
+                self._listed(field, thing)
+                if field.listed and thing
+                else self._state.read(field, thing)
+            )
+            for field in self._engine.fields_of(thing.type if thing else None)
+            if self.sees_field(field, thing)
+        }
+
+    def things(self) -> dict[str, Any]:
+        """Each visible thing that was made in play, or has a visible field off its default."""
+        return {thing.name: self._describe(thing) for thing in self._notable()}
+
+    def _notable(self) -> list[Thing]:
+        notable = set(self._state.made)
+        for field, column in zip(self._fields, self._state.columns, strict=True):
+            notable.update(thing for thing in column if thing and self.sees_field(field, thing))
+        return [t for t in sorted(notable - self._state.gone, key=by_order) if self.sees(t)]
+
+    def secrets_shown(self) -> dict[tuple[str, str], Any]:
+        """The secret fields that the viewer may see, and the revealed facts."""
+        shown = {}
+        for field in (field for field in self._fields if field.secrecy):
+            for thing, value in self._state.columns[field.slot].items():
+                if (not thing or self.sees(thing)) and self.sees_field(field, thing):
+                    shown[field.name, str(thing)] = self._plain(value)
+        for thing in self._notable():
+            shown |= {(name, thing.name): value for name, value in self.revealed(thing).items()}
+        return shown
+
+    def revealed(self, thing: Thing) -> dict[str, Any]:
+        return {
+            question.name: self._plain(self._ask(question.name, thing))
+            for question in self._engine.revealed_of(thing.type)
+        }
+
+    def _describe(self, thing: Thing) -> dict[str, Any]:
+        made_with = {k: self._plain(v) for k, v in thing.printed.items()} if thing.serial else {}
+        return {
+            "title": self.text("title", thing),
+            "kinds": [kind.name for kind in thing.type.leaves],
+            "fields": made_with | self._fields_of(thing) | self.revealed(thing),
+        }
+
+
+class Referee(Sight):
+    """Sees every thing, as one does who looks in the box."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, None)
+
+    def _masked(self, state: State, words: Any) -> str:
+        return str(words)
+
+    def sees(self, thing: Thing) -> bool:
+        return True
+
+    def sees_field(self, field: Field, thing: Thing | None) -> bool:
+        return True
+
+
+def sight_of(state: State, seat: int | None) -> Sight:
+    """For one who asks about a position, no seat means a referee."""
+    return Referee(state) if seat is None else Sight(state, seat)

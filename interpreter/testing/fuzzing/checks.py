@@ -1,0 +1,107 @@
+"""What must hold of any game, with nothing declared."""
+
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError
+from chitlang.interpreter.play.history import Moment, advance, again, seeded
+from chitlang.interpreter.rules import resume
+from chitlang.interpreter.runtime.faults import FaultError
+from chitlang.interpreter.runtime.position import digest
+from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe, Pair
+from chitlang.interpreter.testing.fuzzing.runs import Run, broken_invariant
+
+_OURS = "This is a fault in chitlang, not in the rules. Please report it, with the save."
+_LONGEST_REACTION = 200
+
+
+def invariants_hold(run: Run, moment: Moment) -> Diagnostic | None:
+    return broken_invariant(moment.state)
+
+
+def words_can_be_shown(run: Run, moment: Moment) -> Diagnostic | None:
+    """Labels, titles and captions are rules too, and are worked out only when somebody looks."""
+    game = _game(run, moment)
+    player = game.decision.player if game.decision else None
+    try:
+        game.view(player)
+        game.sight(player).appearance()
+    except FaultError as fault:
+        return fault.diagnostic
+    return None
+
+
+def save_resumes(run: Run, moment: Moment) -> Diagnostic | None:
+    with TemporaryDirectory() as folder:
+        _game(run, moment).save(path := Path(folder, "game.json"))
+        try:
+            is_same = resume(path).digest() == digest(moment.state)
+        except ChitError as error:
+            return Diagnostic("A save does not open", hint=f"{error} {_OURS}")
+    return None if is_same else Diagnostic("A save resumes to another position", hint=_OURS)
+
+
+def undo_and_clones_work(run: Run, moment: Moment) -> Diagnostic | None:
+    game = _game(run, moment)
+    before, twin = game.digest(), game.clone()
+    if not twin.decision:
+        return None
+    with suppress(FaultError):
+        twin.choose(option := run.random().choice(twin.decision.options))
+        after = twin.digest()
+        if game.digest() != before:
+            return Diagnostic("Playing a clone changes the game that it came from", hint=_OURS)
+        twin.undo()
+        restored = twin.digest()
+        if restored == before:
+            twin.choose(option)
+        if (restored, twin.digest()) != (before, after):
+            return Diagnostic("Undoing a choice does not restore the game", hint=_OURS)
+    return None
+
+
+def _game(run: Run, moment: Moment) -> Game:
+    return Game(run.rules.engine, run.setup, moment)
+
+
+def order_makes_no_difference(run: Run, moment: Moment) -> Diagnostic | None:
+    for pair in list(run.probe.unordered):
+        if moment.previous and _order_matters(run, moment, pair):
+            labels = (Label(c.guard.span, f"{c.rule}: {c.rule.about.summary}") for c in pair)
+            one, other = (clause.rule.name for clause in pair)
+            hint = f"Say which comes first, with a line such as: {one} precedes {other}"
+            return Diagnostic(
+                "Two rules give another result in the other order", tuple(labels), hint
+            )
+    return None
+
+
+def _order_matters(run: Run, moment: Moment, pair: Pair) -> bool:
+    """If one of them stops for a decision, both games go on alike until it has finished."""
+    assert moment.previous
+    probe, random = OrderProbe(run.probe.knocked_out, pair), run.random()
+    names, dice = {clause.rule.name for clause in pair}, seeded(run.setup.seed)
+    try:
+        other = again(
+            moment, Moment(None, (), run.rules.engine.adopt(moment.previous.state, probe))
+        )
+        for _ in range(_LONGEST_REACTION):
+            if not any(
+                cause.name in names for cause in (*moment.state.causes, *other.state.causes)
+            ):
+                break
+            if not moment.state.pending:
+                break
+            try:
+                moment = advance(moment, random.choice(Decision(moment.state).options).id, dice)
+            except FaultError:
+                return False
+            other = again(moment, other)
+    except (FaultError, IllegalChoiceError):
+        return True
+    if moment.state.winners is not None:
+        return moment.state.winners != other.state.winners
+    return digest(moment.state) != digest(other.state)

@@ -1,0 +1,122 @@
+import json
+import re
+from html import unescape
+from pathlib import Path
+
+import pytest
+
+from chitlang.dsl.loading.files import RULESETS, shipped_games
+from chitlang.dsl.source import without_comments
+from chitlang.interpreter import load
+
+GAME = """
+    game "Duel"
+    use stacks
+
+    # 10. Heroes
+    trait Wader for Unit [10.1] "It ignores the ground":
+        exempt self from ground
+
+    extend Unit:
+        might: Whole = 2
+    Unit knight "The knight": might = 5 reconstructed
+    Unit squire "The squire"
+
+    tag ground "Rules about the ground"
+    value attack(unit): Fraction [9] "What a unit attacks with" = unit.might
+
+    rule bog [9.10] ruling "A bog halves a unit":
+        tagged ground
+        attack(_) /= 2
+    rule charging [9.2] "A charge is at +2":
+        attack(_) += 2
+    rule fatigue [9.3] ruling "All are tired":
+        attack(_) -= 1
+
+    table hits(die: Whole): Whole [Combat Table]:
+        | 3 or less | 0 |
+        | 4 or more | 1 |
+
+    scenario basic:
+        players 2
+        play: end drawn
+"""
+MOD = """
+    mod "Ours" for duel
+    replace rule charging "A charge is at +3":
+        attack(_) += 3
+    repeal fatigue
+    change squire: might = 4
+    extend basic:
+        players 2 to 3
+"""
+
+
+@pytest.fixture
+def book(chit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def page(*arguments):
+        result = chit("book", *arguments, "--json")
+        return Path(json.loads(result.stdout)["file"]).read_text(encoding="utf-8")
+
+    return page
+
+
+def part(page, anchor):
+    return re.search(rf'<(\w+) id="{anchor}".*?</\1>(?!\s*<section>)', page, re.DOTALL).group()
+
+
+def words(markup):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def test_rules_come_in_citation_order_with_exceptions_linked_both_ways(book, write):
+    page = book(write(GAME, "duel"))
+    anchors = re.findall(r'<article id="(?:rule|term)-(\w+)', page)
+    assert anchors[:7] == ["attack", "charging", "fatigue", "bog", "Wader", "hits", "ground"]
+    assert "<h2>10. Heroes</h2>" in page
+    assert 'href="#rule-Wader"' in part(page, "rule-bog")
+    assert 'href="#rule-bog"' in part(page, "rule-Wader")
+    assert 'href="#rule-charging"' in part(page, "term-attack")
+    assert "die result 3 or less 0 4 or more 1" in words(part(page, "term-hits"))
+    assert "Might The knight 5 The squire 2" in words(part(page, "counters"))
+
+
+def test_house_rules_are_marked_as_changes(book, write):
+    page = book(write(GAME, "duel"), "--mod", write(MOD))
+    charging = words(part(page, "rule-charging"))
+    assert "9.2 A charge is at +3 house rule: Ours In place of: A charge is at +2" in charging
+    house = words(part(page, "house-rules"))
+    assert "No longer in force: All are tired" in house and "The squire Might 2 4" in house
+    assert "players 2 to 3" in house
+    assert 'id="rule-fatigue"' not in page
+    appendix = words(page[page.index('id="appendix"') : page.index("</main>")])
+    assert "bog : A bog halves a unit" in appendix and "knight: might = 5" in appendix
+    assert "tired" not in appendix
+
+
+def test_changes_alone(book, write, chit):
+    page = book(game := write(GAME, "duel"), "--mod", write(MOD), "--changes")
+    assert re.findall(r'<article id="([^"]*)', page) == ["rule-charging"]
+    assert "The squire" in page and "The knight" not in page
+    assert chit("book", game, "--changes").exit_code == 2
+
+
+def test_no_file_is_overwritten(book, chit, tmp_path):
+    assert book("tic-tac-toe") == book("tic-tac-toe")
+    assert len(files := list(tmp_path.glob("*.html"))) == 2
+    assert "already exists" in chit("book", "tic-tac-toe", "--out", files[0]).stderr
+
+
+@pytest.mark.parametrize("game", shipped_games())
+def test_a_shipped_book_has_every_rule_and_mark_and_no_dead_link(book, game):
+    page = book(game)
+    anchors = re.findall(r' id="([^"]*)"', page)
+    assert len(set(anchors)) == len(anchors)
+    assert set(re.findall(r' href="#([^"]*)"', page)) <= set(anchors)
+    assert {f"rule-{name}" for name in load(game).program.rules} <= set(anchors)
+    texts = (without_comments(file.read_text()) for file in (RULESETS / game).glob("*.chit"))
+    code = re.sub(r'"[^"\n]*"', "", "\n".join(texts))
+    appendix = page.partition('id="appendix"')[2].partition("</main>")[0]
+    assert appendix.count("<li") == len(re.findall(r"\b(ruling|reconstructed)\b", code))

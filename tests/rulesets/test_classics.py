@@ -1,0 +1,20 @@
+"""The two small games, against OpenSpiel's counts of their moves. long_runs.py walks further."""
+
+import pytest
+from playouts import CONNECT_FOUR, TIC_TAC_TOE, walk_tree
+
+from chitlang.dsl.loading.files import RULESETS
+from chitlang.interpreter import load
+
+
+def test_tic_tac_toe_tree():
+    assert walk_tree(load("tic-tac-toe").start(), 7)[0] == TIC_TAC_TOE[:7]
+
+
+def test_connect_four_tree():
+    assert walk_tree(load("connect-four").start(), 6)[0] == CONNECT_FOUR[:6]
+
+
+@pytest.mark.parametrize("game", ["tic-tac-toe", "connect-four"])
+def test_a_classic_fits_on_a_page(game):
+    assert len((RULESETS / game / f"{game}.chit").read_text().splitlines()) <= 35
