@@ -14,6 +14,7 @@ from attrs import field, fields, frozen
 
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field
+from chitlang.dsl.values import key
 
 
 @frozen
@@ -28,7 +29,7 @@ class Expression(Code):
 
 @frozen
 class Constant(Expression):
-    value: Any
+    value: Any = field(eq=key)
 
 
 @frozen

@@ -237,3 +237,9 @@ def a(type_: Type) -> str:
     if isinstance(type_, Variable) or type_ in (NOTHING, NO_RESULT, NEVER, ANYTHING):
         return name
     return f"an {name}" if name[0] in "AEIOe" else f"a {name}"
+
+
+def is_loose(type_: Type) -> bool:
+    """Whether a value of this type could hold a number in one case, and yes or no in another."""
+    inner = innermost(type_)
+    return ANYTHING in (inner, inner.bound if isinstance(inner, Variable) else None)

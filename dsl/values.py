@@ -13,6 +13,7 @@ Number: TypeAlias = int | Fraction
 Value: TypeAlias = "bool | Number | str | Thing | tuple[Value, ...] | None"
 Items: TypeAlias = tuple[Value, ...]
 
+_OWN_KEYS = frozenset({Thing, int})
 _DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
 _NUMBER = re.compile(rf"-?{_DIGITS}((\.|/(?!0*$)){_DIGITS})?")
 _WORDS = {
@@ -27,6 +28,10 @@ def key(value: Value) -> object:
     if type(value) is tuple:
         return tuple(map(key, value))
     return (bool, value) if type(value) is bool else value
+
+
+def keys(items: Items) -> tuple[object, ...]:
+    return items if _OWN_KEYS.issuperset(map(type, items)) else tuple(map(key, items))
 
 
 def without_repeats(items: Items) -> Items:

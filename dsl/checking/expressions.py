@@ -182,6 +182,9 @@ class ExpressionChecker(NameChecker):
         if written.sign.endswith("in"):
             left, right = self.expression(written.left, scope), self.items(written.right, scope)
             _refuse_mismatch(written.left.span, left.type, written.right.span, right.type)
+            if types.is_loose(left.type) or types.is_loose(right.type):
+                among = code.Call(written.span, "@among", (left.code, right.code))
+                return Typed(among if written.sign == "in" else code.Not(among), types.YES_NO)
         else:
             left = self.expect(written.left, types.FRACTION, scope)
             right = self.expect(written.right, types.FRACTION, scope)
@@ -215,9 +218,11 @@ class ExpressionChecker(NameChecker):
         # Comparing two lists takes as long as they are, and has to be paid for.
         are_lists = all(types.list_depth(side.type) for side in (left, right))
         other = code.Call(right_span, "@weighed", (right.code,)) if are_lists else right.code
-        test = code.Compare("is", left.code, other)
+        test: code.Expression = code.Compare("is", left.code, other)
         if right.type == types.NOTHING:
             return Typed(test, types.YES_NO, if_false=_fact(left, types.present(left.type)))
+        if types.is_loose(left.type) or types.is_loose(right.type):
+            test = code.Call(left_span, "@same", (left.code, right.code))
         facts = _fact(left, right.type) if types.fits(right.type, left.type) else {}
         return Typed(test, types.YES_NO, facts)
 

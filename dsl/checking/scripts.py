@@ -46,6 +46,8 @@ def _expect(
         sides: tuple[code.Expression, ...] = ()
         if isinstance(inner, code.Compare):
             sides = (inner.left, inner.right)
+        elif isinstance(inner, code.Call) and inner.name in ("@same", "@among"):
+            sides = inner.arguments
         elif isinstance(inner, code.Call) and inner.name[0] != "@":
             sides = (code.ListOf(inner.arguments),) if inner.arguments else ()
         elif isinstance(inner, code.IsKind):

@@ -17,6 +17,14 @@ _CALL_WEIGHT = 60
 _WORTH_REMEMBERING = 400
 
 
+def _can_be_looked_up(type_: types.Type) -> bool:
+    """To Python, 1 is yes, and texts that read alike are equal whatever things they mention."""
+    inner = types.innermost(type_)
+    return not (
+        isinstance(inner, types.Function | types.Variable) or inner in (types.ANYTHING, types.TEXT)
+    )
+
+
 class Costs:
     def __init__(
         self, program: Program, pure: Callable[[str], Routine | None], is_tuned: bool
@@ -64,9 +72,7 @@ class Costs:
     def _is_remembered(self, name: str) -> bool:
         """Only whole queries repay the cost of a lookup."""
         question = self._program.questions.get(name)
-        if not question or any(
-            isinstance(each.type, types.Function | types.Variable) for each in question.parameters
-        ):
+        if not question or not all(_can_be_looked_up(each.type) for each in question.parameters):
             return False
         nodes = self._nodes(name) + self._nodes(f"{name}/base")
         loops = (n for n in nodes if isinstance(n, code.Loop | code.ForEach | code.While))

@@ -8,7 +8,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import Items, Number, Value, plain_id
+from chitlang.dsl.values import Items, Number, Value, key, plain_id
 from chitlang.interpreter.play.chances import by_default, by_goals, exact_odds
 from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.runtime import machine
@@ -100,13 +100,9 @@ def _matching(state: State, wanted: Any) -> list[Option]:
     return [
         option
         for option in decision.options
-        if _same(decision.subject_of(option), wanted)
+        if key(decision.subject_of(option)) == key(wanted)
         or (isinstance(wanted, str) and wanted in (option.label, option.id))
     ]
-
-
-def _same(one: Any, other: Any) -> bool:
-    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
 @builtin("@choose")
@@ -136,7 +132,7 @@ def dice(state: State, depth: int, result: Any) -> None:
     if not isinstance(state.pending, Rolling):
         raise ScriptError("No die is being rolled", _situation(state))
     for outcome in state.pending.outcomes:
-        if _same(outcome, result) or plain_id(outcome) == result:
+        if key(outcome) == key(result) or plain_id(outcome) == result:
             return _resume(state, outcome)
     raise ScriptError("This cannot come up", _situation(state))
 
@@ -215,7 +211,7 @@ def odds_of(state: State, depth: int, result: Any) -> Number:
     if not isinstance(chance := state.pending, Rolling):
         raise ScriptError("No die is being rolled", _situation(state))
     pairs = zip(chance.outcomes, chance.weights, strict=True)
-    ways = sum(weight for outcome, weight in pairs if _same(outcome, result))
+    ways = sum(weight for outcome, weight in pairs if key(outcome) == key(result))
     return bounded(Fraction(ways, sum(chance.weights)))
 
 

@@ -6,7 +6,7 @@ from math import ceil, floor
 from typing import Any
 
 from chitlang.dsl import limits
-from chitlang.dsl.values import Items, Number, Value
+from chitlang.dsl.values import Items, Number, Value, key, keys
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
@@ -56,8 +56,10 @@ def joined(state: State, depth: int, one: Items, other: Items) -> Items:
 
 @builtin("@without", tells_apart=(1,))
 def without(state: State, depth: int, items: Items, unwanted: Items) -> Items:
-    barred = set(state.charge(unwanted))
-    return tuple([item for item in state.charge(items) if item not in barred])
+    barred = set(keys(state.charge(unwanted)))
+    if state.charge(items) is keys(items):
+        return tuple([item for item in items if item not in barred])
+    return tuple([item for item in items if key(item) not in barred])
 
 
 @builtin("@range")

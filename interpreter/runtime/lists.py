@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from chitlang.dsl.program import Table
-from chitlang.dsl.values import Items, Number, Value
+from chitlang.dsl.values import Items, Number, Value, key, keys, without_repeats
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
@@ -39,7 +39,20 @@ def part(state: State, depth: int, items: Items, index: int) -> Value:
 
 @builtin("position", tells_apart=(1,))
 def position(state: State, depth: int, items: Items, item: Value) -> int | None:
-    return items.index(item) + 1 if item in state.charge(items) else None
+    known, wanted = keys(state.charge(items)), key(item)
+    return known.index(wanted) + 1 if wanted in known else None
+
+
+@builtin("@same", tells_apart=(0, 1))
+def same(state: State, depth: int, one: Value, other: Value) -> bool:
+    """Stands for `is` where the checker cannot rule out that a number meets yes or no."""
+    state.search(one if isinstance(one, tuple) else ())
+    return one == other and key(one) == key(other)
+
+
+@builtin("@among", tells_apart=(0,))
+def among(state: State, depth: int, item: Value, items: Items) -> bool:
+    return item in state.search(items) and key(item) in keys(items)
 
 
 @builtin("take")
@@ -59,7 +72,7 @@ def back_to_front(state: State, depth: int, items: Items) -> Items:
 
 @builtin("distinct", tells_apart=(0,))
 def distinct(state: State, depth: int, items: Items) -> Items:
-    return tuple(dict.fromkeys(state.charge(items)))
+    return without_repeats(state.charge(items))
 
 
 @builtin("sorted")

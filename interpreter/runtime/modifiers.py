@@ -3,7 +3,7 @@
 from typing import Any
 
 from chitlang.dsl.program import Clause, Guard
-from chitlang.dsl.values import Items, Number
+from chitlang.dsl.values import Items, Number, key
 from chitlang.interpreter.runtime.faults import conflict
 from chitlang.interpreter.runtime.occasions import unbeaten
 from chitlang.interpreter.runtime.registry import builtin
@@ -16,7 +16,7 @@ Offers = tuple[tuple[Clause, Any], ...]
 def setting(state: State, depth: int, offers: Offers) -> Any:
     (clause, value), *rivals = unbeaten(state, offers) if len(offers) > 1 else offers
     for rival, other_value in rivals:
-        if other_value != value:
+        if key(other_value) != key(value):
             raise conflict(f"set `{clause.target}` differently", clause, rival)
     return value
 

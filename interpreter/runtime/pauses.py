@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import Items, Number
+from chitlang.dsl.values import Items, Number, keys, without_repeats
 from chitlang.interpreter.runtime.arithmetic import refuse_long
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.records import record
@@ -88,7 +88,7 @@ def pick(
     appeal_of_passing: Appeal = None,
 ) -> Any:
     state.steps -= len(items)
-    subjects = items if len(set(items)) == len(items) else tuple(dict.fromkeys(items))
+    subjects = without_repeats(items)
     groups: tuple[Group, ...] = (record(Group, ("", subjects, label, defaults, appeal)),)
     if passing is not None:
         groups += (Group(PASS, (None,), passing, defaults, appeal_of_passing),)
@@ -106,9 +106,7 @@ def agree(
 @builtin("@menu", pauses=Pause.FOR_AN_ANSWER)
 def menu(state: State, depth: int, player: Thing, secretly: bool, prompt: str, *lines: Any) -> Any:
     groups = tuple(
-        Group(
-            name, tuple(dict.fromkeys(subjects)), label, subjects[:1] if is_default else (), appeal
-        )
+        Group(name, without_repeats(subjects), label, subjects[:1] if is_default else (), appeal)
         for name, is_default, subjects, label, appeal in lines
     )
     return _ask(state, Asking(player, secretly, prompt, groups, is_menu=True))
@@ -145,8 +143,8 @@ def roll(state: State, depth: int, site: Site, sides: int, reason: str) -> Any:
 def draw(state: State, depth: int, site: Site, items: Items, reason: str) -> Any:
     if not items:
         raise TroubleError("Nothing to draw", "the list is empty")
-    counts = Counter(state.charge(items))
-    return _leave_to_chance(state, Rolling(site, reason, tuple(counts), tuple(counts.values())))
+    counts = tuple(Counter(keys(state.charge(items))).values())
+    return _leave_to_chance(state, Rolling(site, reason, without_repeats(items), counts))
 
 
 @builtin("chance", pauses=Pause.FOR_AN_ANSWER)
