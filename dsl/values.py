@@ -77,6 +77,8 @@ def plain_id(value: Value) -> str:
 
 def numbered(names: Iterable[str]) -> list[str]:
     """Ids that all differ: the second `hidden` is `hidden~2`."""
+    if len(set(names := list(names))) == len(names):
+        return names
     ids: dict[str, None] = {}
     repeats: Counter[str] = Counter()
     for name in names:
@@ -86,6 +88,14 @@ def numbered(names: Iterable[str]) -> list[str]:
             id_ = f"{name}~{repeats[name] + 1}"
         ids[id_] = None
     return list(ids)
+
+
+def ids_of(items: Items) -> list[str]:
+    return numbered(map(plain_id, items))
+
+
+def id_among(items: Items, item: Value) -> str:
+    return ids_of(items)[keys(items).index(key(item))]
 
 
 def plain_values(word: str) -> list[Value]:

@@ -15,6 +15,8 @@ from chitlang.interpreter.explaining.questions import explain
 from chitlang.interpreter.play import files, history, saves
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Chance, Decision, Option, Outcome, chance_at
+from chitlang.interpreter.play.migrations import Entry
+from chitlang.interpreter.play.replaying import mover
 from chitlang.interpreter.play.setup import Setup, as_saved
 from chitlang.interpreter.runtime import position
 from chitlang.interpreter.runtime.occasions import require_invariants
@@ -185,14 +187,14 @@ class Game:
         if self._imagined:
             raise saves.SaveError("An imagined game has no history, so it cannot be saved.")
         program = self._engine.program
-        moves = [(mover(move.seat), move.id) for move in self._moment.all_moves()]
+        moves: list[Entry] = []
+        for moment in self._moment.recent(self._moment.number + 1):
+            moves += (Entry(mover(move.seat), move.id) for move in moment.moves)
+            if moment.moves and (moment.is_checkpoint or moment is self._moment):
+                moves[-1] = moves[-1]._replace(position=moment.check)
         if attempt and self.decision:
-            moves.append((mover(self.decision.player), attempt.id))
+            moves.append(Entry(mover(self.decision.player), attempt.id))
         return saves.as_text(program.rulebook, as_saved(program, self._setup), seats, moves)
-
-
-def mover(seat: int | None) -> str:
-    return "chance" if seat is None else str(seat + 1)
 
 
 def dice_for(setup: Setup) -> history.Dice:

@@ -14,20 +14,19 @@ from chitlang.dsl.diagnostics import ChitError, RulesError, suggestion
 from chitlang.dsl.loading.files import Location
 from chitlang.dsl.loading.library import gather
 from chitlang.dsl.rulebook import Rulebook
-from chitlang.dsl.values import Items, Value, plain_id
+from chitlang.dsl.values import Items, Value, id_among, ids_of
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.python.writing import Mode
-from chitlang.interpreter.game import Game, dice_for, mover
+from chitlang.interpreter.game import Game, dice_for
 from chitlang.interpreter.play import history, saves
 from chitlang.interpreter.play.decisions import IllegalChoiceError
+from chitlang.interpreter.play.replaying import Replay
 from chitlang.interpreter.play.scripts import Picker, UnfitError, run_script
 from chitlang.interpreter.play.setup import Setup, SetupError, from_saved, opening_state, settle
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.faults import FaultError
-from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.probe import Listener, Probe
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.things import seat
 
 
 class Rules:
@@ -81,9 +80,9 @@ class Rules:
 
             def pick(name: str, items: Items) -> Value:
                 if (place := next(places)) == len(made) and picker:
-                    made.append(plain_id(picker(name, items)))
-                for item in items:
-                    if [plain_id(item)] == made[place : place + 1]:
+                    made.append(id_among(items, picker(name, items)))
+                for id_, item in zip(ids_of(items), items, strict=True):
+                    if [id_] == made[place : place + 1]:
                         return item
                 raise UnfitError
 
@@ -115,34 +114,14 @@ class Rules:
             setup = from_saved(self.program, save.setup)
         except (SetupError, ValueError) as error:
             raise saves.damaged(path, "setup", str(error)) from None
-        remaining = deque(save.moves)
-
-        def dice(rolling: Rolling, number: int) -> str | None:
-            if remaining and not setup.manual_dice:
-                return take(None)
-            return dice_for(setup)(rolling, number)
-
-        def take(asked_of: int | None) -> str:
-            move = remaining.popleft()
-            if move.by != mover(asked_of):
-                raise differs(f"`{move.id}` is by {move.by}, but the rules ask {mover(asked_of)}")
-            return move.id
-
-        def differs(problem: str) -> saves.SaveError:
-            entry = f"moves[{len(save.moves) - len(remaining) - 1}]"
-            return saves.SaveError(f"`{path}` parts from the rules at {entry}: {problem}")
-
+        replay = Replay(save, path, dice_for(setup), self.program.rulebook == save.rulebook)
         try:
-            moment = self.begin(setup, dice)
+            moment = replay.checked(self.begin(setup, replay.dice))
             yield Game(self.engine, setup, moment)
-            while remaining:
-                pending = moment.state.pending
-                asked_of = seat(pending.player) if isinstance(pending, Asking) else None
-                answer = take(asked_of) if pending else remaining.popleft().id
-                moment = history.advance(moment, answer, dice)
-                yield Game(self.engine, setup, moment)
+            while replay.remaining:
+                yield Game(self.engine, setup, moment := replay.step(moment))
         except IllegalChoiceError as error:
-            raise differs(str(error)) from None
+            raise replay.differs(str(error)) from None
         except UnfitError:
             raise saves.SaveError(
                 f"`{path}` starts from a position that these rules lack."

@@ -34,7 +34,8 @@ class Engine:
         self.spans: list[tuple[Span, ...]] = []
         self.pause_spans: dict[tuple[str, int], Span] = {}
         self._pure = cache(self._pure_routine)
-        self.fields_of, self.revealed_of = cache(self._fields_of), cache(self._revealed_of)
+        self.fields_of: Callable[[types.ThingType | None], list[Field]] = cache(self._fields_of)
+        self.revealed_of = cache(self._revealed_of)
         self.read_by = cache(self._read_by)
         self.costs = Costs(program, self._pure, is_tuned)
         self.presence_reads = self.costs.presence_reads

@@ -29,8 +29,8 @@ def last_choice(game: Game, seat: int, is_solo: bool) -> list[Moment]:
 
 def taught_a_secret(game: Game, seat: int, undone: list[Moment]) -> bool:
     before = game.at(undone[-1].previous or undone[-1])
-    was_hidden = before.sight(seat).hidden().keys()
-    if any(was_hidden - game.at(moment).sight(seat).hidden().keys() for moment in undone):
+    was_hidden = set(before.sight(seat).hidden())
+    if any(was_hidden - set(game.at(moment).sight(seat).hidden()) for moment in undone):
         return True
     lines = game.sight(seat).lines()[len(before.log(seat)) :]
     if not any(entry.site.reveals or entry.text is None for _, entry in lines):

@@ -1,24 +1,23 @@
 """What a paused game offers its caller: a decision or a chance."""
 
-from collections import Counter
+from collections.abc import Collection
 from fractions import Fraction
-from typing import Any
+from functools import partial
 
 from attrs import field, frozen
 
 from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import Number, plain_id
+from chitlang.dsl.values import Number, Value, key, keys, numbered, plain_id
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.text import as_seen, can_see, phrase
+from chitlang.interpreter.runtime.text import phrase
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.runtime.walking import things_in
+from chitlang.interpreter.runtime.viewpoint import Viewpoint
 
 _MOST_LISTED = 12
-_HIDDEN = "hidden"
 
 
 class IllegalChoiceError(ChitError):
@@ -36,62 +35,73 @@ class IllegalChoiceError(ChitError):
 class _Wording:
     """Ids and words for one decision. They are worked out only when they are asked for."""
 
-    __slots__ = ("_by_option", "_ids", "_scratch", "asking", "state")
+    __slots__ = ("_by_option", "_ids", "_scratch", "asking", "groups", "hidden", "state")
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.asking: Asking = state.pending
-        self._scratch: State | None = None
-        self._ids: dict[str, tuple[Group, Any]] | None = None
+        self.groups = self.asking.groups
+        self.hidden: Collection[Value] = ()
+        """The subjects that mention something which the player cannot see."""
+        self._scratch: tuple[State, Viewpoint] | None = None
+        self._ids: dict[str, tuple[Group, Value]] | None = None
         self._by_option: dict[tuple[int, int], str] | None = None
+        if state.engine.has_secrets:
+            with self.running():
+                hides = self.viewpoint.hides
+                self.hidden = {each for g in self.groups for each in g.subjects if hides(each)}
+                self.groups = tuple(map(self._arranged, self.groups))
 
     def running(self) -> Blaming:
-        self._scratch = self._scratch or self.state.copy()
-        self._scratch.steps = limits.STEPS
-        return Blaming(self._scratch)
-
-    def _hides(self, state: State, subject: Any) -> bool:
-        things = [subject] if isinstance(subject, Thing) else things_in(subject)
-        return not all(can_see(state, self.asking.player, thing) for thing in things)
+        if not self._scratch:
+            self._scratch = (state := self.state.copy()), Viewpoint(state, self.asking.player)
+        self._scratch[0].steps = limits.STEPS
+        return Blaming(self._scratch[0])
 
     @property
-    def ids(self) -> dict[str, tuple[Group, Any]]:
+    def viewpoint(self) -> Viewpoint:
+        """Only while running."""
+        assert self._scratch
+        return self._scratch[1]
+
+    def _arranged(self, group: Group) -> Group:
+        """A default that is hidden, or is so by coming first, would give away the old order."""
+        if not (self.hidden and any(each in self.hidden for each in group.subjects)):
+            return group
+        subjects = self.viewpoint.arranged(group.subjects, partial(self.label, group))
+        is_telling = any(
+            each in self.hidden or each is group.subjects[0] for each in group.defaults
+        )
+        defaults = (subjects[0],) if is_telling else group.defaults
+        return group._replace(subjects=tuple(subjects), defaults=defaults)
+
+    @property
+    def ids(self) -> dict[str, tuple[Group, Value]]:
         if self._ids is None:
-            found: dict[str, tuple[Group, Any]] = {}
-            repeats: Counter[str] = Counter()
-            for group in self.asking.groups:
-                for subject in group.subjects:
-                    id_ = stem = self._stem(group, subject)
-                    while id_ in found:
-                        repeats[stem] += 1
-                        id_ = f"{stem}~{repeats[stem] + 1}"
-                    found[id_] = group, subject
-            self._ids = found
+            options = [(group, subject) for group in self.groups for subject in group.subjects]
+            stems = (stem(group, each, each in self.hidden) for group, each in options)
+            self._ids = dict(zip(numbered(stems), options, strict=True))
         return self._ids
 
-    def _stem(self, group: Group, subject: Any) -> str:
-        if group.name and subject is None:
-            return group.name
-        name = plain_id(subject)
-        if self.state.engine.has_secrets:
-            with self.running() as state:
-                name = _HIDDEN if self._hides(state, subject) else name
-        return f"{group.name}:{name}" if group.name else name
-
-    def id_of(self, group: Group, subject: Any) -> str:
+    def id_of(self, group: Group, subject: Value) -> str:
         """A thing in plain sight, in the first group, has no rival for its id."""
-        if type(subject) is Thing and group is self.asking.groups[0]:
-            if not (group.name or self.state.engine.has_secrets):
-                return subject.name
-            if not (stem := self._stem(group, subject)).endswith(_HIDDEN):
-                return stem
+        if type(subject) is Thing and group is self.groups[0] and not self.hidden:
+            return f"{group.name}:{subject.name}" if group.name else subject.name
         if self._by_option is None:
             self._by_option = {(id(g), id(s)): id_ for id_, (g, s) in self.ids.items()}
         return self._by_option[id(group), id(subject)]
 
-    def label(self, group: Group, subject: Any) -> str:
+    def label(self, group: Group, subject: Value) -> str:
         with self.running() as state:
-            return group.label_for(state, self.asking.player, subject)
+            return group.label_for(state, self.viewpoint, subject)
+
+
+def stem(group: Group, subject: Value, is_hidden: bool) -> str:
+    """An option's id, unless an earlier option has the same."""
+    if group.name and subject is None:
+        return group.name
+    name = "hidden" if is_hidden else plain_id(subject)
+    return f"{group.name}:{name}" if group.name else name
 
 
 class Option:
@@ -99,7 +109,7 @@ class Option:
 
     __slots__ = ("_group", "_subject", "_wording")
 
-    def __init__(self, wording: _Wording, group: Group, subject: Any) -> None:
+    def __init__(self, wording: _Wording, group: Group, subject: Value) -> None:
         self._wording, self._group, self._subject = wording, group, subject
 
     @property
@@ -128,7 +138,7 @@ class Decision:
     def __init__(self, state: State) -> None:
         self._wording = wording = _Wording(state)
         self.options = tuple(
-            [Option(wording, g, subject) for g in wording.asking.groups for subject in g.subjects]
+            [Option(wording, g, subject) for g in wording.groups for subject in g.subjects]
         )
 
     @property
@@ -141,12 +151,12 @@ class Decision:
 
     @property
     def prompt(self) -> str:
-        with self._wording.running() as state:
-            return as_seen(state, self._wording.asking.player, self._wording.asking.prompt)
+        with self._wording.running():
+            return self._wording.viewpoint.text(self._wording.asking.prompt)
 
     @property
     def default(self) -> Option | None:
-        return next((o for o in self.options if o._subject in o._group.defaults), None)
+        return next((o for o in self.options if key(o._subject) in keys(o._group.defaults)), None)
 
     def appeals(self) -> list[Number]:
         """How much the game's goals prefer each option. Goals can read secrets: see `imagine`."""
@@ -160,11 +170,11 @@ class Decision:
     def has_goals(self) -> bool:
         return any(group.appeal for group in self._wording.asking.groups)
 
-    def subject_of(self, option: Option) -> Any:
+    def subject_of(self, option: Option) -> Value:
         """The value that an option stands for. It may be a thing that the player cannot see."""
         return option._subject
 
-    def answer(self, chosen: Option | str) -> tuple[str, Any]:
+    def answer(self, chosen: Option | str) -> tuple[str, Value]:
         """Its id, and what the paused rule receives. An option of another decision goes by id."""
         wording = self._wording
         if isinstance(chosen, Option) and chosen._wording is wording:
@@ -190,22 +200,25 @@ class Outcome:
 class Chance:
     prompt: str
     outcomes: tuple[Outcome, ...] = field(repr=False)
+    is_blind: bool = False
+    """Its outcomes name things that some player cannot see, so they must not be listed."""
 
 
-def outcome_named(rolling: Rolling, outcome_id: str) -> Any:
-    by_id = {plain_id(outcome): outcome for outcome in rolling.outcomes}
-    if outcome_id not in by_id:
-        raise IllegalChoiceError(outcome_id, list(by_id))
-    return by_id[outcome_id]
+def outcome_named(rolling: Rolling, outcome_id: str) -> Value:
+    if outcome_id not in (ids := rolling.ids):
+        raise IllegalChoiceError(outcome_id, ids)
+    return rolling.outcomes[ids.index(outcome_id)]
 
 
 def chance_at(state: State) -> Chance:
     rolling: Rolling = state.pending
+    ways = sum(rolling.weights)
     with Blaming(state.copy()) as scratch:
-        outcomes = (
-            Outcome(
-                plain_id(each), str(phrase(scratch, 0, each)), Fraction(n, sum(rolling.weights))
+        outcomes = tuple(
+            Outcome(id_, str(phrase(scratch, 0, each)), Fraction(weight, ways))
+            for id_, each, weight in zip(
+                rolling.ids, rolling.outcomes, rolling.weights, strict=True
             )
-            for each, n in zip(rolling.outcomes, rolling.weights, strict=True)
         )
-        return Chance(as_seen(scratch, None, rolling.reason), tuple(outcomes))
+        onlooker = Viewpoint(scratch, None)
+        return Chance(onlooker.text(rolling.reason), outcomes, onlooker.hides(rolling.outcomes))

@@ -8,9 +8,9 @@ from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from chitlang.dsl.values import plain_id
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option, outcome_named
+from chitlang.interpreter.play.drift import position_check
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.position import sweep
@@ -46,11 +46,22 @@ class Moment:
     Only recent moments and checkpoints keep their state. The rest replay it when asked.
     """
 
-    __slots__ = ("_state", "decisions", "lines", "moves", "number", "origin", "previous", "rolls")
+    __slots__ = (
+        "_check",
+        "_state",
+        "decisions",
+        "lines",
+        "moves",
+        "number",
+        "origin",
+        "previous",
+        "rolls",
+    )
 
     def __init__(self, previous: Moment | None, moves: tuple[Move, ...], state: State) -> None:
         self.previous, self.moves = previous, moves
         self._state: State | None = state
+        self._check = ""
         self.lines = state.log.number if state.log else 0
         self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
         chosen = 1 if moves and moves[0].seat is not None else 0
@@ -59,7 +70,7 @@ class Moment:
         self.decisions: int = chosen + (previous.decisions if previous else 0)
         if previous and self.number % _CHECKPOINT_EVERY == 0:
             for old in self.recent(2 * _CHECKPOINT_EVERY)[: -_CHECKPOINT_EVERY - 1]:
-                if old.number % _CHECKPOINT_EVERY:
+                if not old.is_checkpoint:
                     old._state = None
         # Remembered answers that are let go young cost the garbage collector far less.
         if previous and (stale := previous.previous) and stale.number and stale._state:
@@ -79,6 +90,15 @@ class Moment:
             self._state = again(self, self.previous).state
         return self._state
 
+    @property
+    def check(self) -> str:
+        self._check = self._check or position_check(self.state)
+        return self._check
+
+    @property
+    def is_checkpoint(self) -> bool:
+        return self.number % _CHECKPOINT_EVERY == 0
+
     def all_moves(self) -> list[Move]:
         return [move for moment in self.recent(self.number + 1) for move in moment.moves]
 
@@ -93,7 +113,7 @@ def seeded(seed: int) -> Dice:
     def dice(rolling: Rolling, number: int) -> str:
         noise = int.from_bytes(blake2b(f"{seed}/{number}".encode()).digest())
         bounds = list(accumulate(rolling.weights))
-        return plain_id(rolling.outcomes[bisect_right(bounds, noise % bounds[-1])])
+        return rolling.ids[bisect_right(bounds, noise % bounds[-1])]
 
     return dice
 

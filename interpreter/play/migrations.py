@@ -1,11 +1,24 @@
-"""Brings the rule text of a save up to today's language, with one function for each version."""
+"""Brings a save up to date as it is read. Nothing else knows how earlier versions behaved."""
 
+from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
+
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Value, key, numbered, plain_id
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.decisions import Decision, stem
+from chitlang.interpreter.runtime.lots import lot_for
+from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.viewpoint import Viewpoint
 
 # The first language knew `Box`, `Card` and `Pile` by name. Now the library says what they mean.
+# It also told every list in order, and a saved log has to read as it did.
 _ADDED_IN_2 = {
     "stdlib/prelude.chit": """
 permission shows_stack_order(thing)
+permission tells_lists_in_order = yes
 permission tray_shows(holder: Thing, thing) = holder is Place
 permission is_drawn_as_counter(thing) = no
 """,
@@ -39,3 +52,54 @@ def in_todays_language(name: str, text: str, language: int) -> str:
     for version in range(language, LANGUAGE):
         text = _FROM_LANGUAGE[version](name, text)
     return text
+
+
+FORMAT = 2
+
+
+class Entry(NamedTuple):
+    """A move of a save."""
+
+    by: str
+    id: str
+    position: str = ""
+
+
+def update_choice(version: int, state: State, moves: deque[Entry]) -> None:
+    """Rewrites the next move, which answers this decision, as today's format would have it."""
+    if version < 2 and "hidden" in moves[0].id:
+        with Blaming(state.copy()) as scratch:
+            _choice_to_format_2(scratch, moves)
+
+
+def update_outcome(version: int, rolling: Rolling, moves: deque[Entry]) -> None:
+    """In format 1, outcomes that read alike shared an id, which meant the last of them."""
+    if version < 2:
+        ids = dict(zip(map(plain_id, rolling.outcomes), rolling.ids, strict=True))
+        moves[0] = moves[0]._replace(id=ids.get(moves[0].id, moves[0].id))
+
+
+def _choice_to_format_2(state: State, moves: deque[Entry]) -> None:
+    """In format 1, hidden options went in the rules' order, and only single things went by lot."""
+    asking: Asking = state.pending
+    viewpoint, decision = Viewpoint(state, asking.player), Decision(state)
+    options = [(group, subject) for group in asking.groups for subject in group.subjects]
+    ids = numbered(stem(group, each, viewpoint.hides(each)) for group, each in options)
+    if moves[0].id not in ids:
+        return
+    group, subject = options[ids.index(moves[0].id)]
+    answer = asking.answer(group, subject)
+    today = (
+        id_ for id_, each in map(decision.answer, decision.options) if key(each) == key(answer)
+    )
+    moves[0] = moves[0]._replace(id=next(today))
+    if lot := lot_for(state, asking, answer):
+        rivals = [_holders(state, asking.option(each)[1]) for each in lot.outcomes]
+        if not (isinstance(subject, Thing) and rivals.count(_holders(state, subject)) > 1):
+            moves.insert(1, Entry("chance", plain_id(answer)))
+
+
+def _holders(state: State, thing: Value) -> list[Thing]:
+    if not isinstance(thing, Thing):
+        return []
+    return [state.read(link, thing) for link in state.engine.fields_of(thing.type) if link.listing]

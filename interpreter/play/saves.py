@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 from zlib import crc32
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 from cattrs import BaseValidationError, Converter, transform_error
 from cattrs.v import format_exception
 
@@ -20,9 +20,7 @@ from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import Location
 from chitlang.dsl.rulebook import Module, Role, Rulebook
 from chitlang.dsl.source import Source, decode
-from chitlang.interpreter.play.migrations import LANGUAGE, in_todays_language
-
-FORMAT = 1
+from chitlang.interpreter.play.migrations import FORMAT, LANGUAGE, Entry, in_todays_language
 
 
 class SaveError(ChitError):
@@ -34,7 +32,8 @@ class SavedSetup:
     game: str
     scenario: str
     players: int
-    options: dict[str, str]
+    options: dict[str, Any]
+    """Each is a text, or a list of such."""
     seed: str
     """Text, since many readers of JSON would round so long a number."""
     dice: Literal["seeded", "manual"]
@@ -56,6 +55,8 @@ class SavedMove:
     by: str
     """`chance`, or a seat counted from 1."""
     id: str
+    position: str = field(default="", kw_only=True)
+    """Every so often, a check of the position that it leads to."""
     check: str
 
 
@@ -83,7 +84,7 @@ def _exactly(value: Any, wanted: type) -> Any:
     return value
 
 
-_converter = Converter(forbid_extra_keys=True)
+_converter = Converter(forbid_extra_keys=True, omit_if_default=True)
 _converter.register_structure_hook(int, _exactly)
 _converter.register_structure_hook(str, _exactly)
 
@@ -109,13 +110,18 @@ def _rule_lines(rulebook: Rulebook, with_examples: bool, check: int) -> tuple[st
 
 
 @lru_cache(maxsize=100_000)
-def _move_line(by: str, id_: str, check: int) -> tuple[str, int]:
-    check = _checksum(check, by, id_)
-    return json.dumps(_converter.unstructure(SavedMove(by, id_, f"{check:08x}"))), check
+def _move_line(move: Entry, check: int) -> tuple[str, int]:
+    check = _move_checksum(check, move)
+    saved = SavedMove(move.by, move.id, f"{check:08x}", position=move.position)
+    return json.dumps(_converter.unstructure(saved)), check
+
+
+def _move_checksum(earlier: int, move: Entry | SavedMove) -> int:
+    return _checksum(earlier, move.by, move.id + move.position)
 
 
 def as_text(
-    rulebook: Rulebook, setup: SavedSetup, seats: Iterable[str], moves: Iterable[tuple[str, str]]
+    rulebook: Rulebook, setup: SavedSetup, seats: Iterable[str], moves: Iterable[Entry]
 ) -> str:
     """One entry a line. The lines are cached, since play saves after every decision."""
     check = _setup_checksum(setup)
@@ -123,8 +129,8 @@ def as_text(
     heading = json.dumps(_converter.unstructure(empty)).removesuffix(', "rules": [], "moves": []}')
     rules, check = _rule_lines(rulebook, bool(setup.position), check)
     lines = []
-    for by, id_ in moves:
-        line, check = _move_line(by, id_, check)
+    for move in moves:
+        line, check = _move_line(move, check)
         lines.append(line)
     return "\n".join([f'{heading}, "rules": [', rules, '], "moves": [', ",\n".join(lines), "]}\n"])
 
@@ -191,7 +197,7 @@ def _altered(save: Save) -> Iterator[str]:
         if file.check != f"{check:08x}":
             yield f"rules[{index}] (`{file.name}`)"
     for index, move in enumerate(save.moves):
-        check = _checksum(check, move.by, move.id)
+        check = _move_checksum(check, move)
         if move.check != f"{check:08x}":
             yield f"moves[{index}] (`{move.id}`)"
 

@@ -10,7 +10,7 @@ from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Example, Program, Scenario, as_typed
 from chitlang.dsl.things import Field, Thing
-from chitlang.dsl.values import plain_id, plain_values, type_of
+from chitlang.dsl.values import Value, plain_id, plain_values, type_of
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.play.saves import SavedSetup
 from chitlang.interpreter.runtime.probe import Probe
@@ -26,7 +26,7 @@ class SetupError(ChitError):
 class Setup:
     scenario: Scenario
     players: int
-    options: Mapping[str, Any]
+    options: Mapping[str, Value]
     seed: int = 0
     manual_dice: bool = False
     position: Example | None = None
@@ -82,8 +82,8 @@ def _readings(program: Program, given: Any, wanted: types.Type) -> list[Any]:
     return [*things, *plain_values(word), given]
 
 
-def option_texts(setup: Setup) -> dict[str, str]:
-    return {name: plain_id(value) for name, value in sorted(setup.options.items())}
+def _as_text(value: Value) -> object:
+    return list(map(_as_text, value)) if isinstance(value, tuple) else plain_id(value)
 
 
 def as_saved(program: Program, setup: Setup) -> SavedSetup:
@@ -91,7 +91,7 @@ def as_saved(program: Program, setup: Setup) -> SavedSetup:
         program.rulebook.game,
         setup.scenario.name,
         setup.players,
-        option_texts(setup),
+        {name: _as_text(value) for name, value in sorted(setup.options.items())},
         str(setup.seed),
         "manual" if setup.manual_dice else "seeded",
         setup.position.name if setup.position else "",

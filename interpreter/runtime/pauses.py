@@ -7,16 +7,24 @@ from typing import Any, NamedTuple
 
 from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import Items, Number, keys, without_repeats
+from chitlang.dsl.values import (
+    Items,
+    Number,
+    Value,
+    ids_of,
+    keys,
+    without_repeats,
+)
 from chitlang.interpreter.runtime.arithmetic import refuse_long
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.records import record
 from chitlang.interpreter.runtime.registry import Pause, builtin
 from chitlang.interpreter.runtime.state import PAUSED, State
-from chitlang.interpreter.runtime.text import as_seen, log, phrase
+from chitlang.interpreter.runtime.text import log, phrase
+from chitlang.interpreter.runtime.viewpoint import Viewpoint
 
-Labeller = Callable[[State, int, Any], str] | str | None
-Appeal = Callable[[State, int, Any], Number] | None
+Labeller = Callable[[State, int, Value], str] | str | None
+Appeal = Callable[[State, int, Value], Number] | None
 PASS = "pass"
 
 
@@ -30,9 +38,9 @@ class Group(NamedTuple):
     appeal: Appeal
     """How much the game's goals prefer each subject."""
 
-    def label_for(self, state: State, viewer: Thing, subject: Any) -> str:
+    def label_for(self, state: State, viewpoint: Viewpoint, subject: Value) -> str:
         label = self.label(state, 0, subject) if callable(self.label) else self.label
-        return as_seen(state, viewer, label or phrase(state, 0, subject))
+        return viewpoint.text(label or phrase(state, 0, subject))
 
 
 class Asking(NamedTuple):
@@ -48,8 +56,13 @@ class Asking(NamedTuple):
             return False
         return sum(len(group.subjects) for group in self.groups) == 1
 
-    def answer(self, group: Group, subject: Any) -> Any:
+    def answer(self, group: Group, subject: Value) -> Value:
         return (group.name, subject) if self.is_menu else subject
+
+    def option(self, answer: Value) -> tuple[Group, Value]:
+        """The group and the subject of an answer other than passing."""
+        name, subject = answer if self.is_menu and isinstance(answer, tuple) else ("", answer)
+        return next(group for group in self.groups if group.name == name), subject
 
 
 class Rolling(NamedTuple):
@@ -59,6 +72,11 @@ class Rolling(NamedTuple):
     outcomes: Items
     weights: tuple[int, ...]
     verb: str = ""
+    is_lot: bool = False
+
+    @property
+    def ids(self) -> list[str]:
+        return ids_of(self.outcomes)
 
 
 class GameEndedError(Exception):
@@ -120,7 +138,7 @@ def _leave_to_chance(state: State, rolling: Rolling) -> Any:
     return PAUSED
 
 
-def log_outcome(state: State, rolling: Rolling, outcome: Any) -> None:
+def log_outcome(state: State, rolling: Rolling, outcome: Value) -> None:
     if rolling.reason:
         log(
             state,

@@ -66,7 +66,9 @@ def _plain(value: Any, name: Callable[[Thing], Any]) -> str:
         inner = [_plain(part, name) for part in parts(value[:3] if type(value) is Frame else value)]
         return f"({','.join(sorted(inner) if type(value) is frozenset else inner)})"
     if isinstance(value, Phrase):
-        return "".join(_plain(piece.thing or piece.words, name) for piece in value.pieces)
+        return "".join(
+            _plain(piece.items or piece.thing or piece.words, name) for piece in value.pieces
+        )
     if isinstance(value, Clause):
         return value.key
     return json.dumps(value) if isinstance(value, str) else getattr(value, "__name__", str(value))

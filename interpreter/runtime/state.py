@@ -14,6 +14,7 @@ from typing import Any, Protocol, TypeVar
 from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Program
 from chitlang.dsl.things import Field, Thing
+from chitlang.dsl.types import ThingType
 from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.records import Cause, Frame, LogEntry, Reaction, record
@@ -36,11 +37,14 @@ class Compiled(Protocol):
     program: Program
     declared: Mapping[str, tuple[Thing, ...]]
     has_secrets: bool
+    fields_of: Callable[[ThingType | None], list[Field]]
     invariants: list[Clause]
     interactive: frozenset[str]
     survivors: dict[Part, int]
     presence_reads: frozenset[int] | None
 
+    @property
+    def concealable(self) -> tuple[str, ...]: ...
     def function(self, name: str) -> Callable[..., Any]: ...
     def selector(self, about: Clause | tuple[str, ...]) -> Selector | None: ...
     def is_present(self, state: State, thing: Thing) -> bool: ...

@@ -1,6 +1,6 @@
 """Text and the log."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,80 +8,57 @@ from chitlang.dsl import limits
 from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value, plain_id
-from chitlang.dsl.words import counted
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.records import Cause, LogEntry, record
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.runtime.walking import Phrase, Piece
+from chitlang.interpreter.runtime.viewpoint import Viewpoint
+from chitlang.interpreter.runtime.walking import Phrase, Piece, joined_pieces
 
 _SAME_FOR_ALL: Mapping[int, str] = {}
 
 
 @builtin("@text", asks=("title",))
 def phrase(state: State, depth: int, *values: Value) -> Phrase:
-    pieces, length = [], 0
-    for value in values:
-        for piece in _pieces(state, depth, value):
-            length += len(piece.words)
-            if length > limits.TEXT_LENGTH:
-                raise TroubleError(
-                    "Text too long", f"the limit is {limits.TEXT_LENGTH:,} characters"
-                )
-            pieces.append(piece)
-    state.spend(5 * len(pieces))
-    text = Phrase("".join(piece.words for piece in pieces))
-    text.pieces = tuple(piece for piece in pieces if piece.words)
+    text = _phrase(piece for value in values for piece in _pieces(state, depth, value))
+    state.spend(5 * len(text.pieces))
     return text
 
 
-def _pieces(state: State, depth: int, value: Value) -> Iterator[Piece]:
+def _phrase(pieces: Iterable[Piece]) -> Phrase:
+    kept, length = [], 0
+    for piece in pieces:
+        if (length := length + len(piece.words)) > limits.TEXT_LENGTH:
+            raise TroubleError("Text too long", f"the limit is {limits.TEXT_LENGTH:,} characters")
+        kept.append(piece)
+    text = Phrase("".join(piece.words for piece in kept))
+    text.pieces = tuple(piece for piece in kept if piece.words)
+    return text
+
+
+def _pieces(state: State, depth: int, value: Value) -> Iterable[Piece]:
     if isinstance(value, Phrase):
-        yield from value.pieces
-    elif isinstance(value, Thing):
-        yield Piece(state.engine.function("title")(state, depth + 1, value), value)
-    elif isinstance(value, tuple) and value:
-        for index, item in enumerate(value):
-            if index:
-                yield Piece(" and " if index == len(value) - 1 else ", ")
-            yield from _pieces(state, depth, item)
-    else:
-        yield Piece(_words(value))
+        return value.pieces
+    if isinstance(value, Thing):
+        return [Piece(state.engine.function("title")(state, depth + 1, value), value)]
+    if not (isinstance(value, tuple) and value):
+        return [Piece(_words(value))]
+    items: list[Phrase] = []
+
+    def told(item: Value) -> Iterator[Piece]:
+        """One at a time, so that a list too long to tell is refused early."""
+        items.append(phrase(state, depth, item))
+        yield Piece(items[-1])
+
+    words = str(_phrase(joined_pieces([*map(told, value)])))
+    return [Piece(words, None, tuple(items))]
 
 
 def _words(value: Value) -> str:
     if isinstance(value, Fraction) and abs(value) > 1 and value.denominator > 1:
         return f"{int(value)} {abs(value - int(value))}"
     return "none" if value == () else plain_id(value)
-
-
-def can_see(state: State, viewer: Thing | None, thing: Thing, depth: int = 0) -> bool:
-    """An onlooker, who has no seat, sees only what every player sees."""
-    if not state.engine.has_secrets:
-        return True
-    may_see = state.engine.function("may_see")
-    if viewer:
-        return bool(may_see(state, depth + 1, viewer, thing))
-    return all(may_see(state, depth + 1, each, thing) for each in state.members("Player"))
-
-
-def as_seen(state: State, viewer: Thing | None, text: str, depth: int = 0) -> str:
-    """Hidden things become their disguises, and a run of the same disguise is counted."""
-    if not (state.engine.has_secrets and isinstance(text, Phrase)):
-        return str(text)
-    runs: list[tuple[str, int]] = []
-    for words, thing in text.pieces:
-        if not thing or can_see(state, viewer, thing, depth):
-            runs.append((as_seen(state, viewer, words, depth + 1), 0))
-            continue
-        disguise = str(state.engine.function("disguise")(state, depth + 1, thing))
-        match runs[-2:]:
-            case [(earlier, count), (", " | " and ", 0)] if count and earlier == disguise:
-                runs[-2:] = [(disguise, count + 1)]
-            case _:
-                runs.append((disguise, 1))
-    return "".join(counted(words, count) for words, count in runs)
 
 
 @builtin("@log")
@@ -103,9 +80,9 @@ def _versions(
 ) -> tuple[str | None, Mapping[int, str]]:
     everyone = state.members("Player")
     is_public = only is None or (len(everyone) > 1 and set(only) == set(everyone))
-    public = as_seen(state, None, text, depth) if is_public else None
+    public = Viewpoint(state, None, depth).text(text) if is_public else None
     readers = () if public == text else everyone if is_public else only or ()
-    return public, {seat(each): as_seen(state, each, text, depth) for each in readers}
+    return public, {seat(each): Viewpoint(state, each, depth).text(text) for each in readers}
 
 
 def steps_in(state: State, causes: tuple[Cause, ...]) -> list[str]:

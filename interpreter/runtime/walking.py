@@ -1,6 +1,6 @@
 """The one way through a value, or through the frames and functions of paused play."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,12 +12,21 @@ Whole = TypeVar("Whole")
 class Piece(NamedTuple):
     words: str
     thing: Thing | None = None
+    items: "tuple[Phrase, ...]" = ()
+    """For a list, since a reader who cannot see them all reads them in another order."""
 
 
 class Phrase(str):
     """Text that remembers the things it mentions, so that hidden ones can be masked."""
 
     pieces: tuple[Piece, ...]
+
+
+def joined_pieces(items: Sequence[Iterable[Piece]]) -> Iterator[Piece]:
+    for place, item in enumerate(items):
+        if place:
+            yield Piece(" and " if place == len(items) - 1 else ", ")
+        yield from item
 
 
 def parts(whole: object) -> Collection[Any]:

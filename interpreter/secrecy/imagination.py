@@ -162,7 +162,7 @@ def _disguised_alike(state: State, sight: Sight) -> list[list[Thing]]:
     links = [field for field in state.engine.program.fields if field.listing]
     groups: dict[Any, list[Thing]] = defaultdict(list)
     spots = {}
-    for thing, disguise in sight.hidden().items():
+    for thing, disguise in ((t, sight.text("title", t)) for t in sight.hidden()):
         own = [link for link in links if link.kind in thing.type.kinds]
         groups[disguise, tuple(link.slot for link in own)].append(thing)
         spots[thing] = [_whereabouts(state, link, thing) for link in own]

@@ -1,16 +1,19 @@
 """The game as one player, or an onlooker, sees it."""
 
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from chitlang.dsl import limits
 from chitlang.dsl.things import Field, Thing
+from chitlang.dsl.values import Value
 from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.records import LogEntry
 from chitlang.interpreter.runtime.state import State, by_order
-from chitlang.interpreter.runtime.text import as_seen, can_see, phrase, read_entries, steps_in
+from chitlang.interpreter.runtime.text import phrase, read_entries, steps_in
+from chitlang.interpreter.runtime.viewpoint import Item, Overview, Viewpoint
 from chitlang.interpreter.runtime.walking import things_in
 
 _DISGUISES = {"title": "disguise", "colour": "disguise_colour"}
@@ -30,43 +33,42 @@ class Sight:
         if (engine := engine_of(state)).mode is Mode.EXPLAINING:
             self._state.engine, self._state.probe = engine.in_mode(Mode.PLAIN), None
         self._engine, self._seat = engine, seat
-        self._seen: dict[Thing, bool] = {}
         self._fields = state.engine.program.fields
         self.viewer = None if seat is None else state.members("Player")[seat]
+        self._viewpoint = Viewpoint(self._state, self.viewer)
 
     def _running(self) -> Blaming:
         self._state.steps = limits.STEPS
         return Blaming(self._state)
 
-    def _ask(self, name: str, *arguments: Any) -> Any:
+    def _ask(self, name: str, *arguments: Value) -> Any:
         with self._running() as state:
             return state.engine.function(name)(state, 0, *arguments)
 
-    def _masked(self, state: State, words: Any) -> str:
-        return as_seen(state, self.viewer, words)
-
     def sees(self, thing: Thing) -> bool:
-        if thing not in self._seen:
-            with self._running() as state:
-                self._seen[thing] = can_see(state, self.viewer, thing)
-        return self._seen[thing]
+        with self._running():
+            return self._viewpoint.sees(thing)
+
+    def hides(self, value: object) -> bool:
+        with self._running():
+            return self._viewpoint.hides(value)
+
+    def sees_field(self, field: Field, thing: Thing | None) -> bool:
+        with self._running():
+            return self._viewpoint.sees_field(field, thing)
 
     def all_of(self, kind: str) -> list[Thing]:
         return [thing for thing in self._state.members(kind) if self.sees(thing)]
 
-    def hidden(self) -> dict[Thing, str]:
-        """Each thing that the viewer cannot see, with its disguise."""
-        with self._running() as state:
-            things = (t for kind in self._engine.concealable for t in state.members(kind))
-            disguise, viewer = state.engine.function("disguise"), self.viewer
-            return {t: str(disguise(state, 0, t)) for t in things if not can_see(state, viewer, t)}
+    def hidden(self) -> list[Thing]:
+        with self._running():
+            return self._viewpoint.hidden()
 
     def text(self, question: str, thing: Thing) -> str:
         """A thing's title, caption, symbol or colour. A hidden thing has only its disguise."""
         if not self.sees(thing):
             return str(self._ask(_DISGUISES[question], thing)) if question in _DISGUISES else ""
-        with self._running() as state:
-            return self._masked(state, self._ask(question, thing))
+        return self._masked(self._ask(question, thing))
 
     def look(self, question: str, *things: Thing) -> Any:
         """Any other answer about visible things, as plain data."""
@@ -74,8 +76,7 @@ class Sight:
 
     def words(self, question: str) -> str:
         """The headline or the legend."""
-        with self._running() as state:
-            return self._masked(state, self._ask(question))
+        return self._masked(self._ask(question))
 
     def lines(self) -> list[Line]:
         return [Line(*line) for line in read_entries(self._state.log, self._seat)][::-1]
@@ -97,17 +98,30 @@ class Sight:
                 looks[f"{question}({thing.name})"] = str(self.look(question, thing))
         return looks
 
-    def say(self, value: Any) -> str:
+    def say(self, value: Value) -> str:
         with self._running() as state:
-            return self._masked(state, phrase(state, 0, value))
+            return self._viewpoint.text(phrase(state, 0, value))
 
-    def places_of(self, value: Any) -> list[Thing]:
-        """The places that a value is, or that the visible things in it lie in."""
+    def _masked(self, text: str) -> str:
+        with self._running():
+            return self._viewpoint.text(text)
+
+    def _arranged(self, items: Sequence[Item]) -> Sequence[Item]:
+        with self._running():
+            return self._viewpoint.arranged(items)
+
+    def places_of(self, value: Value) -> list[Thing]:
+        """The places that a value is, or that the things in it lie in."""
         links = [field for field in self._fields if field.listing]
-        things = [thing for thing in things_in(value) if self.sees(thing)]
+        things = self._arranged(things_in(value))
         holders = (self._state.read(f, t) for t in things for f in links if f.kind in t.type.kinds)
-        places = [thing for thing in things if "Place" in thing.kinds]
-        return places or [holder for holder in holders if holder and "Place" in holder.kinds]
+
+        def places(candidates: Iterable[Thing | None]) -> list[Thing]:
+            return [
+                each for each in candidates if each and "Place" in each.kinds and self.sees(each)
+            ]
+
+        return places(things) or places(holders)
 
     def holders(self) -> list[Thing]:
         """Everything visible that has something stacked or listed in it."""
@@ -138,39 +152,29 @@ class Sight:
         players = (each for each in holders if each and "Player" in each.kinds)
         return next(players, None) if self.sees(thing) else None
 
-    def _listed(self, field: Field, holder: Thing) -> list[Thing]:
-        members = list(self._state.read(field, holder))
-        if not field.stacked or not self._ask("shows_stack_order", holder):
-            # These start in the order of names, which would hint at which the hidden ones are.
-            members.sort(key=lambda t: (0, "") if self.sees(t) else (1, self.text("title", t)))
-        return members
+    def _listed(self, field: Field, holder: Thing) -> Sequence[Thing]:
+        members: Sequence[Thing] = self._state.read(field, holder)
+        with self._running():
+            is_in_order = not members or self._viewpoint.shows_order(field, holder)
+        return members if is_in_order else self._arranged(members)
 
-    def sees_field(self, field: Field, thing: Thing | None) -> bool:
-        viewers = [self.viewer] if self.viewer else self._state.members("Player")
-        return not field.secrecy or all(self._ask(field.secrecy, thing, each) for each in viewers)
-
-    def _plain(self, value: Any) -> Any:
+    def _plain(self, value: Value) -> Any:
         if isinstance(value, Thing):
             return value.name if self.sees(value) else {"hidden": self.text("title", value)}
-        if isinstance(value, tuple | list):
-            return [self._plain(item) for item in value]
+        if isinstance(value, tuple):
+            return list(map(self._plain, self._arranged(value)))
         if isinstance(value, Fraction):
             return value.numerator if value.denominator == 1 else str(value)
-        if isinstance(value, str):
-            with self._running() as state:
-                return self._masked(state, value)
-        return value
+        return self._masked(value) if isinstance(value, str) else value
 
     def variables(self) -> dict[str, Any]:
         return self._fields_of(None)
 
     def _fields_of(self, thing: Thing | None) -> dict[str, Any]:
         return {
-            field.name: self._plain(
-                self._listed(field, thing)
-                if field.listed and thing
-                else self._state.read(field, thing)
-            )
+            field.name: list(map(self._plain, self._listed(field, thing)))
+            if field.listed and thing
+            else self._plain(self._state.read(field, thing))
             for field in self._engine.fields_of(thing.type if thing else None)
             if self.sees_field(field, thing)
         }
@@ -216,15 +220,7 @@ class Referee(Sight):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, None)
-
-    def _masked(self, state: State, words: Any) -> str:
-        return str(words)
-
-    def sees(self, thing: Thing) -> bool:
-        return True
-
-    def sees_field(self, field: Field, thing: Thing | None) -> bool:
-        return True
+        self._viewpoint = Overview(self._state)
 
 
 def sight_of(state: State, seat: int | None) -> Sight:

@@ -13,7 +13,7 @@ from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.things import Field
-from chitlang.dsl.values import Items, Value, plain_id
+from chitlang.dsl.values import Items, Value, id_among
 from chitlang.interpreter.game import Game, dice_for
 from chitlang.interpreter.play.scripts import UnfitError
 from chitlang.interpreter.play.setup import Setup, settle
@@ -75,7 +75,7 @@ def positions(draw: st.DrawFn, /, rules: Rules, decisions: int | None = 10, **fi
     picks: list[str] = []
 
     def picker(name: str, items: Items) -> Value:
-        picks.append(plain_id(item := draw(st.sampled_from(items))))
+        picks.append(id_among(items, item := draw(st.sampled_from(items))))
         return item
 
     try:

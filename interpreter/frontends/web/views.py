@@ -55,7 +55,7 @@ def choices(game: Game, decision: Decision) -> Data:
     options = []
     for option in decision.options:
         subject = decision.subject_of(option)
-        is_piece = isinstance(subject, Thing) and "Place" not in subject.kinds
+        piece = subject if isinstance(subject, Thing) and "Place" not in subject.kinds else None
         places = [place.name for place in sight.places_of(subject)]
         options.append(
             {
@@ -63,7 +63,7 @@ def choices(game: Game, decision: Decision) -> Data:
                 "label": option.label,
                 "is_default": option is default,
                 "place": places[0] if len(set(places)) == 1 else None,
-                "counter": counter(sight, subject) if is_piece and places else None,
+                "counter": counter(sight, piece) if piece and places else None,
             }
         )
     return {"prompt": decision.prompt, "options": options}

@@ -7,13 +7,14 @@ from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import Diagnostic
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import Items, Value, plain_id
+from chitlang.dsl.values import Items, Value, ids_of
 from chitlang.dsl.writing import literal
 from chitlang.interpreter.explaining.answers import Reference
-from chitlang.interpreter.game import mover
 from chitlang.interpreter.play import saves
-from chitlang.interpreter.play.decisions import Decision
+from chitlang.interpreter.play.decisions import Decision, outcome_named
 from chitlang.interpreter.play.history import advance, by_hand
+from chitlang.interpreter.play.migrations import Entry
+from chitlang.interpreter.play.replaying import mover
 from chitlang.interpreter.play.setup import Setup, from_saved
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime.faults import FaultError
@@ -49,7 +50,7 @@ def finding(rules: Rules, failure: Failure, guilty: Sequence[Reference]) -> Find
             f"({len(story) - _LONGEST_STORY} lines later)",
             *story[1 - _LONGEST_STORY :],
         ]
-    moves = ((mover(answer.seat), answer.id) for answer in record.answers)
+    moves = (Entry(mover(answer.seat), answer.id) for answer in record.answers)
     save = saves.as_text(program.rulebook, record.setup, (), moves)
     example = telling.example(failure.diagnostic.title) if record.setup.position else ""
     return Finding(failure.diagnostic, guilty, story, len(record.choices), save, example)
@@ -70,8 +71,7 @@ class _Telling:
         picks = iter(self._setup.picks)
 
         def picker(name: str, items: Items) -> Value:
-            wanted = next(picks)
-            item = next(each for each in items if plain_id(each) == wanted)
+            item = items[ids_of(items).index(next(picks))]
             written = _written(item)
             if isinstance(item, Thing) and item.serial and "Player" not in item.kinds:
                 assert self._setup.position
@@ -107,7 +107,7 @@ class _Telling:
 
     def _note(self, state: State, answer: Answer) -> None:
         if isinstance(state.pending, Rolling):
-            outcome = next(each for each in state.pending.outcomes if plain_id(each) == answer.id)
+            outcome = outcome_named(state.pending, answer.id)
             self._script.append(f"dice {_written(outcome)}")
         elif not answer.is_forced:
             self._script.append(f"choose {literal(answer.id)}")

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Clause, Guard
-from chitlang.dsl.values import Items, Value, plain_id
+from chitlang.dsl.values import Items, Value, id_among
 from chitlang.interpreter.play import history
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, Option
@@ -134,7 +134,7 @@ class Run:
         def picked(name: str, items: Items) -> Value:
             assert picker
             item = picker(name, items)
-            self.setup = evolve(self.setup, picks=(*self.setup.picks, plain_id(item)))
+            self.setup = evolve(self.setup, picks=(*self.setup.picks, id_among(items, item)))
             return item
 
         try:

@@ -6,7 +6,6 @@ from time import monotonic
 
 from attrs import evolve
 
-from chitlang.dsl.values import plain_id
 from chitlang.interpreter.explaining.answers import Reference, reference
 from chitlang.interpreter.play import history
 from chitlang.interpreter.play.decisions import Decision, Option
@@ -45,7 +44,7 @@ def retry(rules: Rules, failure: Failure, record: Record, most: int) -> tuple[Fa
         )
 
     def dice(rolling: Rolling, number: int) -> str | None:
-        ids, place = set(map(plain_id, rolling.outcomes)), str(rolling.site.span)
+        ids, place = rolling.ids, str(rolling.site.span)
         wanted = _next_fitting(rolls, lambda each: each.place == place and each.id in ids)
         return wanted or history.seeded(run.setup.seed)(rolling, number)
 

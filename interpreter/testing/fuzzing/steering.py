@@ -94,8 +94,9 @@ class Temperament:
         sort = random.choices(list(sorts), likes)[0]
         tried[sort] += 1
         subjects = {option: decision.subject_of(option) for option in sorts[sort]}
-        if all(isinstance(each, Thing) and "Cell" in each.kinds for each in subjects.values()):
-            return self._among_cells(subjects)
+        cells = {o: s for o, s in subjects.items() if isinstance(s, Thing) and "Cell" in s.kinds}
+        if len(cells) == len(subjects):
+            return self._among_cells(cells)
         return random.choices(sorts[sort], list(map(self._steering.interest, subjects.values())))[0]
 
     def _among_cells(self, cells: dict[Option, Thing]) -> Option:
