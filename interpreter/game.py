@@ -1,6 +1,6 @@
 """A game in progress."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from random import Random
 from typing import Any
 
@@ -24,7 +24,8 @@ from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import LogLine, read_log
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.secrecy import imagination
+from chitlang.interpreter.secrecy import imagination, undoing
+from chitlang.interpreter.secrecy.evidence import Evidence, is_unseen
 from chitlang.interpreter.secrecy.sight import Sight
 
 
@@ -118,6 +119,25 @@ class Game:
         if not (self.can_undo and self._moment.previous):
             raise ChitError("There is nothing to undo.")
         self._stand_at(self._moment.previous)
+
+    def may_take_back(self, seats: Collection[int], is_alone: bool) -> bool:
+        """Quick, so `taken_back` may still refuse."""
+        return bool(undoing.last_answer(self._moment, seats, is_alone, self._setup.manual_dice))
+
+    def taken_back(self, seats: Collection[int], is_alone: bool) -> "Game":
+        """Undo as people may: the last answer from these seats, unless it gained them something.
+
+        One who is alone plays only the computer, and may go back past anything.
+        """
+        by_hand = self._setup.manual_dice
+        return self.at(undoing.before_last_answer(self._moment, seats, is_alone, by_hand))
+
+    def knows_all(self, player: int) -> bool:
+        """Whether nothing is kept from that seat, so that it may be told all about a fault."""
+        sight, evidence = self.sight(player), Evidence(self._moment, player)
+        is_kept_out = is_unseen(self._state.pending, player) and bool(self.decision)
+        unknown = (spot for spot in evidence.suspects() if not evidence.is_known(*spot))
+        return not (is_kept_out or sight.hidden() or sight.unseen_fields() or any(unknown))
 
     def clone(self) -> "Game":
         """An independent copy. It knows the secrets and the coming dice: see `imagine`."""

@@ -56,6 +56,7 @@ class Engine:
         self.has_secrets = bool(self._by_target["may_see"]) or (
             program.questions["may_see"].base != code.YES
         )
+        self.secret_fields = [field for field in program.fields if field.secrecy]
         self.keeps_secrets = self.has_secrets or program.has_private_parts
         declared: dict[str, list[Thing]] = defaultdict(list)
         for thing in program.things.values():

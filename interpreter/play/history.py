@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Value
+from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option, outcome_named
 from chitlang.interpreter.play.drift import position_check
@@ -23,6 +26,16 @@ Dice = Callable[[Rolling, int], str | None]
 
 _CHECKPOINT_EVERY = 64
 _MOST_LITTER = 100
+_NONE = frozenset[Hashable]()
+
+
+class Trace(NamedTuple):
+    """Enough of a move to tell, without playing it again, whether it may hold a secret."""
+
+    place: Hashable
+    ways: int
+    answer: Value
+    drawn_from: tuple[Thing, ...]
 
 
 class Move(NamedTuple):
@@ -31,6 +44,8 @@ class Move(NamedTuple):
     id: str
     seat: int | None
     is_secret: bool
+    trace: Trace | None = None
+    """Left out for an open move, in a game with no secrets."""
 
 
 class Origin(NamedTuple):
@@ -38,6 +53,10 @@ class Origin(NamedTuple):
 
     state: State
     start: Callable[[State], object]
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.start is _stand_still
 
 
 class Moment:
@@ -56,12 +75,16 @@ class Moment:
         "origin",
         "previous",
         "rolls",
+        "settled",
+        "stores_secret",
     )
 
     def __init__(self, previous: Moment | None, moves: tuple[Move, ...], state: State) -> None:
         self.previous, self.moves = previous, moves
         self._state: State | None = state
-        self._check = ""
+        self._check, self.stores_secret = "", False
+        self.settled: frozenset[Hashable] = _NONE
+        """Notes of the unseen moves that a seat has learned by now, which are costly to find."""
         self.lines = state.log.number if state.log else 0
         self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
         chosen = 1 if moves and moves[0].seat is not None else 0
@@ -149,15 +172,19 @@ def advance(
     """Works on a copy, so that a step that fails changes nothing."""
     before, rolls = moment.state, moment.rolls
     pending: Any = before.pending
+    secret_fields = engine_of(before).secret_fields
     if type(pending) is Asking:
         id_, answer = (decision or Decision(before)).answer(chosen)
-        moves: tuple[Move, ...] = (record(Move, (id_, seat(pending.player), pending.is_secret)),)
+        trace = _trace(before, answer, pending.is_secret)
+        moves: tuple[Move, ...] = (
+            record(Move, (id_, seat(pending.player), pending.is_secret, trace)),
+        )
     else:
         id_ = chosen if isinstance(chosen, str) else chosen.id
         if not isinstance(pending, Rolling):
             raise IllegalChoiceError(id_, [])
-        answer, moves = outcome_named(pending, id_), (Move(id_, None, not pending.reason),)
-        rolls += 1
+        answer = outcome_named(pending, id_)
+        moves, rolls = (_rolled(before, id_, answer),), rolls + 1
     state = before.copy()
     try:
         machine.resume(state, answer)
@@ -166,7 +193,31 @@ def advance(
     except Exception:
         with Blaming(state):
             raise
-    return Moment(moment, moves, state)
+    reached = Moment(moment, moves, state)
+    for field in secret_fields:
+        new, old = state.columns[field.slot], before.columns[field.slot]
+        reached.stores_secret |= new is not old and not new.items() <= old.items()
+    return reached
+
+
+def stepped(state: State, id_: str) -> State:
+    """After one choice or one die, with no record."""
+    return advance(Moment(None, (), state), id_, by_hand).state
+
+
+def _rolled(state: State, id_: str, outcome: Value) -> Move:
+    is_secret = not state.pending.reason
+    return Move(id_, None, is_secret, _trace(state, outcome, is_secret))
+
+
+def _trace(state: State, answer: Value, is_secret: bool) -> Trace | None:
+    if not (is_secret or engine_of(state).keeps_secrets):
+        return None
+    place = tuple([frame[:2] for frame in state.frames[-2:]])
+    if isinstance(pending := state.pending, Asking):
+        return Trace(place, sum(len(group.subjects) for group in pending.groups), answer, ())
+    is_draw = type(answer) is Thing and not pending.is_lot
+    return Trace(place, len(pending.outcomes), answer, pending.outcomes if is_draw else ())
 
 
 def again(moment: Moment, before: Moment) -> Moment:
@@ -180,8 +231,8 @@ def _roll_on(state: State, dice: Dice, rolled_before: int) -> tuple[Move, ...]:
     while isinstance(rolling := state.pending, Rolling):
         if (outcome := dice(rolling, rolled_before + len(moves))) is None:
             break
-        moves.append(Move(outcome, None, not rolling.reason))
-        machine.resume(state, outcome_named(rolling, outcome))
+        moves.append(_rolled(state, outcome, answer := outcome_named(rolling, outcome)))
+        machine.resume(state, answer)
     if state.pending is None and state.winners is None:
         state.winners = ()
     if state.litter > _MOST_LITTER:

@@ -13,6 +13,10 @@ class FaultError(ChitError):
         super().__init__(diagnostic)
         self.diagnostic = diagnostic
 
+    @property
+    def is_runaway(self) -> bool:
+        return "without end" in self.diagnostic.title
+
 
 class TroubleError(Exception):
     """A fault on its way up, before the chain of rules that led to it has been added."""

@@ -64,6 +64,14 @@ class Sight:
         with self._running():
             return self._viewpoint.hidden()
 
+    def unseen_fields(self) -> list[tuple[Field, Thing | None]]:
+        return [
+            (field, thing)
+            for field in self._engine.secret_fields
+            for thing in (self._state.members(field.kind.name) if field.kind else [None])
+            if not self.sees_field(field, thing)
+        ]
+
     def text(self, question: str, thing: Thing) -> str:
         """A thing's title, caption, symbol or colour. A hidden thing has only its disguise."""
         if not self.sees(thing):
@@ -168,9 +176,11 @@ class Sight:
         return self._masked(value) if isinstance(value, str) else value
 
     def variables(self) -> dict[str, Any]:
-        return self._fields_of(None)
+        return self.fields_of(None)
 
-    def _fields_of(self, thing: Thing | None) -> dict[str, Any]:
+    def fields_of(self, thing: Thing | None) -> dict[str, Any]:
+        if thing and not self.sees(thing):
+            return {}
         return {
             field.name: list(map(self._plain, self._listed(field, thing)))
             if field.listed and thing
@@ -192,7 +202,7 @@ class Sight:
     def secrets_shown(self) -> dict[tuple[str, str], Any]:
         """The secret fields that the viewer may see, and the revealed facts."""
         shown = {}
-        for field in (field for field in self._fields if field.secrecy):
+        for field in self._engine.secret_fields:
             for thing, value in self._state.columns[field.slot].items():
                 if (not thing or self.sees(thing)) and self.sees_field(field, thing):
                     shown[field.name, str(thing)] = self._plain(value)
@@ -211,7 +221,7 @@ class Sight:
         return {
             "title": self.text("title", thing),
             "kinds": [kind.name for kind in thing.type.leaves],
-            "fields": made_with | self._fields_of(thing) | self.revealed(thing),
+            "fields": made_with | self.fields_of(thing) | self.revealed(thing),
         }
 
 

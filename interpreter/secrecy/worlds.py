@@ -1,25 +1,129 @@
 """The positions that one seat cannot tell from the true one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
+from math import factorial, prod
 from random import Random
 
-from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.play.history import Moment
+from chitlang.interpreter.runtime.position import difference, digest
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.secrecy.imagination import imagine
+from chitlang.interpreter.secrecy.evidence import (
+    Answers,
+    Evidence,
+    TooCostlyError,
+    answers_at,
+    knowledge,
+)
+from chitlang.interpreter.secrecy.imagination import (
+    drawn_by_chance,
+    if_alike,
+    imaginings,
+    with_log_of,
+)
+from chitlang.interpreter.secrecy.reshuffling import Lookalikes
+from chitlang.interpreter.secrecy.sight import Sight
 
+Worlds = list[tuple[State, Fraction]]
 
-def possible_worlds(present: Moment, seat: int) -> list[tuple[State, Fraction]] | None:
-    """Every one, with its odds; or None, if they cannot all be listed."""
-    state = present.state
-    if engine_of(state).keeps_secrets or any(move.is_secret for move in present.all_moves()):
-        return None
-    return [(state, Fraction(1))]
+_HISTORIES_TRIED = 200
+_PATIENCE = 5
+"""How many times the effort of one imagined game is spent on listing them all."""
 
 
 def guesses(present: Moment, seat: int, random: Random) -> Iterator[Iterator[State]]:
     """Batches of samples, both endless. A batch is costly; its samples are cheap, but alike."""
     while True:
-        state = imagine(present, seat, random)
-        yield iter(state.copy, None)
+        yield imaginings(present, seat, random, _HISTORIES_TRIED)
+
+
+@lru_cache(maxsize=4)
+def possible_worlds(present: Moment, seat: int) -> Worlds | None:
+    """Every one, with its odds; or None, if they cannot all be listed."""
+    evidence = Evidence(present, seat)
+    if present.origin.is_under_way and evidence.engine.keeps_secrets:
+        return None
+    evidence.effort *= _PATIENCE
+    try:
+        _deals(evidence, present.state)
+        worlds = _with_every_deal(evidence, _after_every_history(evidence))
+    except TooCostlyError:
+        return None
+    whole = sum(odds for _, odds in worlds)
+    return [(with_log_of(state, seat), odds / whole) for state, odds in worlds] or None
+
+
+def _after_every_history(evidence: Evidence) -> Worlds:
+    """Stretch by stretch. While only the truth fits, it leaps to the next unseen move."""
+    numbers = sorted({number for number, _ in evidence.suspects()}, reverse=True)
+    traces = (
+        evidence.stretches[number].moves[place].trace for number, place in evidence.suspects()
+    )
+    if sum(trace.ways for trace in traces if trace) > evidence.effort:
+        raise TooCostlyError
+    while numbers:
+        number = numbers.pop()
+        worlds = _onward(evidence, [(evidence.truth(number), Fraction(1))], number)
+        while len(worlds) > 1 and (number := number + 1) < len(evidence.stretches):
+            worlds = _onward(evidence, worlds, number)
+        if len(worlds) != 1:
+            return worlds
+        numbers = [each for each in numbers if each > number]
+    return [(evidence.present.state, Fraction(1))]
+
+
+def _onward(evidence: Evidence, worlds: Worlds, number: int) -> Worlds:
+    made = evidence.stretches[number].moves[0]
+
+    def answers(place: int, state: State) -> Answers:
+        if evidence.effort < 0:
+            raise TooCostlyError
+        if not evidence.is_known(number, place):
+            return answers_at(state)
+        if made.seat is None:
+            return [each for each in answers_at(state) if each[0] == made.id]
+        return [(made.id, Fraction(1))]
+
+    reached = [
+        (sequel.state, odds * sequel.odds)
+        for state, odds in worlds
+        for sequel in evidence.sequels(state, number, answers)
+    ]
+    if evidence.has_skimmed:
+        raise TooCostlyError
+    return list(_merged(reached, evidence.present.origin.state).values())
+
+
+def _merged(
+    worlds: Iterable[tuple[State, Fraction]], origin: State
+) -> dict[str, tuple[State, Fraction]]:
+    found: dict[str, tuple[State, Fraction]] = {}
+    for state, odds in worlds:
+        first, so_far = found.get(key := difference(state, origin), (state, Fraction(0)))
+        found[key] = first, so_far + odds
+    return found
+
+
+def _deals(evidence: Evidence, state: State) -> Lookalikes:
+    lookalikes = Lookalikes(state, evidence.seat, drawn_by_chance(evidence))
+    if prod(factorial(min(len(group), 20)) for group in lookalikes.groups) > evidence.effort:
+        raise TooCostlyError
+    return lookalikes
+
+
+def _with_every_deal(evidence: Evidence, worlds: Worlds) -> Worlds:
+    """Things that no draw has placed could be any way round, unless a `reveal` has told which."""
+    seat, origin = evidence.seat, evidence.present.origin.state
+    known, dealt = knowledge(evidence.present.state, seat), []
+    for state, odds in worlds:
+        deals = list(_deals(evidence, state).every_deal())
+        evidence.effort -= len(deals)
+        others = [each for deal in deals if (each := if_alike(state, deal, seat, known))]
+        dealt += [(other, odds / len(others)) for other in others]
+    before, after = (_merged(each, origin) for each in (worlds, dealt))
+    is_changed = any(key not in before or before[key][1] != after[key][1] for key in after)
+    lines = Sight(evidence.present.state, seat).lines()
+    if is_changed and any(line.entry.site.reveals for line in lines):
+        raise TooCostlyError
+    return sorted(after.values(), key=lambda world: digest(world[0]))

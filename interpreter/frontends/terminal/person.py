@@ -106,9 +106,10 @@ class Person:
         )
         if len({outcome.odds for outcome in chance.outcomes}) > 1:
             listed = ", ".join(f"{outcome.label} ({outcome.odds})" for outcome in chance.outcomes)
+        ask = "Type its name" if chance.is_blind else f"Type one of: {listed}"
         self._screen.say(f"\n{chance.prompt or 'A chance'}. What came up?", "bold")
         while True:
-            self._screen.say(f"Type one of: {listed}. Enter leaves it to the computer.", "dim")
+            self._screen.say(f"{ask}. Enter leaves it to the computer.", "dim")
             typed = self.read()
             if typed in _WISHES:
                 return _WISHES[typed]

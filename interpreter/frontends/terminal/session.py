@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
+from chitlang.interpreter import ChitError, FaultError
 from chitlang.interpreter.bots import HUMAN, answer, bot_named
+from chitlang.interpreter.frontends.discretion import as_told
 from chitlang.interpreter.frontends.terminal.person import Person, Wish
 from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.game import Game
@@ -22,6 +24,14 @@ class Session:
 
     def play(self) -> None:
         """Until the game ends or a person quits."""
+        try:
+            self._play()
+        except FaultError as fault:
+            if self.save and self._people:
+                raise as_told(fault, self.game, self._people, self.save) from None
+            raise
+
+    def _play(self) -> None:
         self.keep()
         while not self.game.over:
             decision = self.game.decision
@@ -93,20 +103,14 @@ class Session:
 
         return self.game.keeps_secrets and knowledge(seat) != knowledge(None)
 
-    def _asks_a_person(self, game: Game) -> bool:
-        decision = game.decision
-        return not decision or (len(decision.options) > 1 and decision.player in self._people)
-
     def _undo(self) -> None:
-        earlier = self.game.clone()
-        while earlier.can_undo:
-            earlier.undo()
-            if self._asks_a_person(earlier):
-                self.game = earlier
-                self._lines_read = {
-                    viewer: min(read, len(earlier.log(viewer)))
-                    for viewer, read in self._lines_read.items()
-                }
-                self._screen.say("Taken back.")
-                return
-        self._screen.say("There is nothing to undo.")
+        try:
+            self.game = self.game.taken_back(self._people, is_alone=len(self._people) < 2)
+        except ChitError as refusal:
+            self._screen.say(str(refusal))
+            return
+        self._lines_read = {
+            viewer: min(read, len(self.game.log(viewer)))
+            for viewer, read in self._lines_read.items()
+        }
+        self._screen.say("Taken back.")

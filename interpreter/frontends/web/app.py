@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import anyio
@@ -127,7 +127,9 @@ class _Server:
 
     async def at_table(self, request: Request) -> Response:
         key, action, given = _key(request), request.path_params["action"], await _given(request)
-        return await _answered(lambda: self._table_action(self._visitor(key), action, given))
+        visitor = await _in_thread(lambda: self._visitor(key))
+        work = partial(self._table_action, visitor, action, given)
+        return await _answered(lambda: visitor.discreetly(work))
 
     def _table_action(self, visitor: Visitor, action: str, given: Given) -> object:
         table = visitor.table
@@ -169,7 +171,7 @@ class _Server:
         for wait in range(_WAITS):
             if ticket != visitor.table.ticket or wait % _WAITS_BETWEEN_LOOKS == 0:
                 ticket = visitor.table.ticket
-                view = await _in_thread(visitor.view)
+                view = await _in_thread(lambda: visitor.discreetly(visitor.view))
             if view["mark"] != given.get("mark") or await request.is_disconnected():
                 break
             await anyio.sleep(_SECONDS_A_WAIT)

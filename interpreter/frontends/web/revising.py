@@ -10,6 +10,7 @@ from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import RULESETS, shipped_games
 from chitlang.dsl.loading.library import gather
 from chitlang.interpreter import FaultError
+from chitlang.interpreter.frontends.discretion import BROKEN, may_be_told
 from chitlang.interpreter.frontends.web.seatings import Seating
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import saves
@@ -59,7 +60,8 @@ def revised(old: Game, seating: Seating, save: Path) -> Revision:
     report = "The whole game replays under the new rules."
     if trouble:
         is_fault = isinstance(trouble, FaultError)
-        stop = f"\n\n{trouble}" if is_fault else " The next choice made is not open."
+        told = trouble if is_fault and may_be_told(new, [None]) else f"{BROKEN}."
+        stop = f"\n\n{told}" if is_fault else " The next choice made is not open."
         last = "".join(f" after “{line.text}”" for line in new.log()[-1:]) or " at the start"
         report = f"The replay stops{last}.{stop}"
     if differing and (differing[1] or not trouble):

@@ -1,9 +1,12 @@
 """What one link may see and do at its table."""
 
 import json
+from collections.abc import Callable
 from hashlib import sha256
+from typing import TypeVar
 
 from chitlang.dsl.diagnostics import ChitError
+from chitlang.interpreter import FaultError
 from chitlang.interpreter.frontends.drawing import looks
 from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web import views
@@ -11,6 +14,8 @@ from chitlang.interpreter.frontends.web.revising import Watch
 from chitlang.interpreter.frontends.web.served_game import ServedGame
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.history import Moment
+
+Result = TypeVar("Result")
 
 
 def fingerprint(data: object) -> str:
@@ -42,6 +47,13 @@ class Visitor:
         is_another = self.is_host and table.seating.is_shared and table.waits_for != table.at_screen
         return table.waits_for if is_another else None
 
+    def discreetly(self, work: Callable[[], Result]) -> Result:
+        """All that the holder asks goes through here, so that no fault tells them a secret."""
+        try:
+            return work()
+        except FaultError as fault:
+            raise self.table.told(fault, self.seat) from None
+
     def look(self) -> tuple[Game, int | None]:
         with self.table.lock:
             return self.table.game, self.seat
@@ -55,7 +67,7 @@ class Visitor:
                 return self._view[1]
             game, seat = table.game, self.seat
             is_asked = seat is not None and seat == table.waits_for
-            can_undo = bool(table.undoable(seat))
+            can_undo = table.can_undo(seat)
             view: Data = {
                 "seat": seat,
                 "who": table.seating.seats,
@@ -66,7 +78,7 @@ class Visitor:
                 "next_at_screen": self._next_at_screen,
                 "links": self._links(),
                 "book": f"/book/{table.seating.book_key}",
-                "fault": table.fault,
+                "fault": str(table.told(table.fault, seat)) if table.fault else "",
                 "is_edited": is_edited,
             }
         view["decision"] = (

@@ -9,12 +9,11 @@ from threading import RLock, Thread
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, answer, bot_named
-from chitlang.interpreter.frontends import undoing
+from chitlang.interpreter.frontends.discretion import as_told
 from chitlang.interpreter.frontends.web.seatings import Seating, new_key
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.blame import paused_at
 from chitlang.interpreter.play.decisions import Option
-from chitlang.interpreter.play.history import Moment
 
 _MOST_BY_HABIT = 200
 
@@ -29,7 +28,7 @@ class ServedGame:
         self.lock = RLock()
         self.ticket = new_key()
         """Changes with every change, and an answer must quote it. It counts nothing."""
-        self.fault = ""
+        self.fault: ChitError | None = None
         self.at_screen: int | None = self.people[0] if len(self.people) == 1 else None
         """Of people who share a screen, the one who is looking."""
         self.is_closed = self._is_running = False
@@ -112,24 +111,30 @@ class ServedGame:
         with self.lock:
             self.at_screen, self.ticket = self.waits_for, new_key()
 
-    def undoable(self, seat: int | None) -> list[Moment]:
-        is_solo = len(self.people) == 1
-        return undoing.last_choice(self.game, seat, is_solo) if seat in self.people else []
+    def _at_screen_with(self, seat: int) -> list[int]:
+        return self.people if self.seating.is_shared else [seat]
+
+    def can_undo(self, seat: int | None) -> bool:
+        if seat is None or seat not in self.people:
+            return False
+        return self.game.may_take_back(self._at_screen_with(seat), len(self.people) == 1)
 
     def undo(self, seat: int | None, ticket: str) -> None:
         with self.lock:
-            if ticket != self.ticket or seat is None or not (undone := self.undoable(seat)):
+            if ticket != self.ticket or seat is None or not self.can_undo(seat):
                 raise StaleError("There is nothing to undo.")
-            if len(self.people) > 1 and undoing.taught_a_secret(self.game, seat, undone):
-                raise ChitError("That showed you something hidden, so it cannot be taken back.")
+            earlier = self.game.taken_back(self._at_screen_with(seat), len(self.people) == 1)
             self._delegated.discard(seat)
-            self.move_to(self.game.at(undone[-1].previous or undone[-1]), hold=True)
+            self.move_to(earlier, hold=True)
+
+    def told(self, error: ChitError, seat: int | None) -> ChitError:
+        return as_told(error, self.game, [seat], self.save)
 
     def move_to(self, game: Game, hold: bool = False) -> None:
         """The game is saved before anyone is shown it. With `hold`, no habit answers at once."""
         with self.lock:
             game.save(self.save, self.seating.seats)
-            self.game, self.ticket, self.fault, self._is_held = game, new_key(), "", hold
+            self.game, self.ticket, self.fault, self._is_held = game, new_key(), None, hold
             self._carry_on()
 
     def _carry_on(self) -> None:
@@ -159,7 +164,7 @@ class ServedGame:
             except ChitError as error:
                 with self.lock:
                     if self.game is before:
-                        self.fault, self.ticket = str(error), new_key()
+                        self.fault, self.ticket = error, new_key()
             if game.state.log is not before.state.log and self.waits_for is None:
                 time.sleep(self._pace)
 

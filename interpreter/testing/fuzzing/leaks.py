@@ -24,7 +24,7 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.runtime.things import seat as seat_of
 from chitlang.interpreter.runtime.walking import renamed
-from chitlang.interpreter.secrecy.imagination import lookalikes, redealt, swapped
+from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
 from chitlang.interpreter.testing.fuzzing.runs import Run
 
@@ -99,7 +99,7 @@ class _Twins:
 
     def after_redealing(self) -> Diagnostic | None:
         state = self._worlds[1].state
-        dealt = redealt(lookalikes(state, self._seat), self._random)
+        dealt = Lookalikes(state, self._seat).dealt(self._random)
         self._new_for_old = {old: new for old, new in dealt.items() if old is not new}
         self._worlds[1] = Moment(None, (), swapped(state, self._new_for_old))
         names = sorted(thing.name for thing in self._new_for_old)

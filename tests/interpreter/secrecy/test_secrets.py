@@ -1,8 +1,5 @@
 import json
 
-import pytest
-from playouts import play_on, toward_the_paps
-
 from chitlang.interpreter import load
 
 GUESS = """
@@ -74,15 +71,6 @@ def test_screening_shows_only_the_top_of_another_players_stack():
     assert "bison_b" in json.dumps(stacked_game(screening=False).view(other))
 
 
-def test_an_imagined_game_looks_the_same_and_plays_on():
-    game = play_on(load("nomad-gods").start(seed=4, players=3), 4, toward_the_paps, decisions=200)
-    player = game.decision.player
-    imagined = [game.imagine(player, seed) for seed in range(4)]
-    assert all(knowledge(each, player) == knowledge(game, player) for each in imagined)
-    assert len({each.digest() for each in imagined}) > 1
-    assert play_on(imagined[0], 1).over
-
-
 def test_the_order_of_a_box_does_not_tell_which_unit_is_hidden(rules):
     game = """
         use stacks
@@ -98,33 +86,3 @@ def test_the_order_of_a_box_does_not_tell_which_unit_is_hidden(rules):
     """
     box = rules(game).start().view(0)["things"]["off_board"]["fields"]["stack"]
     assert box == ["knight", "scout", {"hidden": "something hidden"}]
-
-
-HAND = """
-    use hands
-    Card ace, king, queen
-    scenario basic:
-        players 2
-        play:
-            for each card in all Card:
-                card.holder = seat(2)
-            {}
-                card.holder = seat(1)
-                log "Taken: {{card}}"
-"""
-
-
-@pytest.mark.parametrize(
-    "choice",
-    [
-        'seat(1) chooses card from seat(2).hand "Which?"\n            if yes:',
-        'seat(1) chooses "Which?":\n              option take "{card}" for each card in all Card:',
-    ],
-)
-def test_a_blind_pick_is_settled_by_lot(rules, choice):
-    loaded, taken = rules(HAND.format(choice)), set()
-    for seed in range(20):
-        game = loaded.start(seed=seed)
-        game.choose(game.decision.options[0])
-        taken.add(game.log(0)[-1].text)
-    assert taken == {"Taken: ace", "Taken: king", "Taken: queen"}

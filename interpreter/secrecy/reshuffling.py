@@ -1,0 +1,145 @@
+"""Has hidden things that look alike change places."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import permutations, product
+from random import Random
+
+from attrs import evolve
+
+from chitlang.dsl.things import Thing
+from chitlang.dsl.types import Kind
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.position import under_way
+from chitlang.interpreter.runtime.state import State, by_order
+from chitlang.interpreter.runtime.viewpoint import Viewpoint
+from chitlang.interpreter.runtime.walking import renamed, things_in
+
+Deal = dict[Thing, Thing]
+"""For each thing, the one that takes its place."""
+
+
+class Lookalikes:
+    """The hidden things, in groups with one disguise. Each is in an order that is no secret."""
+
+    def __init__(self, state: State, seat: int, leaving: Collection[Thing] = ()) -> None:
+        self._needs: dict[Thing, set[str]] = defaultdict(set)
+        """A rule or a field that holds a thing may rely on its having these figures."""
+        with Blaming(state.copy()) as scratch:
+            viewpoint = Viewpoint(scratch, scratch.members("Player")[seat])
+            hidden = [thing for thing in viewpoint.hidden() if thing not in leaving]
+            roles = self._roles(state, set(hidden)) if hidden else {}
+            groups: dict[tuple[str, tuple[int, ...]], list[Thing]] = defaultdict(list)
+            for thing in sorted(hidden, key=lambda t: (viewpoint.look(t), roles.get(t, ()))):
+                links = tuple(f.slot for f in state.engine.fields_of(thing.type) if f.listing)
+                groups[viewpoint.disguise(thing), links].append(thing)
+        self.groups = [group for _, group in sorted(groups.items())]
+
+    def _roles(self, state: State, hidden: set[Thing]) -> dict[Thing, tuple[int, ...]]:
+        """Where each is held, which tells apart those that lie together."""
+        roles: dict[Thing, tuple[int, ...]] = defaultdict(tuple)
+        for place, things in enumerate(_mentions(state)):
+            if held := hidden.intersection(things):
+                shared = set.intersection(*(set(thing.printed) for thing in things))
+                for thing in held:
+                    self._needs[thing] |= shared
+                    roles[thing] += (place, things.index(thing))
+        return roles
+
+    def fits(self, old: Thing, new: Thing) -> bool:
+        return old not in self._needs or self._needs[old] <= new.printed.keys()
+
+    def dealt(self, random: Random) -> Deal:
+        deal: Deal = {}
+        for group in self.groups:
+            drawn = random.sample(sorted(group, key=by_order), len(group))
+            if not all(map(self.fits, group, drawn)):
+                drawn = self._fitted(group, drawn)
+            deal |= zip(group, drawn, strict=True)
+        return deal
+
+    def _fitted(self, group: list[Thing], drawn: list[Thing]) -> list[Thing]:
+        """The most demanding places have first pick."""
+        left, deal = drawn.copy(), {}
+        for old in sorted(group, key=lambda thing: -len(self._needs.get(thing, ()))):
+            if not (new := next((each for each in left if self.fits(old, each)), None)):
+                return group
+            left.remove(new)
+            deal[old] = new
+        return [deal[old] for old in group]
+
+    def every_deal(self) -> Iterator[Deal]:
+        olds = [thing for group in self.groups for thing in group]
+        for orders in product(*map(permutations, self.groups)):
+            if all(map(self.fits, olds, news := [thing for order in orders for thing in order])):
+                yield dict(zip(olds, news, strict=True))
+
+
+def _mentions(state: State) -> Iterator[list[Thing]]:
+    """Each thing that is held; or each list of them, since a list has one type for all."""
+
+    def within(value: object) -> Iterator[list[Thing]]:
+        things = things_in(value)
+        is_list = type(value) is tuple and all(type(each) is Thing for each in value)
+        return iter([things]) if is_list else each_of(value)
+
+    def each_of(value: object) -> Iterator[list[Thing]]:
+        return ([thing] for thing in things_in(value))
+
+    for field in (field for field in state.engine.program.fields if not field.listed):
+        if (column := state.columns[field.slot]) and not field.listing:
+            for holder in sorted(column, key=lambda thing: thing.order if thing else ()):
+                yield from within(column[holder])
+    for thing in state.made:
+        for value in thing.printed.values():
+            yield from within(value)
+    for frame in state.frames:
+        for value in frame.variables:
+            yield from each_of(value) if frame.routine == "@agenda" else within(value)
+    yield from each_of(state.causes)
+    if isinstance(pending := state.pending, Asking):
+        for group in pending.groups:
+            yield from (*within(group.subjects), *each_of((group.label, group.appeal)))
+    elif isinstance(pending, Rolling):
+        yield from within(pending.outcomes)
+
+
+def swapped(state: State, deal: Deal) -> State:
+    """Each thing keeps what only its own sort has, and takes another's place in all the rest."""
+    other = state.copy()
+    if not (moved := {old: new for old, new in deal.items() if old is not new}):
+        return other
+    kinds = {(old.type.kinds, new.type.kinds) for old, new in moved.items()}
+    unshared = frozenset[Kind]().union(*(one ^ another for one, another in kinds))
+    remade = _remade(state, moved)
+    moved = remade | {old: remade.get(new, new) for old, new in moved.items()}
+    for copy in remade.values():
+        copy.printed = {name: renamed(value, moved) for name, value in copy.printed.items()}
+    for field, column in zip(state.engine.program.fields, state.columns, strict=True):
+        if not column:
+            continue
+        fresh = other.columns[field.slot] = {}
+        keys = moved if field.listing or field.kind not in unshared else remade
+        for thing, value in column.items():
+            value = renamed(value, moved)
+            if field.listed and not field.stacked:
+                value = tuple(sorted(value, key=by_order))
+            fresh[keys.get(thing, thing)] = value
+    parts = renamed(under_way(state), moved)
+    other.frames, other.causes, other.pending, other.triggered, other.winners = parts
+    other.made, other.gone, other.absent = renamed((state.made, state.gone, state.absent), remade)
+    other.rosters, other.playing = {}, {}
+    other.forget()
+    for thing in moved.values():
+        other.note_presence(thing)
+    return other
+
+
+def _remade(state: State, moved: Deal) -> Deal:
+    """Printed figures never change, so a made thing that names a moved one is copied."""
+    copies: Deal = {}
+    for thing in sorted((*state.made, *(t for t in state.gone if t.serial)), key=by_order):
+        if any(each in moved or each in copies for each in things_in((*thing.printed.values(),))):
+            copies[thing] = evolve(thing)
+    return copies
