@@ -99,6 +99,8 @@ class Report:
 
     def __init__(self) -> None:
         self._found: dict[Diagnostic, None] = {}
+        self.lints: list[Diagnostic] = []
+        """Mistakes that leave the rules fit to run. They refuse a file, but never a save."""
 
     def __len__(self) -> int:
         return len(self._found)
@@ -132,6 +134,13 @@ class Report:
     def raise_if_any(self) -> None:
         if self._found:
             raise RulesError(self.diagnostics)
+
+
+def with_lints(errors: Iterable[Diagnostic], lints: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Where both start at one place, the lint names the slip, and the error follows from it."""
+    named = set(map(_position, lints))
+    others = (error for error in errors if _position(error) not in named)
+    return tuple(sorted(dict.fromkeys([*others, *lints]), key=_position))
 
 
 def _position(diagnostic: Diagnostic) -> tuple[str, int]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from attrs import define, field
 
-from chitlang.dsl.diagnostics import RulesError
+from chitlang.dsl.diagnostics import RulesError, with_lints
 from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.parsing.indentation import width_of
 from chitlang.dsl.parsing.parser import tokens
@@ -41,8 +41,9 @@ class _Line:
 
 
 def formatted(source: Source) -> str:
-    """Raises RulesError if the file does not parse."""
-    if diagnostics := parse(source)[1]:
+    """Raises RulesError if the file does not parse, or has a slip that spacing would hide."""
+    file, errors = parse(source)
+    if diagnostics := with_lints(errors, file.lints):
         raise RulesError(diagnostics)
     lines = _lines(source)
     statements = _statements(lines)

@@ -88,6 +88,7 @@ class Linked:
         ):
             file, diagnostics = parse(module.source)
             report.add(RulesError(diagnostics))
+            report.lints += file.lints
             self._unreadable |= file.unreadable_words
             if module.role == "mod":
                 self.mods[module.source.name] = module.source.name

@@ -11,6 +11,7 @@ from typing import Any
 from attrs import frozen
 
 from chitlang.dsl import code, types
+from chitlang.dsl.diagnostics import Diagnostic
 from chitlang.dsl.geometry import Position
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
@@ -282,6 +283,10 @@ class Program:
     has_goals: bool
     declarations: tuple[Entry, ...]
     """The kinds, things, boards, tables of things, and fields."""
+    lints: tuple[Diagnostic, ...]
+    """Slips for which rule files are refused. The text in a save is played in spite of them."""
+    has_stale_tests: bool
+    """Whether one of them is a test that may not hold, so that a value may be of the wrong sort."""
 
     def are_ordered(self, earlier: Rule, later: Rule) -> bool:
         """Whether the rules say which of two comes first."""

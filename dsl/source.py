@@ -2,21 +2,53 @@
 
 import re
 from bisect import bisect_right
+from codecs import BOM_UTF16_BE
 from functools import cached_property
 from itertools import accumulate
+from unicodedata import normalize
 
 import chardet
 from attrs import field, frozen
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# Each other that was tried makes a word in Windows-1252 misread: `Liège`, `Týr`, `René Müller`.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1252", "cp1251", "cp932", "big5"),
+)
 _TEXT_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|#.*')
 
 
 def decode(data: bytes) -> str:
     """Turn a file's bytes into text with plain newlines, however an editor saved it."""
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    text = data.decode(found["encoding"] or "utf-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(_encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encode_like(text: str, original: bytes) -> bytes:
+    """With the original's encoding, mark and line ends, so that even a wrong guess harms no byte.
+
+    Raises UnicodeError where that cannot be done.
+    """
+    encoding, mark = _encoding_of(original), ""
+    old = original.decode(encoding)
+    if original.startswith(BOM_UTF16_BE) and encoding == "utf-16":
+        encoding, mark = "utf-16-be", "\ufeff"
+    data = (mark + text.replace("\n", line_end(old))).encode(encoding)
+    is_faithful = encoding.startswith("utf") or normalize("NFC", old).encode(encoding) == original
+    if not is_faithful or decode(data) != text:
+        raise UnicodeError(encoding)
+    return data
+
+
+def line_end(typed: str) -> str:
+    found = re.search(r"\r\n?|\n", typed)
+    return found[0] if found else "\n"
+
+
+def _encoding_of(data: bytes) -> str:
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def without_comments(text: str) -> str:

@@ -112,7 +112,7 @@ class Rules:
         """The saved game at its start, and after each answer. The last is where it was left."""
         try:
             setup = from_saved(self.program, save.setup)
-        except (SetupError, ValueError) as error:
+        except SetupError as error:
             raise saves.damaged(path, "setup", str(error)) from None
         replay = Replay(save, path, dice_for(setup), self.program.rulebook == save.rulebook)
         try:
@@ -156,7 +156,10 @@ def load(game: Location, mods: Sequence[Location] = (), examples: bool = False) 
 
     Examples, properties and positions are read only if asked for.
     """
-    return rules_from(gather(game, mods, examples))
+    rules = rules_from(gather(game, mods, examples))
+    if rules.program.lints:
+        raise RulesError(rules.program.lints)
+    return rules
 
 
 def rules_in(save: saves.Save, path: Location) -> Rules:

@@ -10,7 +10,7 @@ from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.rules import RuleChecker
 from chitlang.dsl.checking.scenarios import check_examples, check_scenarios
 from chitlang.dsl.checking.statements import StatementChecker
-from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError
+from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError, with_lints
 from chitlang.dsl.linking import Linked
 from chitlang.dsl.program import Entry, Outline, Program
 from chitlang.dsl.rulebook import Rulebook
@@ -22,7 +22,7 @@ _ASKING = ("@pick", "@menu", "@agree")
 
 
 def check(rulebook: Rulebook) -> Program:
-    """Raises RulesError with every mistake that can be found."""
+    """Raises RulesError with every mistake that can be found. Lints alone go in the program."""
     report = Report()
     linked = Linked(rulebook, report)
     census, outlines = _take_census(Kinds(linked))
@@ -40,7 +40,7 @@ def check(rulebook: Rulebook) -> Program:
     if report:
         # The library is sound, so a mistake in it only echoes one in a file that replaced a part.
         own = [each for each in report.diagnostics if not _is_in_library(each, linked)]
-        raise RulesError(own or report.diagnostics)
+        raise RulesError(with_lints(own or report.diagnostics, report.lints))
 
     routines = definitions.routines | {routine.name: routine for routine in rules.routines}
     return Program(
@@ -69,6 +69,8 @@ def check(rulebook: Rulebook) -> Program:
         outlines=outlines,
         has_goals=bool(linked.goals),
         declarations=_declarations(census.kinds),
+        lints=with_lints((), report.lints),
+        has_stale_tests=checker.stale_tests.are_found,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import RulesError, mistake
 from chitlang.dsl.linking import Linked
+from chitlang.dsl.parsing.typed_numbers import hint_for
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
@@ -70,7 +71,8 @@ class Constants:
             return self.of(entries[0], wanted)
         if not entries and types.fits(types.NOTHING, wanted):
             return None
-        raise mistake("Wrong sort of cell", cell.span, f"a cell here holds {types.a(wanted)}")
+        cause = f"a cell here holds {types.a(wanted)}"
+        raise mistake("Wrong sort of cell", cell.span, cause, hint=hint_for(cell.span))
 
     def untyped(self, written: x.Node) -> Any:
         match written:

@@ -1,7 +1,7 @@
 """Checks expressions: their types, and what each test reveals about the things it tests."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from attrs import evolve
@@ -69,7 +69,7 @@ class ExpressionChecker(NameChecker):
             case x.Arithmetic(first=first, rest=rest):
                 return self.arithmetic(self.expression(first, scope), span, rest, scope)
             case x.Range(low=low, high=high):
-                ends = tuple(self.expect(end, types.WHOLE, scope).code for end in (low, high))
+                ends = self._in_turn((low, high), types.WHOLE, scope)
                 return Typed(code.Call(span, "@range", ends), types.ListOf(types.WHOLE))
             case x.The(operand=operand, kind=kind):
                 if kind:
@@ -101,6 +101,7 @@ class ExpressionChecker(NameChecker):
                 return self._during(moment)
             case x.Agrees(player=player, secretly=secretly, prompt=prompt):
                 asking = self.asking(player, secretly, prompt, scope)
+                scope = self.stale_tests.after(scope, *asking)
                 appeal = self.goals.appeal("yes", f"#yes{span.start}", scope)
                 return Typed(self.action(span, "@agree", [*asking, appeal], scope), types.YES_NO)
         raise AssertionError(written)
@@ -109,7 +110,17 @@ class ExpressionChecker(NameChecker):
         self, player: x.Expression, secretly: bool, prompt: x.Text, scope: Scope
     ) -> list[code.Expression]:
         who = self.expect(player, self.kinds.player, scope)
+        scope = self.stale_tests.after(scope, who.code)
         return [who.code, code.Constant(secretly), self.expression(prompt, scope).code]
+
+    def _in_turn(
+        self, parts: Iterable[x.Expression], wanted: types.Type, scope: Scope
+    ) -> tuple[code.Expression, ...]:
+        checked = []
+        for part in parts:
+            checked.append(self.expect(part, wanted, scope).code)
+            scope = self.stale_tests.after(scope, checked[-1])
+        return tuple(checked)
 
     def _text(self, written: x.Text, scope: Scope) -> Typed:
         if all(isinstance(part, str) for part in written.parts):
@@ -155,7 +166,7 @@ class ExpressionChecker(NameChecker):
         if type_ == types.BROKEN:
             return BROKEN
         if type_ == types.TEXT and all(sign == "+" for sign, _ in rest):
-            more = (self.expect(written, types.TEXT, scope).code for _, written in rest)
+            more = self._in_turn((written for _, written in rest), types.TEXT, scope)
             return Typed(code.Call(span, "@text", (first.code, *more)), types.TEXT)
         on_lists = isinstance(type_, types.ListOf)
         if not on_lists and not types.fits(type_, types.FRACTION):
@@ -179,15 +190,15 @@ class ExpressionChecker(NameChecker):
         return _bounded(code.Arithmetic(span, first.code, tuple(operations)), type_, span)
 
     def _compare(self, written: x.Compare, scope: Scope) -> Typed:
-        if written.sign.endswith("in"):
-            left, right = self.expression(written.left, scope), self.items(written.right, scope)
-            _refuse_mismatch(written.left.span, left.type, written.right.span, right.type)
-            if types.is_loose(left.type) or types.is_loose(right.type):
-                among = code.Call(written.span, "@among", (left.code, right.code))
-                return Typed(among if written.sign == "in" else code.Not(among), types.YES_NO)
-        else:
-            left = self.expect(written.left, types.FRACTION, scope)
-            right = self.expect(written.right, types.FRACTION, scope)
+        if not written.sign.endswith("in"):
+            sides = self._in_turn((written.left, written.right), types.FRACTION, scope)
+            return Typed(code.Compare(written.sign, *sides), types.YES_NO)
+        left = self.expression(written.left, scope)
+        right = self.items(written.right, self.stale_tests.after(scope, left.code))
+        _refuse_mismatch(written.left.span, left.type, written.right.span, right.type)
+        if types.is_loose(left.type) or types.is_loose(right.type):
+            among = code.Call(written.span, "@among", (left.code, right.code))
+            return Typed(among if written.sign == "in" else code.Not(among), types.YES_NO)
         return Typed(code.Compare(written.sign, left.code, right.code), types.YES_NO)
 
     def _is(self, written: x.Is, scope: Scope) -> Typed:
@@ -198,7 +209,12 @@ class ExpressionChecker(NameChecker):
         subject = self.expression(written.subject, scope)
         if isinstance(what, x.Name):
             return self.is_kind(subject, where, self.kinds.kind(what), what.span)
-        return self.equals(subject, where, self.expression(what, scope), what.span)
+        other = self.expression(what, self.stale_tests.after(scope, subject.code))
+        test = self.equals(subject, where, other, what.span)
+        sides = (
+            self.stale_tests.lasting(each, other.code) for each in (test.if_true, test.if_false)
+        )
+        return Typed(test.code, test.type, *sides)
 
     def is_kind(self, subject: Typed, where: Span, kind: types.Kind, kind_span: Span) -> Typed:
         known = types.widest(types.present(subject.type))

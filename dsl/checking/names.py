@@ -8,7 +8,9 @@ from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.constants import MAY_BE_NOTHING, wrong_type
 from chitlang.dsl.checking.scope import BROKEN, Effects, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, signatures
+from chitlang.dsl.checking.stale_tests import StaleTests
 from chitlang.dsl.diagnostics import Label, RulesError, mistake
+from chitlang.dsl.parsing.typed_numbers import hint_for
 from chitlang.dsl.program import Parameter, Site
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
@@ -26,6 +28,7 @@ class NameChecker(ABC):
         self.linked = census.linked
         self.report = census.linked.report
         self.signatures = signatures(self.kinds)
+        self.stale_tests = StaleTests(self.report, self.signatures)
 
     @abstractmethod
     def expression(self, written: x.Expression, scope: Scope) -> Typed: ...
@@ -230,4 +233,5 @@ def refuse_miscount(span: Span, signature: Signature, count: int) -> None:
     if count != len(signature.parameters):
         title = "Too few values" if count < len(signature.parameters) else "Too many values"
         cause = f"this gives {count}, but `{signature}` takes {len(signature.parameters)}"
-        raise mistake(title, span, cause, Label(signature.span, "declared here"))
+        hint = hint_for(span) if count > len(signature.parameters) else ""
+        raise mistake(title, span, cause, Label(signature.span, "declared here"), hint=hint)

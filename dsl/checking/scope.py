@@ -73,8 +73,7 @@ class Scope:
         return evolve(self, effects=Effects.PURE)
 
     def after_change(self) -> Scope:
-        """Once the game may have changed, only facts about locals and printed fields hold."""
-        return evolve(self, facts={key: t for key, t in self.facts.items() if _is_steady(key)})
+        return evolve(self, facts=steady(self.facts))
 
     def after(self, part: Typed) -> Scope:
         """For the parts of a line that are worked out later than this one."""
@@ -84,6 +83,11 @@ class Scope:
         local = self.names[name].code
         facts = {key: t for key, t in self.facts.items() if local not in code.walk(key)}
         return evolve(self, facts=facts)
+
+
+def steady(facts: Facts) -> Facts:
+    """Once the game may have changed, only facts about locals and printed fields hold."""
+    return {key: type_ for key, type_ in facts.items() if _is_steady(key)}
 
 
 def _is_steady(expression: code.Expression) -> bool:

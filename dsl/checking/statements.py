@@ -27,7 +27,7 @@ class Flow(NamedTuple):
 
 class StatementChecker(ExpressionChecker):
     def body(self, written: s.Block, scope: Scope, span: Span) -> code.Block:
-        statements, after = self._block(written, scope)
+        statements, after = self.stale_tests.seeking(lambda: self._block(written, scope))
         if after and scope.result not in (types.NO_RESULT, types.BROKEN):
             cause = f"this can finish without returning {types.a(scope.result)}"
             self.report.add(mistake("A result is missing", span, cause))
@@ -69,7 +69,8 @@ class StatementChecker(ExpressionChecker):
                 who = self._players(reader, scope) if reader else code.NOTHING
                 site = Site(span, scope.citation, reveals=word == "reveal")
                 line = [code.Constant(site), self.expression(text, scope).code, who]
-                return Flow([code.Evaluate(span, self.action(span, "@log", line, scope))], scope)
+                logging = code.Evaluate(span, self.action(span, "@log", line, scope))
+                return Flow([logging], self.stale_tests.after(scope, who))
             case s.End():
                 with self.report.collecting():
                     ending = self.action(
@@ -126,7 +127,8 @@ class StatementChecker(ExpressionChecker):
         if target.type == types.BROKEN:
             return Flow([], scope)
         if written.sign == "=":
-            value = self.expect(written.value, target.type, scope)
+            later = self.stale_tests.after(scope, target.code)
+            value = self.expect(written.value, target.type, later)
         else:
             now = self.expression(written.target, scope)
             if code.acts(now.code):
@@ -234,7 +236,12 @@ class StatementChecker(ExpressionChecker):
 
     def _pick(self, written: s.Pick, scope: Scope) -> Flow:
         asking = self.asking(written.player, written.secretly, written.prompt, scope)
+        scope = self.stale_tests.after(scope, *asking)
         source = self.items(written.source, scope)
+        scope = self.stale_tests.after(scope, source.code)
+        wanted = types.maybe(source.type)
+        defaults = (self.expect(written.default, wanted, scope).code,) if written.default else ()
+        scope = self.stale_tests.after(scope, *defaults)
         label: code.Expression = code.NOTHING
         self.refuse_hiding(written.name)
         inner, item = scope.pure.with_local(written.name, source.type)
@@ -242,8 +249,6 @@ class StatementChecker(ExpressionChecker):
             text = self.expect(written.label, types.TEXT, inner)
             label = code.Function(written.label.span, (item,), text.code)
         appeal = self.goals.appeal(written.name.text, item, inner)
-        wanted = types.maybe(source.type)
-        defaults = (self.expect(written.default, wanted, scope).code,) if written.default else ()
         arguments = [*asking, source.code, label, code.ListOf(defaults), appeal]
         if written.pass_label:
             arguments.append(self.expression(written.pass_label, scope).code)
@@ -257,6 +262,7 @@ class StatementChecker(ExpressionChecker):
     def _menu(self, written: s.Menu, scope: Scope) -> Flow:
         span = written.span
         asking = self.asking(written.player, written.secretly, written.prompt, scope)
+        scope = self.stale_tests.after(scope, *asking)
         answer = code.Local(f"#answer{span.start}")
         groups, branches, afters = [], [], []
         firsts: dict[str, s.MenuOption] = {}

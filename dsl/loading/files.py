@@ -1,7 +1,9 @@
 """Where rule files lie, what they are called, and how one is read."""
 
+from errno import ELOOP, ENOENT, ENOTDIR
 from os import PathLike
 from pathlib import Path
+from stat import S_ISREG
 from unicodedata import normalize
 
 from chitlang.dsl import limits
@@ -13,6 +15,7 @@ SUFFIX = ".chit"
 # The rule folders hold no Python, and lie beside this package in a checkout and in a wheel.
 STDLIB = Path(__file__).parents[2] / "stdlib"
 RULESETS = Path(__file__).parents[2] / "rulesets"
+_ABSENT = (ENOENT, ENOTDIR, ELOOP)
 
 
 def shipped_games() -> list[str]:
@@ -32,14 +35,30 @@ def path_of(source: Source) -> Path:
     return STDLIB.parent / source.name
 
 
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file` from Python 3.14 on, this raises where it cannot tell."""
+    try:
+        return S_ISREG(path.stat().st_mode)
+    except OSError as error:
+        if error.errno not in _ABSENT:
+            raise
+        return False
+    except ValueError:  # The name holds a character that no file's can.
+        return False
+
+
 def read_text(file: Path) -> str:
+    # An accent may be saved as a character of its own, which would end a name.
+    return normalize("NFC", read_as_typed(file))
+
+
+def read_as_typed(file: Path) -> str:
     try:
         with file.open("rb") as stream:
             data = stream.read(limits.FILE_BYTES + 1)
         if len(data) > limits.FILE_BYTES:
             raise refusal(f"`{file}` is too large", f"The limit is {limits.FILE_BYTES:,} bytes.")
-        # An accent may be saved as a character of its own, which would end a name.
-        return normalize("NFC", decode(data))
+        return decode(data)
     except OSError as error:
         raise refusal(f"Cannot read `{file}`: {error.strerror}") from None
     except UnicodeError:

@@ -21,6 +21,7 @@ from chitlang.dsl.loading.files import (
     STDLIB,
     SUFFIX,
     Location,
+    is_file,
     read_text,
     shipped_games,
     source_name,
@@ -59,8 +60,10 @@ def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = 
 
     A mod's file stands for its game with that mod.
     """
-    if _is_file(Path(game)) and any(isinstance(d, ModTitle) for d in _declarations(Path(game))):
-        game, mods = game_of(Path(game))[0], [game, *mods]
+    file = Path(game)
+    declarations = _declarations(file) if _is_there(file) and is_file(file) else ()
+    if any(isinstance(each, ModTitle) for each in declarations):
+        game, mods = game_of(file)[0], [game, *mods]
     report = Report()
     rulebook = gather_all_there_is(game, mods, with_examples, report, {})
     report.raise_if_any()
@@ -75,7 +78,7 @@ def gather_all_there_is(
     reader = _Reader(_real(home).name.removesuffix(SUFFIX), report, drafts)
     reader.read(STDLIB / f"prelude{SUFFIX}", "library", STDLIB)
     with _noting_trouble(report):
-        is_one_file = home.is_file() or _real(home) in drafts
+        is_one_file = is_file(home) or _real(home) in drafts
         folder = reader.home = home.parent if is_one_file else home
         for file in [home] if is_one_file else _game_files(home):
             role: Role = "game" if file.parent == folder else "examples"
@@ -101,9 +104,9 @@ def _noting_trouble(report: Report) -> Iterator[None]:
 
 def _mod_file(mod: Location, folder: Path) -> Path:
     beside_game = folder / _MODS / f"{mod}{SUFFIX}"
-    if beside_game.is_file():
+    if is_file(beside_game):
         return _inside(folder, beside_game)
-    if not Path(mod).is_file():
+    if not is_file(Path(mod)):
         known = (path.stem for path in (folder / _MODS).glob(f"*{SUFFIX}"))
         raise refusal(f"There is no mod `{mod}`", suggestion(str(mod), known))
     return Path(mod)
@@ -116,7 +119,7 @@ def game_of(file: Path, drafts: Drafts | None = None) -> tuple[Location, list[Lo
             name = declaration.game.text
             around = (folder for folder in file.resolve().parents if folder.name == name)
             beside = (file.with_name(name), file.with_name(name + SUFFIX))
-            return next((path for path in (*around, *beside) if path.exists()), name), [file]
+            return next((path for path in (*around, *beside) if _is_there(path)), name), [file]
     folder = file.parent.parent if file.parent.name == _EXAMPLES else file.parent
     siblings = (each for path in folder.glob(f"*{SUFFIX}") for each in _declarations(path, drafts))
     return folder if sum(isinstance(each, GameTitle) for each in siblings) == 1 else file, []
@@ -146,9 +149,9 @@ def _game_files(home: Path) -> list[Path]:
     raise refusal(f"There is no game `{home}`", hint)
 
 
-def _is_file(path: Path) -> bool:
+def _is_there(path: Path) -> bool:
     with suppress(OSError):
-        return path.is_file()
+        return path.exists()
     return False
 
 
@@ -210,11 +213,11 @@ class _Reader:
         name = use.target if use.is_path else use.target + SUFFIX
         for shelf, its_role, bounds in shelves:
             file = _inside(bounds, shelf / name, use)
-            if file.suffix.lower() == SUFFIX and file.is_file():
+            if file.suffix.lower() == SUFFIX and is_file(file):
                 return file, its_role, bounds
         known = (path for shelf, *_ in shelves for path in shelf.glob(f"*{SUFFIX}"))
         hint = suggestion(use.target, (path.name if use.is_path else path.stem for path in known))
-        if (beside / name).is_file() and not use.is_path:
+        if is_file(beside / name) and not use.is_path:
             hint = f'For a file of your own, write `use "{name}"`.'
         cause = "there is no such rule file" if use.is_path else "the library has no such part"
         raise mistake(

@@ -1,10 +1,10 @@
 """Parses a file one top-level declaration at a time, so that one slip hides no other."""
 
+import functools
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
 from importlib.resources import files
+from io import BytesIO
 from itertools import pairwise
 from threading import RLock
 from typing import Any
@@ -12,13 +12,13 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.exceptions import VisitError
 from lark.lexer import PatternRE, TerminalDef
-from platformdirs import user_cache_path
 
-from chitlang.dsl import limits
+from chitlang.dsl import cache, limits
 from chitlang.dsl.diagnostics import Diagnostic, RulesError, mistake
 from chitlang.dsl.parsing.build_declarations import DeclarationBuilder
 from chitlang.dsl.parsing.indentation import Indentation, IndentError
 from chitlang.dsl.parsing.syntax_errors import explain, keywords_among
+from chitlang.dsl.parsing.typed_numbers import lints_in
 from chitlang.dsl.source import Source, Span
 from chitlang.dsl.syntax.declarations import Comment, File
 from chitlang.dsl.syntax.expressions import Node
@@ -27,7 +27,6 @@ Parsed = tuple[File, tuple[Diagnostic, ...]]
 
 _DECLARATION_START = re.compile(r"^[^\s#)\]]", re.MULTILINE)
 _CONTENT = re.compile(r"^[^\S\n]*([^\s#])", re.MULTILINE)
-_indentation = Indentation()
 _indentation_in_use = RLock()
 
 
@@ -39,29 +38,31 @@ def _bound_keyword(terminal: TerminalDef) -> None:
         terminal.priority = len(words)
 
 
-@cache
+@functools.cache
 def _lark() -> Lark:
-    cache_file: str | bool = False
-    with suppress(OSError):
-        cache_file = str(user_cache_path("chitlang", ensure_exists=True) / "grammar.cache")
-    return Lark(
+    """lark's own cache would notice neither damage nor a change to the code that it is given."""
+    if kept := cache.fetch("grammar"):
+        return Lark.load(BytesIO(kept))
+    made = Lark(
         files("chitlang.dsl.parsing").joinpath("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
         start=["declaration", "inserted"],
-        postlex=_indentation,
+        postlex=Indentation(),
         propagate_positions=True,
         edit_terminals=_bound_keyword,
-        cache=cache_file,
     )
+    made.save(saved := BytesIO())
+    cache.keep(saved.getvalue(), "grammar")
+    return made
 
 
-@cache
+@functools.cache
 def keywords() -> frozenset[str]:
     """Most of them can be names too, where no keyword would fit."""
     return frozenset(keywords_among({terminal.name for terminal in _lark().terminals}, _lark()))
 
 
-@cache
+@functools.cache
 def opening_keywords() -> frozenset[str]:
     """Those that a declaration can start with."""
     parser: Any = _lark().parse_interactive("", start="declaration")
@@ -107,7 +108,8 @@ def parse_file(source: Source) -> Parsed:
         except RulesError as error:
             diagnostics += error.diagnostics
             unreadable.update(chunk.words)
-    file = File(source, tuple(declarations), tuple(comments), frozenset(unreadable))
+    lints = tuple(lint for each in declarations for lint in lints_in(each))
+    file = File(source, tuple(declarations), tuple(comments), frozenset(unreadable), lints)
     return file, tuple(diagnostics)
 
 
@@ -122,13 +124,16 @@ def _parse(span: Span, start: str, comments: list[Comment]) -> Node:
         return Span(span.source, span.start + offset, span.start + offset + length)
 
     with _indentation_in_use:
+        parser = _lark()
+        indentation = parser.options.postlex
+        assert isinstance(indentation, Indentation)
         try:
-            tree = _lark().parse(span.text + "\n" * (start == "declaration"), start=start)
+            tree = parser.parse(span.text + "\n" * (start == "declaration"), start=start)
         except IndentError as error:
             raise mistake(error.title, at(error.offset, 1), error.cause, hint=error.hint) from None
         except UnexpectedInput as error:
-            raise explain(error, span, _indentation.continued_at, _lark()) from None
-        comments += [Comment(at(offset, len(text)), text) for offset, text in _indentation.comments]
+            raise explain(error, span, indentation.continued_at, parser) from None
+        comments += [Comment(at(offset, len(text)), text) for offset, text in indentation.comments]
     _refuse_deep(tree, span)
     builder = DeclarationBuilder(span, lambda inner: _parse(inner, "inserted", []))
     try:

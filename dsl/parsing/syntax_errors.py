@@ -6,6 +6,7 @@ from typing import Any
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from chitlang.dsl.diagnostics import RulesError, mistake, suggestion
+from chitlang.dsl.parsing.typed_numbers import hint_for
 from chitlang.dsl.source import Span, without_comments
 
 _WORD = re.compile(r"\w+|[=!<>]=|&&|\|\||//|\S")
@@ -85,6 +86,8 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
     if word == ":" and "_OPENING" in acceptable and not is_odds:
         hint = "Put what follows it on the next line, indented."
         return mistake("Crowded line", span, "this colon must end its line", hint=hint)
+    if hint := hint_for(span):
+        return mistake(f"Unexpected `{word[:40]}`", span, "this does not fit here", hint=hint)
     if re.search(r"(?<![\w.@])[0-9]+$", earlier) and word[0].isalpha() and len(word) > 1:
         hint = "Spell the number out, or put it last: `first_foot`, `foot_1`."
         return mistake("Not a name", span, "a name cannot start with a digit", hint=hint)

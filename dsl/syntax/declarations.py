@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
+from chitlang.dsl.diagnostics import Diagnostic
 from chitlang.dsl.source import Source
 from chitlang.dsl.syntax.expressions import (
     About,
@@ -441,3 +442,4 @@ class File:
     comments: tuple[Comment, ...]
     unreadable_words: frozenset[str]
     """The words of declarations that failed to parse: any of them may have been a name."""
+    lints: tuple[Diagnostic, ...]

@@ -18,7 +18,7 @@ from chitlang.interpreter.play.setup import settle
 from chitlang.interpreter.rules import Rules, rules_from
 
 Item = TypeVar("Item")
-_SECONDS_TO_CONNECT = 10
+_SECONDS_TO_CONNECT = _SECONDS_FOR_A_WORKER = 10
 
 
 @frozen
@@ -112,7 +112,7 @@ def play_all(
     """
     with ExitStack() as stack:
         if scheduler:
-            stack.enter_context(_cluster(scheduler))
+            _await_worker(stack.enter_context(_cluster(scheduler)), scheduler)
             stack.enter_context(joblib.parallel_config(backend="dask"))
         jobs = (
             joblib.delayed(_tagged)(version, plan, number)
@@ -120,6 +120,16 @@ def play_all(
             for version, plan in enumerate(plans)
         )
         yield from joblib.Parallel(n_jobs=workers or -1, return_as="generator")(jobs)
+
+
+def _await_worker(client: Any, address: str) -> None:
+    """By giving it something to do, since a cluster may start its workers on demand."""
+    try:
+        if not client.nthreads():
+            client.submit(int, pure=False).result(timeout=_SECONDS_FOR_A_WORKER)
+    except TimeoutError:
+        hint = f"Start one with `dask worker {address}`."
+        raise ChitError(f"The Dask scheduler at `{address}` has no workers. {hint}") from None
 
 
 def _cluster(address: str) -> Any:

@@ -12,6 +12,9 @@ from chitlang.interpreter.runtime.faults import FaultError, RunawayError, Script
 from chitlang.interpreter.runtime.state import State
 
 _LONGEST_CHAIN = 10
+_WRONG_SORT = (AttributeError, KeyError, TypeError)
+# Where the rules take up less than this of a full stack, it is our Python that calls itself.
+_LEAST_SHARE = 1 / 4
 
 
 class Blaming:
@@ -26,13 +29,16 @@ class Blaming:
     def __exit__(
         self, kind: object, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        if isinstance(error, RecursionError):
+        if isinstance(error, RecursionError) and _share_in_rules(trace) > _LEAST_SHARE:
             error = RunawayError("These rules call each other without end", "nested too deeply")
-        if isinstance(error, AttributeError | KeyError | TypeError) and _in_rule(trace):
-            # The checker cannot see a tested value change in the middle of one line.
+        if isinstance(error, _WRONG_SORT) and self._may_be_stale(trace):
             error = TroubleError("Something is missing", "a value changed after it was tested")
         if isinstance(error, TroubleError):
             raise FaultError(self._explain(error, trace)) from None
+
+    def _may_be_stale(self, trace: TracebackType | None) -> bool:
+        """Only the text in a save gets this far with such a test. Any other such error is ours."""
+        return engine_of(self._state).program.has_stale_tests and _share_in_rules(trace) > 0
 
     def _explain(self, trouble: TroubleError, trace: TracebackType | None) -> Diagnostic:
         engine = engine_of(self._state)
@@ -70,5 +76,8 @@ def paused_at(state: State) -> list[Span]:
     return [span for span in places if span]
 
 
-def _in_rule(trace: TracebackType | None) -> bool:
-    return any(frame.f_code.co_filename == COMPILED_FILE for frame, _ in walk_tb(trace))
+def _share_in_rules(trace: TracebackType | None) -> float:
+    """How much of the stack there is down to the innermost rule."""
+    files = [frame.f_code.co_filename for frame, _ in walk_tb(trace)]
+    depths = (depth for depth, file in enumerate(files, start=1) if file == COMPILED_FILE)
+    return max((depth / len(files) for depth in depths), default=0)

@@ -153,6 +153,8 @@ def read(path: Location) -> Save:
         ) from None
     for where in _altered(save):
         raise damaged(path, where, "it has been changed since it was saved")
+    if not re.fullmatch(r"-?[0-9]{1,4300}", save.setup.seed):  # Python reads no longer number.
+        raise damaged(path, "setup", "the seed is not a whole number")
     files = [evolve(f, text=in_todays_language(f.name, f.text, save.language)) for f in save.rules]
     return evolve(save, language=LANGUAGE, rules=files)
 

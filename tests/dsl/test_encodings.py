@@ -3,6 +3,7 @@
 import pytest
 from samples import CLEAN, SAVED
 
+from chitlang.dsl.source import decode
 from chitlang.interpreter import RulesError, load, resume
 
 
@@ -44,6 +45,63 @@ def test_paths_with_spaces_and_accents(tmp_path):
     (folder / "RÈGLES.CHIT").write_text(main, encoding="utf-8")
     load(folder).start(seed=1).save(folder / "partie n° 1.json")
     assert_reads_cleanly(resume(folder / "partie n° 1.json"))
+
+
+SHORT = 'scenario basic "B":\n    players 2\n    play:\n        log  "{}"\n        end drawn\n'
+SHEET = "Name,Side,Strength,Move\nOld Guard,French,6,4\n{},French,3,4\nLine infantry,Allied,4,4\n"
+WESTERN = ["Liège", "Týr", "René Müller", "Compañía", "Garde à pied", "Conceição", "½ move", "£5"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *[(encoding, words) for encoding in ("cp1252", "utf-8") for words in WESTERN],
+        ("cp1251", "Привет мир"),
+        ("cp1251", "Артиллерия"),
+        ("cp932", "さむらいのユニット"),
+        ("big5", "赤壁之戰的步兵"),
+    ],
+)
+def test_a_few_words_are_enough_to_tell_the_encoding(encoding, words):
+    for text in (SHORT.format(words), SHEET.format(words)):
+        assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "mark", "words"),
+    [
+        ("utf-8", "", "Orléans"),
+        ("utf-8", "\ufeff", "Orléans"),
+        ("utf-16-le", "\ufeff", "Kovač"),
+        ("utf-16-be", "\ufeff", "Orléans"),
+        ("utf-16-le", "", "Orléans"),
+        ("cp1252", "", "Orléans"),
+        ("cp1251", "", "Привет мир"),
+        ("cp932", "", "さむらいのユニット"),
+        # These are misread, and still keep their bytes.
+        ("mac-roman", "", "René"),
+        ("cp1250", "", "Łódź"),
+    ],
+)
+def test_fmt_keeps_the_encoding(chit, tmp_path, encoding, mark, words, line_end):
+    text = mark + SHORT.format(words).replace("\n", line_end)
+    (file := tmp_path / "game.chit").write_bytes(text.encode(encoding))
+    assert chit("fmt", file).exit_code == 0
+    assert file.read_bytes() == text.replace("log  ", "log ").encode(encoding)
+
+
+def test_fmt_leaves_a_file_whose_bytes_it_could_not_keep(chit, tmp_path):
+    # Shift-JIS has two codes for some signs, and Python writes only one of them.
+    data = (
+        SHORT.format("これはさむらいのユニットです。" * 3 + "@")
+        .encode("cp932")
+        .replace(b"@", b"\x87\x90")
+    )
+    (file := tmp_path / "game.chit").write_bytes(data)
+    result = chit("fmt", file)
+    assert (result.exit_code, file.read_bytes()) == (1, data)
+    assert "cannot be written back in its own encoding" in result.stderr
 
 
 def test_a_file_that_is_not_text(tmp_path):

@@ -131,13 +131,13 @@ def test_a_file_with_a_syntax_error_is_left_alone_and_the_rest_are_done(chit, wr
 
 
 @pytest.mark.parametrize("way", SAVED)
-def test_a_file_comes_out_the_same_however_it_was_saved(chit, tmp_path, way):
+def test_a_file_comes_out_in_one_style_and_its_own_encoding(chit, tmp_path, way):
     file = tmp_path / "game.chit"
-    file.write_bytes(saved := SAVED[way](CLEAN.replace(" = ", "=")))
+    file.write_bytes(SAVED[way](CLEAN.replace(" = ", "=")))
     file.chmod(0o640)
     assert chit("fmt", file).exit_code == 0
-    assert file.read_text(encoding="utf-8").endswith(CLEAN)
-    assert (b"\r\n" in file.read_bytes()) == (b"\r" in saved)
+    is_kept = way.startswith(("CR", "BOM", "UTF-16", "Windows-1252"))
+    assert file.read_bytes() == SAVED[way if is_kept else "clean"](CLEAN)
     assert file.stat().st_mode & 0o777 == 0o640
 
 

@@ -18,7 +18,8 @@ def mistakes_in(document: Document) -> list[lsp.Diagnostic]:
     source = document.source
     # A part of the library is no game by itself.
     is_whole = not (document.trouble or path_of(source).is_relative_to(STDLIB))
-    found = _checked(document.rulebook) if is_whole else (*document.trouble, *parse(source)[1])
+    file, errors = parse(source)
+    found = _checked(document.rulebook) if is_whole else (*document.trouble, *errors, *file.lints)
     top = Span(source, 0, len(source.lines[0]))
     shown, elsewhere = [], []
     for mistake in found:
@@ -39,10 +40,9 @@ def mistakes_in(document: Document) -> list[lsp.Diagnostic]:
 @lru_cache(maxsize=4)
 def _checked(rulebook: Rulebook) -> tuple[Diagnostic, ...]:
     try:
-        check(rulebook)
+        return check(rulebook).lints
     except RulesError as error:
         return error.diagnostics
-    return ()
 
 
 def _marked(

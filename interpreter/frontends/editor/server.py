@@ -11,7 +11,8 @@ from chitlang.dsl.diagnostics import RulesError
 from chitlang.dsl.formatting import formatted
 from chitlang.dsl.index.glossary import Lexeme
 from chitlang.dsl.index.terms import Term, terms_in
-from chitlang.dsl.source import Span
+from chitlang.dsl.source import Span, line_end
+from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.editor.completing import completions
 from chitlang.interpreter.frontends.editor.describing import description, links_to
 from chitlang.interpreter.frontends.editor.documents import Document, opened
@@ -19,6 +20,7 @@ from chitlang.interpreter.frontends.editor.mistakes import mistakes_in
 from chitlang.interpreter.frontends.editor.sorts import TOKEN_TYPES, looks_of
 
 _PAUSE_IN_TYPING = 0.25
+_TOP = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
 _Pointing = lsp.HoverParams | lsp.DefinitionParams | lsp.ImplementationParams | lsp.ReferenceParams
 
 
@@ -45,7 +47,10 @@ class Server(LanguageServer):
             for uri in sorted(self._all_open(), key=lambda each: each != first):
                 if edit != self._edits:
                     return
-                found = await asyncio.to_thread(mistakes_in, self.document(uri))
+                try:
+                    found = await asyncio.to_thread(mistakes_in, self.document(uri))
+                except Exception as error:
+                    found = [lsp.Diagnostic(_TOP, bugs.reported(error), source="chit")]
                 if edit == self._edits:
                     self.show(uri, found)
 
@@ -169,4 +174,5 @@ def _formatting(asked: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
     except RulesError:
         return []
     whole = document.range(Span(source, 0, len(source.text)))
-    return [lsp.TextEdit(whole, text)] if text != source.text else []
+    typed = server.workspace.get_text_document(asked.text_document.uri).source
+    return [lsp.TextEdit(whole, text.replace("\n", line_end(typed)))] if text != source.text else []

@@ -14,7 +14,14 @@ from rich.text import Text
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
 from chitlang.interpreter import FaultError
 from chitlang.interpreter.bots import DEFAULT_BOT, SEATS, is_seat
+from chitlang.interpreter.frontends import bugs
 
+BUG_STATUS = 70  # EX_SOFTWARE
+_FOR_CLICK = (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError)
+_NOT_UNICODE = Diagnostic(
+    "A file's name or an argument holds a character that is not Unicode",
+    hint="Rename the file, or type the argument again.",
+)
 PATH = click.Path(path_type=Path)
 game_argument = click.argument("game")
 mod_option = click.option(
@@ -120,7 +127,10 @@ def diagnostics_of(error: ChitError) -> tuple[Diagnostic, ...]:
 
 
 def reporting(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds `--json`, and turns a fault of the rules or the input into a message and status 1."""
+    """Adds `--json`, and turns a fault of the rules or the input into a message and status 1.
+
+    Any other failure is our own, and has a status of its own.
+    """
 
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
     @wraps(command)
@@ -128,12 +138,23 @@ def reporting(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(as_json=as_json, **given)
         except ChitError as error:
-            diagnostics = diagnostics_of(error)
-            if as_json:
-                print_json({"diagnostics": [as_data(each) for each in diagnostics]})
-            else:
-                tally = f"\n\n{len(diagnostics)} errors." * (len(diagnostics) > 1)
-                show_error("\n\n".join(map(str, diagnostics)) + tally, console(errors=True))
+            _show_all(diagnostics_of(error), as_json)
             raise SystemExit(1) from None
+        except _FOR_CLICK:
+            raise
+        except Exception as error:
+            if isinstance(error, UnicodeEncodeError) and error.reason == "surrogates not allowed":
+                _show_all([_NOT_UNICODE], as_json)
+                raise SystemExit(1) from None
+            _show_all([Diagnostic(bugs.reported(error))], as_json)
+            raise SystemExit(BUG_STATUS) from error
 
     return run
+
+
+def _show_all(diagnostics: Sequence[Diagnostic], as_json: bool) -> None:
+    if as_json:
+        print_json({"diagnostics": [as_data(each) for each in diagnostics]})
+    else:
+        tally = f"\n\n{len(diagnostics)} errors." * (len(diagnostics) > 1)
+        show_error("\n\n".join(map(str, diagnostics)) + tally, console(errors=True))

@@ -8,7 +8,7 @@ import click
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
 from chitlang.dsl.formatting import formatted
 from chitlang.dsl.loading.files import SUFFIX, read_text
-from chitlang.dsl.source import Source
+from chitlang.dsl.source import Source, encode_like
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.play import files
 
@@ -62,6 +62,9 @@ def _tidy(file: Path, check: bool) -> bool:
     source = Source(file.as_posix(), read_text(file))
     text = formatted(source)
     if text != source.text and not check:
-        line_end = "\r\n" if b"\r" in file.read_bytes() else "\n"
-        files.rewrite(file, text.replace("\n", line_end).encode())
+        try:
+            files.rewrite(file, encode_like(text, file.read_bytes()))
+        except UnicodeError:
+            problem = "cannot be written back in its own encoding, so it was left as it is"
+            raise ChitError(f"`{file}` {problem}. Save it as UTF-8.") from None
     return text != source.text

@@ -1,5 +1,6 @@
 """`chit serve`."""
 
+import logging
 import socket
 import sys
 import webbrowser
@@ -74,12 +75,27 @@ def serve(
     app = make_app(hall, [*_LOOPBACK, host, *names], hall_key)
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        _Server(config, hall).run([listener])
+    click.echo("The table is closed. Every game is saved.", err=True)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, hall: Hall) -> None:
+        super().__init__(config)
+        self._hall = hall
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Pages that wait for news are answered. Slower requests are cut off, with no traceback."""
+        logging.getLogger("uvicorn.error").disabled = True
+        self._hall.close()
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port))
+        return socket.create_server((host.encode("idna").decode(), port))
+    except UnicodeError:
+        raise ChitError(f"`{host}` is not a host's name or address.") from None
     except OSError as error:
         hint = "Is a table already running? --port takes another number."
         raise ChitError(f"Cannot listen on {host}:{port}: {error.strerror}. {hint}") from None

@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 import anyio
@@ -13,13 +14,15 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.loading.files import Location
 from chitlang.dsl.rulebook import Rulebook
+from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.book.binding import bound
 from chitlang.interpreter.frontends.web import inquiries
 from chitlang.interpreter.frontends.web.hall import Hall, Order
@@ -41,14 +44,41 @@ _HEADERS = {
 _BOOK_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'none'"}
 _WITH_PAGES = ["chitlang.interpreter.frontends.web", "chitlang.interpreter.frontends.drawing"]
 
+# Python would ask the Windows registry, and a browser will not run a script sent as plain text.
+_CONTENT_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+
 Given = dict[str, Any]
+
+
+class _Pages(StaticFiles):
+    def file_response(self, full_path: Location, *rest: Any, **named: Any) -> Response:
+        response = super().file_response(full_path, *rest, **named)
+        if content_type := _CONTENT_TYPES.get(Path(full_path).suffix.lower()):
+            response.headers["Content-Type"] = content_type
+        return response
+
+
+class _Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        """In ASCII, since a save or a file's name may hold what UTF-8 cannot."""
+        return json.dumps(content, allow_nan=False, separators=(",", ":")).encode()
 
 
 async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
     origin = request.headers.get("origin")
     if origin and origin.partition("://")[2] != request.headers.get("host"):
-        return JSONResponse({"error": "This request comes from another site."}, 403)
-    response = await call_next(request)
+        return _Json({"error": "This request comes from another site."}, 403)
+    try:
+        response = await call_next(request)
+    except ClientDisconnect:
+        return Response(status_code=400)
+    except Exception as error:
+        response = _Json({"error": bugs.for_players(error)}, 500)
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response
@@ -68,6 +98,9 @@ async def _given(request: Request) -> Given:
             raise HTTPException(413, "The request is too large.")
     try:
         given = json.loads(body)
+        json.dumps(given, ensure_ascii=False).encode()
+    except UnicodeError:
+        raise HTTPException(400, "The request holds a character that is not Unicode.") from None
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, dict):
@@ -172,16 +205,17 @@ class _Server:
             if ticket != visitor.table.ticket or wait % _WAITS_BETWEEN_LOOKS == 0:
                 ticket = visitor.table.ticket
                 view = await _in_thread(lambda: visitor.discreetly(visitor.view))
-            if view["mark"] != given.get("mark") or await request.is_disconnected():
+            is_due = view["mark"] != given.get("mark") or visitor.table.is_closed
+            if is_due or await request.is_disconnected():
                 break
             await anyio.sleep(_SECONDS_A_WAIT)
         is_known = view["board"]["mark"] == given.get("board")
-        return JSONResponse({**view, "board": None} if is_known else view)
+        return _Json({**view, "board": None} if is_known else view)
 
 
 @lru_cache(maxsize=4)
-def _book_of(rulebook: Rulebook) -> str:
-    return bound(rules_from(rulebook), only_changes=False)
+def _book_of(rulebook: Rulebook) -> bytes:
+    return bound(rules_from(rulebook), only_changes=False).encode(errors="replace")
 
 
 def _in_thread(work: Callable[[], Any]) -> Awaitable[Any]:
@@ -190,13 +224,13 @@ def _in_thread(work: Callable[[], Any]) -> Awaitable[Any]:
 
 
 async def _answered(work: Callable[[], object]) -> Response:
-    return JSONResponse(await _in_thread(work))
+    return _Json(await _in_thread(work))
 
 
 def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return JSONResponse({"error": error.detail}, error.status_code)
-    return JSONResponse({"error": str(error)}, 409 if isinstance(error, StaleError) else 422)
+        return _Json({"error": error.detail}, error.status_code)
+    return _Json({"error": str(error)}, 409 if isinstance(error, StaleError) else 422)
 
 
 def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "") -> Starlette:
@@ -214,7 +248,7 @@ def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "") -> Starlette:
             Route("/table/view", server.view, methods=["POST"]),
             Route("/table/{action}", server.at_table, methods=["POST"]),
             Route("/book/{key}", server.book),
-            Mount("/", StaticFiles(packages=[(each, "static") for each in _WITH_PAGES], html=True)),
+            Mount("/", _Pages(packages=[(each, "static") for each in _WITH_PAGES], html=True)),
         ],
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),

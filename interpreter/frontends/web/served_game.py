@@ -9,6 +9,7 @@ from threading import RLock, Thread
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, answer, bot_named
+from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.discretion import as_told
 from chitlang.interpreter.frontends.web.seatings import Seating, new_key
 from chitlang.interpreter.game import Game
@@ -161,10 +162,11 @@ class ServedGame:
                 with self.lock:
                     if self.game is before and not self.is_closed:
                         self.move_to(game)
-            except ChitError as error:
+            except Exception as error:
+                told = error if isinstance(error, ChitError) else ChitError(bugs.for_players(error))
                 with self.lock:
                     if self.game is before:
-                        self.fault, self.ticket = error, new_key()
+                        self.fault, self.ticket = told, new_key()
             if game.state.log is not before.state.log and self.waits_for is None:
                 time.sleep(self._pace)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from textwrap import dedent
+from unicodedata import normalize
 
 import pytest
 import pytest_lsp
@@ -269,3 +270,57 @@ async def test_formatting(edit, client):
     asked = lsp.DocumentFormattingParams(game.id, lsp.FormattingOptions(4, True))
     [change] = await client.text_document_formatting_async(asked)
     assert change.new_text == GAME
+
+
+ACCENTED = normalize(
+    "NFD",
+    GAME.replace('"{player} marches"', '"Général 🐎 {player} à pied"') + "value coût_élevé=125",
+)
+
+
+def applied(text, change):
+    """As an editor does it, which counts in UTF-16 units."""
+    lines = [line.encode("utf-16-le") for line in text.splitlines(keepends=True)]
+    start, end = (
+        sum(map(len, lines[: place.line])) + 2 * place.character
+        for place in (change.range.start, change.range.end)
+    )
+    units = b"".join(lines)
+    return units[:start].decode("utf-16-le") + change.new_text + units[end:].decode("utf-16-le")
+
+
+@pytest.mark.parametrize(("mark", "line_end"), [("", "\n"), ("\ufeff", "\r\n")])
+async def test_formatting_replaces_all_that_the_editor_has(edit, client, mark, line_end):
+    game = edit(GAME)
+    game.become(mark + ACCENTED.replace("\n", line_end))
+    asked = lsp.DocumentFormattingParams(game.id, lsp.FormattingOptions(4, True))
+    [change] = await client.text_document_formatting_async(asked)
+    tidy = normalize("NFC", ACCENTED).replace("=125", " = 125\n")
+    assert applied(game.text, change) == mark + tidy.replace("\n", line_end)
+
+
+async def test_places_are_the_editors_where_accents_stand_alone(edit):
+    game = edit(GAME)
+    last = normalize("NFD", "\nvalue déjà_payé = coût_élevé + attack(knight) + knight.mite")
+    game.become((ACCENTED + last).replace("\n", "\r\n"))
+    [mistake] = await game.mistakes()
+    assert mistake.range == lsp.Range(game.at(".^mite"), game.at(".mite^"))
+    assert "What a unit attacks with" in await game.hover("+ attac^k(knight)")
+    assert "might" in await game.completions("knight.^mite")
+    [found] = await game.definitions(normalize("NFD", "= c^oût"))
+    assert found.range == lsp.Range(game.at(normalize("NFD", "value ^coût")), game.at("^=125"))
+
+
+async def test_places_in_a_file_that_is_not_open(edit, tmp_path):
+    (folder := tmp_path / "my gämes" / "duel").mkdir(parents=True)
+    (folder / "more.chit").write_text(normalize("NFD", "Unit élève, page\n"), encoding="utf-8")
+    game = edit(GAME + "value led = page.might\n")
+    [found] = await game.definitions("= p^age")
+    assert found.range == lsp.Range(lsp.Position(0, 14), lsp.Position(0, 18))
+
+
+async def test_a_lint_is_shown(edit):
+    game = edit(GAME + "value losses = [1-3]\n")
+    [mistake] = await game.mistakes()
+    assert mistake.message.startswith("A dash subtracts")
+    assert mistake.range == lsp.Range(game.at("[^1-3]"), game.at("[1-3^]"))

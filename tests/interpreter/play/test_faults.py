@@ -4,7 +4,9 @@ from textwrap import dedent, indent
 
 import pytest
 
+from chitlang.dsl.loading.library import gather
 from chitlang.interpreter import FaultError, resume
+from chitlang.interpreter.rules import rules_from
 from chitlang.interpreter.testing.examples import run_examples
 
 SCENARIO = """
@@ -25,17 +27,6 @@ FAULTS = {
     "Division by zero: the divisor is 0": ("", 'log "{remainder(1, 0)}"'),
     "Something is missing: what `the` promises": ("", 'log "{the nth(players, 3)}"'),
     "Something is missing: what `the`": ("", "for each item in (the nothing).items: moves = 0"),
-    "Something is missing: a value changed after it was tested": (
-        """
-        kind Unit:
-            strength: Whole = 1
-        var leader: maybe Unit = nothing
-        procedure depose: Whole:
-            leader = nothing
-            return 0
-        """,
-        "leader = new Unit\nif leader is not nothing: let weak = depose < leader.strength",
-    ),
     "Off the edge of a table: `losses` has no entry for 7": (
         "table losses(die: Whole): Whole:\n    | 1 to 6 | 0 |",
         "moves = losses(7)",
@@ -130,6 +121,24 @@ def test_a_fault_points_at_its_line_and_changes_nothing(rules, tmp_path, message
     assert fault.message.startswith(message)
     span = fault.labels[-1].span
     assert span.source.lines[span.line - 1].strip() in statements.split("\n")
+
+
+def test_a_stale_test_in_a_save_is_the_fault_of_its_rule(write, tmp_path):
+    declarations = """
+        kind Unit:
+            strength: Whole = 1
+        var leader: maybe Unit = nothing
+        procedure depose: Whole:
+            leader = nothing
+            return 0
+    """
+    line = "if leader is not nothing: let weak = depose < leader.strength"
+    unlinted = rules_from(gather(write(game_text(declarations, f"leader = new Unit\n{line}"))))
+    unlinted.start(seed=1).save(save := tmp_path / "save.json")
+    fault = harmless_fault(resume(save), save)
+    assert fault.message.startswith("Something is missing: a value changed after it was tested")
+    span = fault.labels[-1].span
+    assert span.source.lines[span.line - 1].strip() == line
 
 
 @pytest.mark.parametrize("about", CONFLICTS)

@@ -169,7 +169,7 @@ class Table {
       const { title } = players[next_at_screen];
       return [heading(`Pass the screen to ${title}.`), button(`I am ${title}`, () => this.act("ready"), { class: "main" })];
     }
-    return heading(fault ? "The rules are at fault." : `Waiting for ${players[to_play]?.title ?? "another player"}…`);
+    return heading(fault ? "The game cannot go on." : `Waiting for ${players[to_play]?.title ?? "another player"}…`);
   }
 
   extras({ can_undo, can_delegate, habits, links, players }) {
