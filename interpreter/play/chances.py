@@ -1,29 +1,25 @@
-"""Works out how paused play will end: exactly, loops included, or by playing it many times."""
+"""The ways in which paused play can go on: by every answer, or by one taken at random."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple
 
 from chitlang.dsl import limits
+from chitlang.dsl.values import Value
 from chitlang.interpreter.play.decisions import Decision, Option
+from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
 from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.faults import RunawayError
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
-from chitlang.interpreter.runtime.position import difference
 from chitlang.interpreter.runtime.state import State
 
 Policy = Callable[[Decision], Sequence[Option]]
 """The options that might be taken, each as likely as the next."""
+Chooser = Callable[[State, Decision], Sequence[Option]]
+"""A policy that is given the position too."""
 Judge = Callable[[State], Hashable]
 """Names the outcome of play that has finished."""
 
-ENDLESS = "It never ends"
-_LONGEST_PLAYOUT = 10_000
-
-
-class _Ending(NamedTuple):
-    outcome: Hashable
+_ANSWER_COST, _OPTION_COST = 150, 30
 
 
 def by_default(decision: Decision) -> Sequence[Option]:
@@ -46,83 +42,66 @@ POLICIES: dict[str, Policy] = {
 }
 
 
-def _answers(state: State, policy: Policy) -> list[tuple[Any, int]]:
+def _is_real_decision(state: State) -> bool:
+    return isinstance(state.pending, Asking) and not state.pending.is_forced
+
+
+def _answers(state: State, chooser: Chooser) -> tuple[Sequence[Value], Sequence[int]]:
     if isinstance(pending := state.pending, Rolling):
-        return list(zip(pending.outcomes, pending.weights, strict=True))
+        return pending.outcomes, pending.weights
     decision = Decision(state)
-    options = decision.options if pending.is_forced else policy(decision)
-    return [(decision.answer(option)[1], 1) for option in options]
-
-
-def _branches(state: State, policy: Policy) -> Iterator[tuple[State, Fraction]]:
-    answers = _answers(state, policy)
-    ways = sum(weight for _, weight in answers)
-    for answer, weight in answers:
-        after = state.copy()
-        after.steps, after.log = limits.STEPS, None
-        machine.resume(after, answer)
-        while isinstance(after.pending, Asking) and after.pending.is_forced:
-            machine.resume(after, _answers(after, policy)[0][0])
-        yield after, Fraction(weight, ways)
-
-
-def exact_odds(
-    start: State, policy: Policy, judge: Judge, most: int = limits.ODDS_POSITIONS
-) -> dict[Hashable, Fraction] | None:
-    """None if there are too many positions on the way."""
-    if start.pending is None:
-        return {judge(start.copy()): Fraction(1)}
-    numbers, waiting = {difference(start, start): 0}, {0: start}
-    leads: list[dict[Any, Fraction]] = []
-    while len(leads) < len(numbers):
-        onward: dict[Any, Fraction] = defaultdict(Fraction)
-        for after, odds in _branches(waiting.pop(len(leads)), policy):
-            if after.pending is None:
-                onward[_Ending(judge(after))] += odds
-                continue
-            if (key := difference(after, start)) not in numbers:
-                waiting[numbers.setdefault(key, len(numbers))] = after
-            onward[numbers[key]] += odds
-        if len(numbers) > most:
-            return None
-        leads.append(onward)
-    return {ending.outcome: odds for ending, odds in _absorbed(leads).items()}
-
-
-def _absorbed(leads: list[dict[Any, Fraction]]) -> dict[Any, Fraction]:
-    """Removes positions from the last back, handing each one's odds to those that lead to it.
-
-    A position that leads to itself with odds p is left in the end by each other way, with those
-    odds divided by 1 - p. That is what solves a rerolled tie or a fight to the finish.
-    """
-    sources: dict[Any, set[int]] = defaultdict(set)
-    for number, onward in enumerate(leads):
-        for target in onward:
-            sources[target].add(number)
-    while True:
-        onward, number = leads.pop(), len(leads)
-        if again := onward.pop(number, 0):
-            rescaled = {target: odds / (1 - again) for target, odds in onward.items()}
-            onward = rescaled or {_Ending(ENDLESS): Fraction(1)}
-        if not leads:
-            return onward
-        for source in (each for each in sources.pop(number) if each < number):
-            reaching = leads[source].pop(number)
-            for target, odds in onward.items():
-                leads[source][target] += reaching * odds
-                sources[target].add(source)
-
-
-def played_out(start: State, policy: Policy, judge: Judge, random: Random) -> Hashable:
-    state = start.copy()
-    for _ in range(_LONGEST_PLAYOUT):
-        if state.pending is None:
-            return judge(state)
-        played_one(state, policy, random)
-    return ENDLESS
+    options = decision.options if pending.is_forced else chooser(state, decision)
+    return [decision.answer(option)[1] for option in options], [1] * len(options)
 
 
 def played_one(state: State, policy: Policy, random: Random) -> None:
-    answers, weights = zip(*_answers(state, policy), strict=True)
-    state.steps = limits.STEPS
+    """As in real play, only a real decision renews the steps."""
+    answers, weights = _answers(state, lambda _, decision: policy(decision))
     machine.resume(state, random.choices(answers, weights)[0])
+
+
+class Stepper:
+    """Answers paused play, and counts the work."""
+
+    def __init__(self, chooser: Chooser, effort: Effort, is_lenient: bool = False) -> None:
+        """If it is lenient, steps that run out over many dice are too much work, and no fault."""
+        self._chooser, self.effort, self._is_lenient = chooser, effort, is_lenient
+
+    def answers(self, state: State) -> Iterator[tuple[Value, int]]:
+        return zip(*self._weighed(state), strict=True)
+
+    def any_answer(self, state: State, random: Random) -> Value:
+        return random.choices(*self._weighed(state))[0]
+
+    def _weighed(self, state: State) -> tuple[Sequence[Value], Sequence[int]]:
+        if isinstance(pending := state.pending, Asking):
+            self.effort.spend(_OPTION_COST * sum(len(each.subjects) for each in pending.groups))
+        else:
+            self.effort.spend(len(pending.outcomes))
+        return _answers(state, self._chooser)
+
+    def resume(self, state: State, answer: Value) -> None:
+        self.effort.check()
+        steps = limits.STEPS if _is_real_decision(state) else state.steps
+        try:
+            machine.resume(state, answer)
+        except RunawayError:
+            if self._is_lenient and state.steps < 0 and 2 * steps < limits.STEPS:
+                raise TooMuchWorkError from None
+            raise
+        finally:
+            self.effort.spend(_ANSWER_COST + steps - state.steps)
+
+    def branches(self, state: State) -> Iterator[tuple[State, int]]:
+        """Each goes on through any forced choices."""
+        for answer, weight in self.answers(state):
+            self.resume(after := state.copy(), answer)
+            while isinstance(after.pending, Asking) and after.pending.is_forced:
+                self.resume(after, next(self.answers(after))[0])
+            yield after, weight
+
+    def judged(self, state: State, judge: Judge) -> Hashable:
+        (ending := state.copy()).steps = limits.STEPS
+        outcome = judge(ending)
+        self.effort.spend(_ANSWER_COST + limits.STEPS - ending.steps)
+        return outcome

@@ -9,8 +9,11 @@ from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Example
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Items, Number, Value, key, plain_id
-from chitlang.interpreter.play.chances import by_default, by_goals, exact_odds
+from chitlang.interpreter.play.chains import written
+from chitlang.interpreter.play.chances import Stepper, by_default, by_goals
 from chitlang.interpreter.play.decisions import Decision, Option
+from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
+from chitlang.interpreter.play.exact_odds import exact_odds, is_logged
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.arithmetic import bounded
 from chitlang.interpreter.runtime.faults import FaultError, ScriptError, UnmetError
@@ -18,7 +21,7 @@ from chitlang.interpreter.runtime.occasions import play_part
 from chitlang.interpreter.runtime.pauses import PASS, Asking, GameEndedError, Rolling
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import PAUSED, State
-from chitlang.interpreter.runtime.text import phrase, read_log
+from chitlang.interpreter.runtime.text import phrase
 from chitlang.interpreter.runtime.things import seat
 
 Picker = Callable[[str, Items], Value]
@@ -152,12 +155,21 @@ def expect(state: State, depth: int, holds: bool, about: tuple[Any, ...], *sides
 
 @builtin("@expect_odds")
 def expect_odds(state: State, depth: int, claim: Callable[..., Any], stated: Number) -> None:
-    found = exact_odds(state, by_default, lambda ending: claim(ending, depth + 1))
-    if found is None:
-        cause = f"play could pass through more than {limits.ODDS_POSITIONS:,} positions"
-        raise ScriptError("These odds are too large to work out", cause)
-    if (actual := found.get(True, 0)) != stated:
-        raise ScriptError("This is not so", f"the odds are {actual}")
+    def judge(ending: State) -> bool:
+        ending.forget()  # A remembered answer would hide that it read the log.
+        return bool(claim(ending, depth + 1))
+
+    stepper = Stepper(lambda _, decision: by_default(decision), Effort(limits.ODDS_STEPS))
+    try:
+        actual = exact_odds(state, stepper, judge).get(True, Fraction(0))
+    except TooMuchWorkError:
+        cause = f"the limit is {limits.ODDS_POSITIONS:,} positions, and {limits.ODDS_STEPS:,} steps"
+        hint = "`chit odds` can estimate them."
+        raise ScriptError("These odds are too large to work out", cause, hint=hint) from None
+    # Or a loop in the example could ask without end. It can afford a few of the largest.
+    state.spend(stepper.effort.spent * limits.STEPS // (4 * limits.ODDS_STEPS))
+    if actual != stated:
+        raise ScriptError("This is not so", f"the odds are {written(actual)}")
 
 
 def _written(state: State, value: Any) -> str:
@@ -232,4 +244,4 @@ def winners(state: State, depth: int) -> tuple[Thing, ...]:
 
 @builtin("logged")
 def logged(state: State, depth: int, player: Thing, words: str) -> bool:
-    return any(words in line.text for line in state.charge(read_log(state.log, seat(player))))
+    return is_logged(state, seat(player), words)

@@ -72,8 +72,9 @@ class Screen:
 
     def odds(self, odds: Odds) -> None:
         for name, share in odds.outcomes.items():
-            figure = "{}% to {}%".format(*odds.interval(share)) if odds.samples else share
-            self.say(f"{float(share):6.1%}  {name}: {figure}")
+            self.say(f"{float(share):6.1%}  {name}: {odds.figure(name)}")
+        if odds.samples:
+            self.say(f"{'':6}  Anything else: at most {odds.anything_else}%")
         self.say(odds.method, "dim")
 
     def forget_map(self) -> None:

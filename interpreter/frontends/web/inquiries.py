@@ -17,7 +17,7 @@ from chitlang.interpreter.game import Game
 from chitlang.interpreter.secrecy.sight import Sight
 
 # Somebody is holding a mouse still, so a rough answer soon beats an exact one late.
-_QUICKLY = Query(most_positions=600, samples=200)
+_QUICKLY = Query(most_positions=600, samples=200, steps=8_000_000)
 
 
 def about(game: Game, seat: int | None, name: str) -> dict[str, Any]:
@@ -91,5 +91,5 @@ def odds(game: Game, seat: int | None, option_id: str | None) -> dict[str, Any] 
     with suppress(NoContestError):
         found = of_game(game, decision.player, _QUICKLY, option)
         if len(found.outcomes) > 1:
-            return {**found.as_data(), "subject": found.subject}
+            return {**found.as_data(), "subject": found.subject, "basis": found.basis}
     return None

@@ -2,10 +2,18 @@
 
 import json
 from fractions import Fraction
+from math import comb
+from random import Random
+from textwrap import dedent, indent
 
 import pytest
+from samples import IDLE_SCENARIO
 
-from chitlang.interpreter.analysis.odds import NoContestError, Query, of_game
+from chitlang.dsl import limits
+from chitlang.interpreter.analysis.odds import NoContestError, Query, of_example, of_game
+from chitlang.interpreter.play.chances import by_goals, played_one
+from chitlang.interpreter.runtime.faults import FaultError, RunawayError
+from chitlang.interpreter.secrecy import worlds
 
 DUEL = """
     use dice
@@ -63,7 +71,7 @@ def test_the_odds_of_an_option_not_yet_taken(rules):
 
 def test_past_the_limit_it_samples_and_says_so(duel):
     found = of_game(duel, 0, Query("goals", most_positions=3))
-    low, high = found.interval(found.outcomes["Player 1"])
+    low, high = found.intervals["Player 1"]
     assert low < 100 * 21 / 31 < high < low + 5
     assert found.method.startswith("Sampled 2,000 times")
 
@@ -134,22 +142,314 @@ def test_a_game_that_names_no_outcome_still_has_odds(chit, rules, tmp_path, word
     assert "is_won is yes: 1/36" in chit("odds", save, "--after", 1).stdout
 
 
-def test_an_interval_allows_for_the_guessing_of_secrets(rules):
-    """Each of four secrets is as likely, and with one of them half the dice win."""
-    loaded = rules("""
-        use dice
-        var edge = 0 secret
-        var is_won = no
-        event assault:
-            is_won = roll(d6, "Assault") > 3 and edge is 1
-        scenario basic:
-            players 2
-            play:
-                edge = roll(4, "")
-                if seat(1) agrees "Attack?": assault()
-    """)
-    game = loaded.start(seed=1)
-    found = of_game(game, 0, Query(), game.decision.options[0])
-    low, high = found.interval(found.outcomes["is_won is yes"])
-    assert low < 12.5 < high < low + 10
-    assert found.weight < found.samples / 2
+def game_of(rules, declarations, play, seed=1):
+    scenario = f"scenario basic:\n    players 2\n    play:\n{indent(dedent(play), ' ' * 8)}"
+    return rules(f"{dedent(declarations)}\n{scenario}").start(seed=seed)
+
+
+def after_first(game, policy="random", **asked):
+    found = of_game(game, 0, Query(policy, **asked), game.decision.options[0])
+    assert not found.samples
+    return found.outcomes
+
+
+# Between an option and its contest
+
+BATTLE = """
+    var bonus = 0
+    var won = no
+    value victory = won
+    event battle:
+        won = roll(6, "Battle") + bonus > 6
+"""
+ATTACK = 'seat(1) chooses plan from ["attack", "wait"] "What?"\n'
+HALVES = {"yes": Fraction(1, 2), "no": Fraction(1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("between", "odds"),
+    [
+        ('seat(1) chooses b from [0, 6] "Spend?"\nbonus = b', Fraction(1, 2)),
+        ('seat(2) chooses b from [0, 3, 6] "Concede?"\nbonus = b', Fraction(1, 2)),
+        ('for each p in players:\n  p secretly chooses b from [0, 1] "Bid?"\n  bonus += b', "1/6"),
+        ('bonus = roll(2, "Weather")', Fraction(1, 4)),
+        ('while bonus in [0, 3]: bonus = roll(3, "Again on a 3")', Fraction(1, 4)),
+    ],
+)
+def test_all_that_comes_before_the_battle_is_branched_over(rules, between, odds):
+    game = game_of(rules, BATTLE, f"{ATTACK}{between}\nbattle()")
+    assert after_first(game, of="victory") == {"yes": Fraction(odds), "no": 1 - Fraction(odds)}
+
+
+def test_a_path_that_leads_to_no_battle_is_an_outcome(rules):
+    game = game_of(rules, BATTLE, f'{ATTACK}bonus = 3\nif seat(2) agrees "Stand?": battle()')
+    quarter = Fraction(1, 4)
+    assert after_first(game, of="victory") == {"No battle": 1 / 2, "yes": quarter, "no": quarter}
+
+
+def test_a_battle_that_needs_no_die_is_still_the_battle(rules):
+    overrun = BATTLE.replace("won = roll", "won = bonus is 6 or roll")
+    play = f'{ATTACK}seat(1) chooses b from [0, 6] "Spend?"\nbonus = b\nbattle()\nwon = no'
+    assert after_first(game_of(rules, overrun, play), of="victory") == HALVES
+
+
+def test_an_option_that_ends_the_battle_under_way(rules):
+    chosen = BATTLE.replace('roll(6, "Battle") + bonus > 6', 'seat(1) agrees "Win?"')
+    game = game_of(rules, chosen, "battle()\nwon = no")
+    assert after_first(game, of="victory") == {"yes": 1}
+
+
+def test_the_next_players_battle_is_not_this_options(rules):
+    game = game_of(rules, BATTLE, 'for each p in players:\n  if p agrees "Attack?": battle()')
+    with pytest.raises(NoContestError):
+        of_game(game, 0, Query("random"), game.decision.options[1])
+
+
+def test_through_goes_past_an_earlier_contest(rules):
+    scouting = dedent(BATTLE) + 'event scouting:\n  bonus = 6 * roll(2, "Scouts") - 6'
+    game = game_of(rules, scouting, f"{ATTACK}scouting()\nbattle()")
+    assert after_first(game, of="victory", through="battle") == HALVES
+
+
+def test_a_lot_is_branched_over_and_is_no_battle(rules):
+    cards = """
+        kind Card:
+            worth: Whole
+        Card low:
+            worth = 0
+        Card high:
+            worth = 6
+        rule face_down "Nobody sees a card":
+            forbid may_see(_, thing) when thing is Card
+        procedure pick:
+            seat(1) chooses card from all Card "Which?"
+            bonus = card.worth
+    """
+    game = game_of(rules, BATTLE + indent(dedent(cards), " " * 4), "pick()\nbattle()")
+    assert after_first(game, of="victory") == HALVES
+
+
+# Secrets
+
+AMBUSH = """
+    var card = 0 secret
+    var result = "undecided"
+    value ending = result
+    event battle:
+        seat(1) chooses way from [1, 2] "Fight how?"
+        result = if card is 2 then "ambushed" else "won"
+"""
+
+
+@pytest.fixture(params=["listed", "guessed"])
+def either_way(request, monkeypatch):
+    if request.param == "guessed":
+        monkeypatch.setattr(worlds, "possible_worlds", lambda moment, seat: None)
+
+
+def test_exact_is_over_every_value_of_a_secret(rules):
+    board = "use hexes\nboard b of Hex:\n    50 by 50 hexes\n"
+    game = game_of(rules, board + dedent(AMBUSH), 'card = roll(6, "")\nbattle()')
+    found = of_game(game, 0, Query(of="ending"))
+    assert found.outcomes == {"won": Fraction(5, 6), "ambushed": Fraction(1, 6)}
+    assert found.method.startswith("Exact, over the 6 ways")
+    assert "secret choice is taken to be any option" in found.method
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        'card = roll(3, "")\nbattle()',
+        'card = roll(3, "")\nseat(1) chooses n from [1, 2] "Go?"\nif card > 1: battle()',
+        'seat(2) secretly chooses n from [1, 2, 3] "Plan?"\ncard = n\nbattle()',
+    ],
+)
+def test_games_that_differ_only_in_a_secret_have_equal_odds(rules, either_way, play):
+    answers, cards = [], set()
+    for seed in range(12):
+        game = game_of(rules, AMBUSH, play, seed)
+        if game.decision.secret:
+            game.choose(1 + seed % 3)
+        answers.append(of_game(game, 0, Query(samples=20), game.decision.options[0]))
+        cards.add(game.why("card", None).text)
+    assert len(cards) == 3
+    assert all(each == answers[0] for each in answers)
+
+
+def test_a_battle_may_be_under_way_in_only_some_worlds(rules):
+    play = 'card = roll(3, "")\nif card > 1: battle()\n'
+    play += 'else: seat(1) chooses way from [1, 2] "Fight how?"'
+    for seed in range(12):
+        found = of_game(game_of(rules, AMBUSH, play, seed), 0, Query(of="ending"))
+        assert found.outcomes == dict.fromkeys(["No battle", "ambushed", "won"], Fraction(1, 3))
+
+
+def test_goals_are_not_shown_a_secret(rules):
+    guessing = AMBUSH.replace('"ambushed" else "won"', '"won" else "lost"').replace(
+        "is 2", "is way"
+    )
+    goal = 'goal peek "Cheat":\n    prefer way in battle by 1 when way is card'
+    game = game_of(rules, dedent(guessing) + goal, 'card = roll(2, "")\nbattle()')
+    assert of_game(game, 0, Query("goals", of="ending")).outcomes == {"won": 1 / 2, "lost": 1 / 2}
+
+
+# What a claim can read
+
+
+def example_odds(rules, text, **asked):
+    loaded = rules(text)
+    return of_example(loaded, loaded.program.examples[0], Query(**asked))
+
+
+SHOTS = """
+    kind Unit
+    var shots = 0
+    value newest = last(all Unit)
+    procedure shoot:
+        log "Ready"
+        if chance(1/2, "Aim"): log "A hit"
+        if chance(1/3, "Flash"): log "Seen" to [seat(2)]
+        let wind = roll(6, "Wind")
+    procedure volley:
+        for each n in 1 to 40:
+            if chance(1/2, "Aim {n}"): log "Hit by {n}."
+        shots = roll(2, "Shots")
+    procedure raise:
+        if chance(1/4, "False start"): unmake(new Unit)
+        let wind = roll(2, "Wind")
+        let unit = new Unit
+    procedure raise_in_the_end:
+        while chance(1/2, "False start"): unmake(new Unit)
+        let unit = new Unit
+"""
+
+
+@pytest.mark.parametrize(
+    ("played", "claim", "odds"),
+    [
+        ("shoot", 'logged(seat(1), "A hit")', "1/2"),
+        ("shoot", 'logged(seat(1), "Ready")', "1"),
+        ("shoot", 'logged(seat(1), "Seen")', "0"),
+        ("shoot", 'logged(seat(2), "A hit") and logged(seat(2), "Seen")', "1/6"),
+        ("shoot", 'logged(seat(1), "Wind: rolled 6")', "1/6"),
+        ("volley", "shots is 1", "1/2"),
+        ("volley", 'logged(seat(1), "Hit by {shots}.")', "1/2"),
+        ("raise", '"{newest}" is "unit 2"', "1/4"),
+        ("raise_in_the_end", "count(all Unit) is 1", "1"),
+    ],
+)
+def test_a_claim_sees_all_that_it_could_in_play(chit, write, played, claim, odds):
+    example = f'example "it":\n    play {played}()\n    expect {claim} with odds {odds}\n'
+    result = chit("test", write(dedent(SHOTS) + example + IDLE_SCENARIO))
+    assert result.exit_code == 0, result.output
+    assert "1 passed" in result.output
+
+
+def test_made_things_are_told_by_their_own_numbers(rules):
+    found = example_odds(rules, dedent(SHOTS) + 'example "it":\n    play raise()', of="newest")
+    assert found.outcomes == {"unit 1": Fraction(3, 4), "unit 2": Fraction(1, 4)}
+
+
+# Large cases
+
+LARGE = """
+    var a = 0
+    var b = 0
+    value is_west = a is 0
+    value hits = a
+    procedure walk(size: Whole):
+        a = round_down(size / 2)
+        b = a
+        while a > 0 and a < size and b > 0 and b < size:
+            let way = roll(4, "Way")
+            if way < 3: a += 2 * way - 3
+            else: b += 2 * way - 7
+    procedure pool(dice: Whole):
+        for each n in 1 to dice:
+            if roll(6, "Shot") > 4: a += 1
+    procedure gauntlet(length: Whole):
+        while b < length and chance(999999/1000000, "Unhurt"): b += 1
+        a = length - b
+    procedure dither:
+        while b < 1000000:
+            seat(1) chooses n from [1, 2] "Again?"
+            b += 1
+    procedure spin:
+        while roll(6, "Spin") > 0: b += 1
+    procedure stall:
+        if roll(1000, "Spin") > 1:
+            while b >= 0: b += 1
+"""
+
+
+def large(call, claim=""):
+    return f'{dedent(LARGE)}example "it":\n    play {call}\n    {claim}\n'
+
+
+@pytest.fixture
+def few_steps(monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", 50_000)
+    monkeypatch.setattr(limits, "ODDS_STEPS", 200_000)
+
+
+def test_a_walk_with_many_loops_is_solved(rules):
+    found = example_odds(rules, large("walk(20)"), of="is_west")
+    assert found.outcomes == {"no": Fraction(3, 4), "yes": Fraction(1, 4)}
+
+
+def test_a_pool_of_dice_is_solved(rules):
+    found = example_odds(rules, large("pool(60)"), of="hits")
+    assert found.outcomes["20"] == Fraction(comb(60, 20) * 2**40, 3**60)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("call", "odds"), [("walk(40)", 75), ("pool(10001)", 100)])
+def test_what_is_too_large_is_sampled(rules, call, odds):
+    found = example_odds(rules, large(call), of="is_west")
+    assert list(found.outcomes)[:1] == ["no"]
+    assert found.intervals["no"][0] < odds <= found.intervals["no"][1]
+
+
+def test_the_arithmetic_counts_as_work(rules):
+    """There are under 400 positions, which take about a fifth of these steps to find."""
+    assert example_odds(rules, large("walk(20)"), steps=5_000_000).samples
+
+
+def test_a_fraction_too_long_to_print_is_rounded(chit, write):
+    game = write(large("gauntlet(800)") + IDLE_SCENARIO)
+    asked = "odds", game, "--example", "it", "--of", "is_west"
+    assert "yes: about 0.999200319515" in chit(*asked).stdout
+    assert json.loads(chit(*asked, "--json").stdout)["exact"]
+
+
+def test_a_playout_that_is_cut_off_could_have_ended_any_way(rules, few_steps):
+    found = example_odds(rules, large("dither()"), steps=100_000)
+    assert found.outcomes == {"Cut off before its end": 1}
+    assert found.anything_else == 100
+
+
+@pytest.mark.parametrize("call", ["spin()", "stall()"])
+def test_a_runaway_is_refused(rules, few_steps, call):
+    with pytest.raises(FaultError, match="run on without end"):
+        example_odds(rules, large(call), steps=100_000)
+
+
+def test_dice_do_not_renew_the_steps_of_a_playout(rules, few_steps):
+    game = game_of(rules, LARGE, f"{ATTACK}spin()")
+    state, random = game.state.copy(), Random(0)
+    with pytest.raises(RunawayError):
+        for _ in range(1_000):
+            played_one(state, by_goals, random)
+
+
+def test_an_expectation_is_never_sampled(chit, write, few_steps):
+    game = write(large("walk(20)", "expect is_west with odds 1/4") + IDLE_SCENARIO)
+    assert "too large to work out" in chit("test", game).output
+
+
+def test_a_sample_says_what_else_could_happen(rules):
+    wide = 'var n = 0\nprocedure spin:\n    n = roll(9999, "A") * roll(9999, "B")\n'
+    example = 'example "it":\n    play spin()\n'
+    assert example_odds(rules, wide + example, samples=50, most_positions=1).anything_else > 95
+    narrow = example_odds(rules, large("pool(2)"), samples=100, most_positions=1)
+    assert narrow.anything_else == 3.7  # 1 - 0.025 ** (1 / 100), rounded up

@@ -10,15 +10,25 @@ function refusal({ text, parts }) {
   return html("div", { class: "refusal" }, html("b", {}, text), reasons(parts.map(bare)));
 }
 
-function oddsTable({ subject, outcomes, exact, samples, deals }) {
-  const row = ({ outcome, percent }) =>
-    html("tr", {}, html("td", {}, `${Math.round(percent)}%`), html("td", {}, html("meter", { value: percent, max: 100 })), html("th", {}, outcome));
-  const method = exact ? "Exact" : `From ${samples} trials`;
-  const rest = outcomes.slice(MOST_OUTCOMES).reduce((sum, { percent }) => sum + percent, 0);
+// Only what is certain is shown as 0% or 100%.
+function rounded(percent, isCertain) {
+  const whole = Math.round(percent);
+  return isCertain ? `${whole}%` : whole < 1 ? "<1%" : whole > 99 ? ">99%" : `${whole}%`;
+}
+
+function oddsTable({ subject, outcomes, exact, basis, anything_else: anythingElse }) {
+  const row = ({ outcome, odds, percent, interval }) =>
+    html("tr", {},
+      html("td", {}, `${exact ? "" : "about\u00a0"}${rounded(percent, odds === "1")}`),
+      html("td", {}, html("meter", { value: percent, max: 100 })),
+      html("th", {}, outcome, interval && html("small", {}, ` (${Math.floor(interval[0])}% to ${Math.ceil(interval[1])}%)`)));
+  const rest = outcomes.slice(MOST_OUTCOMES);
+  const others = { outcome: "Other results", percent: rest.reduce((sum, { percent }) => sum + percent, 0) };
+  const unseen = exact ? "" : ` Anything else: at most ${Math.ceil(anythingElse)}%.`;
   return html("div", { class: "odds" },
     html("b", {}, subject || "The odds"),
-    html("table", {}, outcomes.slice(0, MOST_OUTCOMES).map(row), rest > 0 && row({ outcome: "Other results", percent: rest })),
-    html("small", {}, `${method}, if everyone takes the usual choices${deals ? "; what is hidden is guessed" : ""}.`),
+    html("table", {}, outcomes.slice(0, MOST_OUTCOMES).map(row), rest.length > 0 && row(others)),
+    html("small", {}, `If everyone takes the usual choices. ${basis}${unseen}`),
   );
 }
 

@@ -1,0 +1,106 @@
+"""Estimates odds that cannot be worked out. Only whole batches are independent of each other."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+from random import Random
+
+from chitlang.dsl import limits
+from chitlang.interpreter.analysis.trials import Trials
+from chitlang.interpreter.play.chains import Shares
+from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
+from chitlang.interpreter.runtime.state import State
+
+CUT_OFF = "Cut off before its end"
+
+_PILOTS = 2
+_FEWEST_SOLVED = 50
+_ENOUGH_IF_ALIKE = 3
+
+Batch = dict[Hashable, float]
+"""Each outcome's share."""
+
+
+class Sampler:
+    def __init__(self, trials: Trials, random: Random, world_cost: int) -> None:
+        self._trials, self._random, self._world_cost = trials, random, world_cost
+        self._effort = Effort(trials.query.steps)
+        self.batches: list[Batch] = []
+        self.samples = self.solved = 0
+        self._first: Shares | None = None
+        self.are_alike = True
+        """Whether every world has been solved, and has given the same odds."""
+
+    def take_singly(self, worlds: Iterator[State]) -> None:
+        """From worlds that are independent, and each too large to solve."""
+        while self.samples < self._trials.query.samples and self._effort.left > 0:
+            self._take(worlds, 1, 0)
+
+    def take_batches(self, batches: Iterator[Iterator[State]], number: int) -> None:
+        """A batch's size is fixed before it is seen, or cheap outcomes would count for more."""
+        most = max(1, self._trials.query.samples // number)
+        for done, worlds in enumerate(islice(batches, number)):
+            if not done:
+                solving, cost = self._piloted(worlds, number)
+            size = min(most, max(1, self._effort.left // (number - done) // cost))
+            size, spent = (
+                min(size, _ENOUGH_IF_ALIKE) if self.are_alike else size,
+                self._effort.spent,
+            )
+            self._take(worlds, size, solving)
+            cost = (cost + (self._effort.spent - spent) // size) // 2
+            if self._effort.left < -self._effort.most:
+                break
+
+    def _piloted(self, worlds: Iterator[State], batches: int) -> tuple[int, int]:
+        """The steps to allow for solving a world, if any; and the likely cost of a sample.
+
+        A solved world has no noise from dice. That is worth its cost if many can be solved, or
+        if the hidden things seem to make no difference.
+        """
+        allowed = max(self._effort.most // batches, self._effort.most // _FEWEST_SOLVED)
+        with suppress(TooMuchWorkError):
+            for world in islice(worlds, _PILOTS):
+                self._solved(world, allowed)
+            cost = self._effort.spent // _PILOTS
+            if self.are_alike or cost * _FEWEST_SOLVED < self._effort.most:
+                return allowed, cost
+        spent = self._effort.spent
+        self._played(next(worlds))
+        return 0, self._effort.spent - spent
+
+    def _take(self, worlds: Iterator[State], size: int, solving: int) -> None:
+        batch: Batch = defaultdict(float)
+        for world in islice(worlds, size):
+            for outcome, odds in self._sample(world, solving).items():
+                batch[outcome] += float(odds) / size
+        self.samples += size
+        self.batches.append(batch)
+
+    def _sample(self, world: State, solving: int) -> Shares:
+        if solving:
+            with suppress(TooMuchWorkError):
+                found = self._solved(world, solving)
+                self.solved += 1
+                return found
+        return {self._played(world): Fraction(1)}
+
+    def _solved(self, world: State, allowed: int) -> Shares:
+        found = self._trials.solved(world, self._part(allowed))
+        self._first = self._first or found
+        self.are_alike &= found == self._first
+        return found
+
+    def _played(self, world: State) -> Hashable:
+        self.are_alike = False
+        longest = 3 * limits.STEPS  # Enough for a runaway to meet its own limit first.
+        try:
+            return self._trials.played(world, self._part(longest), self._random)
+        except TooMuchWorkError:
+            return CUT_OFF
+
+    def _part(self, most: int) -> Effort:
+        self._effort.spend(self._world_cost)
+        return Effort(most, self._effort)

@@ -1,0 +1,101 @@
+"""Intervals cover odds that are known, as often as they claim to."""
+
+from fractions import Fraction
+from math import comb
+from random import Random
+
+import pytest
+
+from chitlang.interpreter.analysis.estimates import Tally
+from chitlang.interpreter.analysis.intervals import at_least, at_most
+from chitlang.interpreter.analysis.odds import Query, of_game
+from chitlang.interpreter.secrecy import worlds
+
+# With an edge of 1, which is one secret in four, half the dice win.
+ASSAULT = """
+    var edge = 0 secret
+    var is_won = no
+    value victory = is_won
+    event assault:
+        is_won = roll(6, "Assault") > 3 and edge is 1
+    scenario basic:
+        players 2
+        play:
+            edge = roll(4, "")
+            if seat(1) agrees "Attack?": assault()
+"""
+
+
+def test_hits_and_misses_get_clopper_and_pearsons_interval():
+    """At each end, what was seen or anything further out has odds of 2.5%."""
+    low, high = at_least([1] * 3, 10), at_most([1] * 3, 10)
+
+    def up_to(hits, odds):
+        return sum(comb(10, n) * odds**n * (1 - odds) ** (10 - n) for n in range(hits + 1))
+
+    assert (1 - up_to(2, low), up_to(3, high)) == pytest.approx((0.025, 0.025), abs=1e-4)
+
+
+def test_four_guesses_that_agree_count_as_four():
+    assert at_least([1] * 4, 4) == pytest.approx(0.025 ** (1 / 4), abs=1e-4)
+    assert at_least([0.5] * 4, 4) == pytest.approx(0.025 ** (1 / 4) / 2, abs=1e-4)
+
+
+@pytest.mark.parametrize("batches", [4, 11, 50])
+@pytest.mark.parametrize(
+    "shares",
+    [
+        [1, 1, 1, 1, 1, 0],
+        [0.5, 0, 0, 0],
+        [0.9] * 19 + [0],
+        [0.1, 0.2, 0.3, 0.4, 1],
+        [0.02] * 30 + [0.3] * 5 + [1],
+    ],
+)
+def test_batches_of_any_shape_are_covered(shares, batches):
+    random, truth, runs = Random(1), sum(shares) / len(shares), 200
+    drawn = (random.choices(shares, k=batches) for _ in range(runs))
+    covered = sum(at_least(each, batches) <= truth <= at_most(each, batches) for each in drawn)
+    assert covered >= 0.95 * runs
+
+
+@pytest.mark.parametrize("sides", [3, 10, 30, 100, 300])
+def test_all_that_was_never_seen_is_covered(sides):
+    random, runs, covered = Random(1), 100, 0
+    for _ in range(runs):
+        faces = [random.randrange(sides) for _ in range(40)]
+        bound = Tally([{face: 1} for face in faces]).anything_else()
+        covered += 100 * (1 - len(set(faces)) / sides) <= bound
+    assert covered >= 0.95 * runs
+
+
+@pytest.mark.parametrize(
+    ("is_listed", "asked"),
+    [
+        (True, {"samples": 30, "steps": 10**6, "most_positions": 1}),
+        (False, {"samples": 4}),
+        (False, {"samples": 40, "steps": 60_000}),
+        (False, {"samples": 40, "steps": 3_000}),
+    ],
+)
+def test_the_odds_of_a_game_are_covered(rules, monkeypatch, is_listed, asked):
+    if not is_listed:
+        monkeypatch.setattr(worlds, "possible_worlds", lambda moment, seat: None)
+    second_die = ASSAULT.replace("and edge is 1", 'and edge is 1 and roll(2, "More") > 0')
+    game, runs, covered = rules(second_die).start(seed=1), 60, 0
+    for seed in range(runs):
+        found = of_game(game, 0, Query(of="victory", seed=seed, **asked), game.decision.options[0])
+        low, high = found.intervals.get("yes", (0, found.anything_else))
+        assert found.samples
+        covered += low <= 12.5 <= high
+    assert covered >= 0.95 * runs
+
+
+def test_many_guesses_give_a_narrow_interval(rules, monkeypatch):
+    game = rules(ASSAULT).start(seed=1)
+    asked = game, 0, Query(of="victory"), game.decision.options[0]
+    assert of_game(*asked).outcomes["yes"] == Fraction(1, 8)
+    monkeypatch.setattr(worlds, "possible_worlds", lambda moment, seat: None)
+    low, high = (found := of_game(*asked)).intervals["yes"]
+    assert low < 12.5 < high < low + 10
+    assert "in 200 guesses at what is hidden." in found.method
