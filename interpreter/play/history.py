@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
+from copy import copy
 from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -98,6 +99,12 @@ class Moment:
         # Remembered answers that are let go young cost the garbage collector far less.
         if previous and (stale := previous.previous) and stale.number and stale._state:
             stale._state.forget()
+
+    def with_state(self, state: State) -> Moment:
+        """The same moment, with a copy of its state that runs in another mode."""
+        twin = copy(self)
+        twin._state = state
+        return twin
 
     def recent(self, most: int) -> list[Moment]:
         """Oldest first, ending with this one."""

@@ -94,7 +94,8 @@ def _news(state: State, since: State, seat: int) -> list[tuple[str, str]]:
     return [(text, entry.site.citation) for text, entry in entries][::-1]
 
 
-def _differing(one: State, other: State) -> set[Thing | None]:
+def differing_things(one: State, other: State) -> set[Thing | None]:
+    """Those with a field that differs. None stands for the game itself."""
     pairs = (
         pair for pair in zip(one.columns, other.columns, strict=True) if pair[0] is not pair[1]
     )
@@ -218,7 +219,7 @@ class Evidence:
     def _views_agree(self, state: State, number: int) -> bool:
         """A whole view is costly, so the things that differ are looked at first."""
         truth, seat = self.truth(number), self.seat
-        differing = _differing(state, truth)
+        differing = differing_things(state, truth)
         if not differing and state.made == truth.made and state.gone == truth.gone:
             return asked_of(state, seat) == asked_of(truth, seat) and state.winners == truth.winners
         sights = Sight(state, seat), Sight(truth, seat)

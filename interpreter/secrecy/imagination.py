@@ -14,7 +14,7 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.secrecy.evidence import Evidence, TooCostlyError, knowledge
 from chitlang.interpreter.secrecy.redeciding import Guess, redecided
-from chitlang.interpreter.secrecy.reshuffling import Deal, Lookalikes, swapped
+from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
 
 _HISTORIES_TRIED, _DEALS_TRIED, _PAIRS_TRIED = 40, 12, 40
@@ -56,19 +56,18 @@ def with_log_of(state: State, seat: int) -> State:
     return state
 
 
-def if_alike(state: State, deal: Deal, seat: int, known: object) -> State | None:
-    """The position after a deal, unless the seat could tell, as it may by a `revealed` fact."""
+def is_alike(state: State, seat: int, known: object) -> bool:
+    """A seat may be able to tell one deal from another, as by a `revealed` fact."""
     with suppress(FaultError):
-        if knowledge(other := swapped(state, deal), seat) == known:
-            return other
-    return None
+        return knowledge(state, seat) == known
+    return False
 
 
 def _reshuffled(
     state: State, seat: int, lookalikes: Lookalikes, known: object, random: Random
 ) -> State:
     for _ in range(_DEALS_TRIED):
-        if other := if_alike(state, lookalikes.dealt(random), seat, known):
+        if is_alike(other := swapped(state, lookalikes.dealt(random)), seat, known):
             return other
     # So much is known that a whole deal never fits. Two things at a time still may.
     pairs = [pair for group in lookalikes.groups for pair in combinations(group[:_PAIRS_TRIED], 2)]
@@ -77,7 +76,7 @@ def _reshuffled(
     for one, another in random.choices(pairs, k=_PAIRS_TRIED):
         tried = deal | {one: deal[another], another: deal[one]}
         is_due = random.random() < 0.5 and all(map(lookalikes.fits, tried, tried.values()))
-        if is_due and (found := if_alike(state, tried, seat, known)):
+        if is_due and is_alike(found := swapped(state, tried), seat, known):
             deal, other = tried, found
     return other
 

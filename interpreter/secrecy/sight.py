@@ -53,6 +53,13 @@ class Sight:
         with self._running():
             return self._viewpoint.hides(value)
 
+    def confuses(self, one: Value, other: Value) -> bool:
+        """Whether two values hold hidden things, and look alike."""
+        with self._running():
+            look = self._viewpoint.look
+            is_alike = self._viewpoint.hides(one) and look(one) == look(other)
+        return is_alike and self.say(one) == self.say(other)
+
     def sees_field(self, field: Field, thing: Thing | None) -> bool:
         with self._running():
             return self._viewpoint.sees_field(field, thing)

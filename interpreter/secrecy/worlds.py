@@ -18,11 +18,11 @@ from chitlang.interpreter.secrecy.evidence import (
 )
 from chitlang.interpreter.secrecy.imagination import (
     drawn_by_chance,
-    if_alike,
     imaginings,
+    is_alike,
     with_log_of,
 )
-from chitlang.interpreter.secrecy.reshuffling import Lookalikes
+from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
 
 Worlds = list[tuple[State, Fraction]]
@@ -115,13 +115,18 @@ def _deals(evidence: Evidence, state: State) -> Lookalikes:
 def _with_every_deal(evidence: Evidence, worlds: Worlds) -> Worlds:
     """Things that no draw has placed could be any way round, unless a `reveal` has told which."""
     seat, origin = evidence.seat, evidence.present.origin.state
-    known, dealt = knowledge(evidence.present.state, seat), []
+    known, before = knowledge(evidence.present.state, seat), _merged(worlds, origin)
+    fitting: dict[str, State | None] = {key: state for key, (state, _) in before.items()}
+    dealt: Worlds = []
     for state, odds in worlds:
-        deals = list(_deals(evidence, state).every_deal())
-        evidence.effort -= len(deals)
-        others = [each for deal in deals if (each := if_alike(state, deal, seat, known))]
+        others: list[State] = []
+        for deal in _deals(evidence, state).every_deal():
+            evidence.effort -= 1
+            if (key := difference(other := swapped(state, deal), origin)) not in fitting:
+                fitting[key] = other if is_alike(other, seat, known) else None
+            others += filter(None, [fitting[key]])
         dealt += [(other, odds / len(others)) for other in others]
-    before, after = (_merged(each, origin) for each in (worlds, dealt))
+    after = _merged(dealt, origin)
     is_changed = any(key not in before or before[key][1] != after[key][1] for key in after)
     lines = Sight(evidence.present.state, seat).lines()
     if is_changed and any(line.entry.site.reveals for line in lines):

@@ -186,16 +186,20 @@ class Campaign:
     def _checks_due(self, run: Run) -> list[Check]:
         """A costly check is made at first at every chance, and then more and more seldom."""
         assert run.moment
-        state, program = run.moment.state, self._rules.program
+        state = run.moment.state
         pending, place = state.pending, run.answers[-1].place if run.answers else ""
-        is_secret = state.engine.has_secrets or getattr(pending, "is_secret", False)
+        game = run.game(run.moment)
+        moves = (move for move in run.moment.moves if leaks.may_be_secret(game, move))
+        secrets = frozenset(move.trace and move.trace.place for move in moves if game.keeps_secrets)
+        has_hidden = state.engine.has_secrets and pending
         candidates: list[tuple[Check, Any, int, int]] = [
             (checks.invariants_hold, True, 1, 1),
             (checks.order_makes_no_difference, tuple(run.probe.unordered), 20, 10),
             (checks.words_can_be_shown, place, 3, 100),
             (checks.undo_and_clones_work, place, 1, 300),
-            (leaks.secrets_are_kept, is_secret and (place_of(state), self._newest(run)), 3, 60),
-            (leaks.secret_dice_are_kept, program.has_private_parts and place, 20, 10),
+            (leaks.deals_keep_secrets, has_hidden and (place_of(state), self._newest(run)), 3, 60),
+            (leaks.moves_keep_secrets, secrets, 8, 20),
+            (leaks.answers_keep_secrets, secrets or bool(has_hidden), 2, 200),
             (checks.save_resumes, not pending, 3, 10),
         ]
         due = []

@@ -5,16 +5,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
-from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError
 from chitlang.interpreter.play.history import Moment, advance, again, seeded
 from chitlang.interpreter.rules import resume
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe, Pair
-from chitlang.interpreter.testing.fuzzing.runs import Run, broken_invariant
+from chitlang.interpreter.testing.fuzzing.runs import OURS, Run, broken_invariant
 
-_OURS = "This is a fault in chitlang, not in the rules. Please report it, with the save."
 _LONGEST_REACTION = 200
 
 
@@ -24,7 +22,7 @@ def invariants_hold(run: Run, moment: Moment) -> Diagnostic | None:
 
 def words_can_be_shown(run: Run, moment: Moment) -> Diagnostic | None:
     """Labels, titles and captions are rules too, and are worked out only when somebody looks."""
-    game = _game(run, moment)
+    game = run.game(moment)
     player = game.decision.player if game.decision else None
     try:
         game.view(player)
@@ -36,16 +34,16 @@ def words_can_be_shown(run: Run, moment: Moment) -> Diagnostic | None:
 
 def save_resumes(run: Run, moment: Moment) -> Diagnostic | None:
     with TemporaryDirectory() as folder:
-        _game(run, moment).save(path := Path(folder, "game.json"))
+        run.game(moment).save(path := Path(folder, "game.json"))
         try:
             is_same = resume(path).digest() == digest(moment.state)
         except ChitError as error:
-            return Diagnostic("A save does not open", hint=f"{error} {_OURS}")
-    return None if is_same else Diagnostic("A save resumes to another position", hint=_OURS)
+            return Diagnostic("A save does not open", hint=f"{error} {OURS}")
+    return None if is_same else Diagnostic("A save resumes to another position", hint=OURS)
 
 
 def undo_and_clones_work(run: Run, moment: Moment) -> Diagnostic | None:
-    game = _game(run, moment)
+    game = run.game(moment)
     before, twin = game.digest(), game.clone()
     if not twin.decision:
         return None
@@ -53,18 +51,14 @@ def undo_and_clones_work(run: Run, moment: Moment) -> Diagnostic | None:
         twin.choose(option := run.random().choice(twin.decision.options))
         after = twin.digest()
         if game.digest() != before:
-            return Diagnostic("Playing a clone changes the game that it came from", hint=_OURS)
+            return Diagnostic("Playing a clone changes the game that it came from", hint=OURS)
         twin.undo()
         restored = twin.digest()
         if restored == before:
             twin.choose(option)
         if (restored, twin.digest()) != (before, after):
-            return Diagnostic("Undoing a choice does not restore the game", hint=_OURS)
+            return Diagnostic("Undoing a choice does not restore the game", hint=OURS)
     return None
-
-
-def _game(run: Run, moment: Moment) -> Game:
-    return Game(run.rules.engine, run.setup, moment)
 
 
 def order_makes_no_difference(run: Run, moment: Moment) -> Diagnostic | None:

@@ -10,6 +10,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Clause, Guard
 from chitlang.dsl.values import Items, Value, id_among
+from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import history
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, Option
@@ -24,6 +25,8 @@ from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
 from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe
+
+OURS = "This is a fault in chitlang, not in the rules. Please report it, with the save."
 
 
 class Answer(NamedTuple):
@@ -57,7 +60,7 @@ class Failure:
     def signature(self) -> tuple[Any, ...]:
         """Equal for two sightings of one fault."""
         spans = [label.span for label in self.diagnostic.labels[:1]]
-        is_loop = "without end" in self.diagnostic.title
+        is_loop = FaultError(self.diagnostic).is_runaway
         return ("loop",) if is_loop else (self.diagnostic.title, *map(str, spans))
 
 
@@ -110,6 +113,9 @@ class Run:
         self.moment: Moment | None = None
         self.choices = 0
         self._fired_last: frozenset[str] = frozenset()
+
+    def game(self, moment: Moment) -> Game:
+        return Game(self.rules.engine, self.setup, moment)
 
     def random(self) -> Random:
         """For a check: the same at the same point of the same game."""
