@@ -7,7 +7,10 @@ from typing import Any
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.program import Clause, Entry
 from chitlang.dsl.things import Field, Thing
+from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.explaining.answers import Explanation, reference
+from chitlang.interpreter.explaining.bluffs import bluffs
+from chitlang.interpreter.explaining.figures import HIDDEN
 from chitlang.interpreter.explaining.line_figures import figures_in
 from chitlang.interpreter.explaining.recorder import Happening, Recorder
 from chitlang.interpreter.explaining.watching import Voice
@@ -33,7 +36,9 @@ def why_logged(present: Moment, words: str, seat: int | None) -> Explanation:
 
 
 def why_line(present: Moment, text: str, entry: LogEntry, seat: int | None) -> Explanation:
-    number = _length(entry)
+    number, engine = _length(entry), engine_of(present.state)
+    if seat is not None and engine.keeps_secrets and entry.site in bluffs(engine.program):
+        return Explanation(text, None, (HIDDEN,))
     moment = _first_with(present, lambda state: _length(state.log) >= number)
     recorder = Recorder(_leading_to(moment), seat)
     line = next((each for each in recorder.lines if _length(each.state.log) == number), None)
@@ -97,7 +102,8 @@ def _chain(recorder: Recorder, happening: Happening) -> Iterator[Explanation]:
     program, voice = recorder.program, Voice(happening.state, recorder.seat)
     causes = happening.state.causes
     public = list(takewhile(lambda cause: _is_public(recorder, cause), causes))
-    author = program.entry_at(happening.span) if len(public) == len(causes) else None
+    is_open = len(public) == len(causes) and (recorder.seat is None or not happening.follows_secret)
+    author = program.entry_at(happening.span) if is_open else None
     # A sequence goes unsaid, since its step says as much.
     named = [c for c in public if not any(each.name.startswith(f"{c.name}.") for each in causes)]
     steps: list[str] = []

@@ -37,6 +37,7 @@ class Happening(NamedTuple):
     state: State
     span: Span
     asked: list[Asked]
+    follows_secret: bool
 
 
 class Recorder(Watcher):
@@ -104,11 +105,11 @@ class Recorder(Watcher):
         # Figures are often worked out before a die is logged, and told after it.
         if self.lines and author(self.lines[-1].span) is author(span):
             asked = [*self.lines[-1].asked[-_MOST_CARRIED:], *asked]
-        self.lines.append(Happening(state.copy(), span, asked))
-        self.asked = []
         self._secret_was_used &= not state.log.site.reveals
+        self.lines.append(Happening(state.copy(), span, asked, self._secret_was_used))
+        self.asked = []
 
     def wrote(self, state: State, span: Span) -> None:
         if (value := self._watched(state)) != self._value:
             self._value = value
-            self.changes.append(Happening(state.copy(), span, []))
+            self.changes.append(Happening(state.copy(), span, [], self._secret_was_used))

@@ -103,6 +103,13 @@ TURNS = [
     reveal "It was {amount}"
     if guess is amount: player.score -= 1
     """,
+    """
+    player secretly chooses "Feint?":
+        option feint "Feint": log "{player} makes ready"
+        option strike "Strike":
+            player.bid = 2
+            log "{player} makes ready"
+    """,
     'if player secretly agrees "Raise?": player.bid += 1',
     'reveal "The bids come to {total(other.bid for each other in players)}"',
     'reveal "The omen is {omen}" to [player]',

@@ -66,7 +66,8 @@ def answered(game: Game, seat: int, since: int, random: Random) -> Shown:
     # A guess that has to start from the truth may differ by chance, so it cannot be compared.
     if worlds := possible_worlds(game.moment, seat):
         shown[Part("what is thought possible")] = [(digest(s), odds) for s, odds in worlds], None
-        undone = _outcome(lambda: game.taken_back([seat], is_alone=False).log(seat))
+        undone = _outcome(game.taken_back, [seat], False)
+        undone = undone.log(seat) if isinstance(undone, Game) else undone
         shown[Part("whether a choice may be undone")] = undone, _scenario(game)
     if worlds:
         decision = game.decision

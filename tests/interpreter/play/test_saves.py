@@ -7,6 +7,7 @@ from long_runs import digests_elsewhere
 from playouts import at_random, play_on, toward_the_paps
 
 from chitlang.interpreter import SaveError, load, resume
+from chitlang.interpreter.runtime.registry import BUILTINS
 
 
 @pytest.fixture
@@ -91,3 +92,33 @@ def test_killing_play_keeps_every_answer_given(tmp_path):
         next(line for line in play.stdout if "O takes a1" in line)
         play.kill()
     assert [line.text for line in resume(path).log()] == ["X takes b2", "O takes a1"]
+
+
+def test_a_replay_that_drifts_says_where(rules, tmp_path, monkeypatch):
+    game = rules("""
+        var total_so_far = 0
+        scenario basic:
+            players 2
+            play:
+                for each turn in 1 to 200:
+                    seat(1) chooses pace from [1, 2] "How?"
+                    if turn > 100: total_so_far += remainder(turn, 7)
+    """).start()
+    play_on(game, 1).save(save := tmp_path / "game.json")
+    remainder = BUILTINS["remainder"].function
+    monkeypatch.setattr(remainder, "__code__", (lambda state, depth, number, divisor: 0).__code__)
+    with pytest.raises(SaveError, match=r"at moves\[127\]: .* though it was at moves\[63\]"):
+        resume(save)
+
+
+def test_options_that_are_lists_come_back_as_they_were(rules, tmp_path):
+    loaded = rules("""
+        option teams: list of list of Whole "Teams" = [[1], [2, 3]]
+        option mottoes: list of Text "Mottoes" = []
+    """)
+    game = loaded.start(options={"mottoes": ["a+b", "none"]})
+    game.save(tmp_path / "game.json")
+    assert resume(tmp_path / "game.json").view(0)["variables"] == {
+        "teams": [[1], [2, 3]],
+        "mottoes": ["a+b", "none"],
+    }
