@@ -45,6 +45,12 @@ def contest_in(state: State, through: str | None) -> Contest | None:
     return None
 
 
+def whole_play(state: State) -> Contest:
+    """An example may play only some steps of a battle, and then there is nothing to drop."""
+    _, subject = _with_outcome(state) or (None, None)
+    return Contest("the example's play", subject, state, state)
+
+
 def names_under_way(state: State) -> list[str]:
     occasions = state.engine.program.occasions
     routines = (frame.routine for frame in state.frames if frame.routine.isidentifier())

@@ -110,7 +110,7 @@ class Trials:
         if contest := contests.contest_in(state, self.query.through):
             return contest
         is_whole = self._seat is None and not self.query.through
-        return Contest("the example's play", None, state, state) if is_whole else NO_CONTEST
+        return contests.whole_play(state) if is_whole else NO_CONTEST
 
     def _judge(self, contest: Contest, effort: Effort) -> Judge:
         subject, sight = contest.subject, sight_of(contest.start, self._seat)

@@ -117,6 +117,11 @@ def test_with_no_outcome_the_changes_are_told(chit):
     assert "Deer people infantry appears: 91/216" in said
 
 
+def test_part_of_a_battle_is_told_by_its_outcome(chit):
+    said = chit("odds", "nomad-gods", "--example", "DSM can hurt only the spirits").stdout
+    assert "Player 1 loses 1 unit; the defence no unit: 5/12" in said
+
+
 def test_from_a_save_and_at_the_prompt(chit, rules, tmp_path):
     rules(DUEL).start(seed=1).save(save := tmp_path / "duel.json")
     assert "Player 1: 21/31" in chit("odds", save, "--after", "yes", "--policy", "goals").stdout
