@@ -90,7 +90,7 @@ class Stepper:
                 raise TooMuchWorkError from None
             raise
         finally:
-            self.effort.spend(_ANSWER_COST + steps - state.steps)
+            self.effort.spend(_ANSWER_COST + max(0, steps - state.steps))
 
     def branches(self, state: State) -> Iterator[tuple[State, int]]:
         """Each goes on through any forced choices."""
