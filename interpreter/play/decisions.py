@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from fractions import Fraction
-from functools import partial
 
 from attrs import field, frozen
 
@@ -11,6 +10,7 @@ from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Number, Value, key, keys, numbered, plain_id
 from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.runtime.lots import options_as_seen
 from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import phrase
@@ -47,10 +47,11 @@ class _Wording:
         self._ids: dict[str, tuple[Group, Value]] | None = None
         self._by_option: dict[tuple[int, int], str] | None = None
         if state.engine.has_secrets:
-            with self.running():
+            with self.running() as state:
                 hides = self.viewpoint.hides
                 self.hidden = {each for g in self.groups for each in g.subjects if hides(each)}
-                self.groups = tuple(map(self._arranged, self.groups))
+                if self.hidden:
+                    self.groups = options_as_seen(state, self.viewpoint, self.asking).groups
 
     def running(self) -> Blaming:
         if not self._scratch:
@@ -63,17 +64,6 @@ class _Wording:
         """Only while running."""
         assert self._scratch
         return self._scratch[1]
-
-    def _arranged(self, group: Group) -> Group:
-        """A default that is hidden, or is so by coming first, would give away the old order."""
-        if not (self.hidden and any(each in self.hidden for each in group.subjects)):
-            return group
-        subjects = self.viewpoint.arranged(group.subjects, partial(self.label, group))
-        is_telling = any(
-            each in self.hidden or each is group.subjects[0] for each in group.defaults
-        )
-        defaults = (subjects[0],) if is_telling else group.defaults
-        return group._replace(subjects=tuple(subjects), defaults=defaults)
 
     @property
     def ids(self) -> dict[str, tuple[Group, Value]]:

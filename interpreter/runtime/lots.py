@@ -1,14 +1,30 @@
-"""A choice among options that the player cannot tell apart is settled by lot."""
+"""Blind choices: the order of options that hold hidden things, and lots among those alike."""
+
+from functools import partial
 
 from chitlang.dsl.program import Site
 from chitlang.dsl.values import Value
-from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
 
 
+def options_as_seen(state: State, viewpoint: Viewpoint, asking: Asking) -> Asking:
+    """A default that is hidden, or is so by coming first, would give away the rules' own order."""
+
+    def arranged(group: Group) -> Group:
+        if not viewpoint.hides(group.subjects):
+            return group
+        subjects = viewpoint.arranged(group.subjects, partial(group.label_for, state, viewpoint))
+        is_telling = any(viewpoint.hides(d) or d is group.subjects[0] for d in group.defaults)
+        defaults = (subjects[0],) if is_telling else group.defaults
+        return group._replace(subjects=tuple(subjects), defaults=defaults)
+
+    return asking._replace(groups=tuple(map(arranged, asking.groups)))
+
+
 def lot_for(state: State, asking: Asking, answer: Value) -> Rolling | None:
-    """Such options stand in the order of their names, which would give them away."""
+    """Options that look alike still stand in the order of their names."""
     viewpoint = Viewpoint(state, asking.player)
     if not viewpoint.hides(answer):
         return None

@@ -7,11 +7,15 @@ from random import Random
 
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.compiler.engine import engine_of
+from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.runtime.faults import FaultError
+from chitlang.interpreter.runtime.lots import options_as_seen
+from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.records import LogEntry
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
+from chitlang.interpreter.runtime.viewpoint import Viewpoint
 from chitlang.interpreter.secrecy.evidence import Evidence, TooCostlyError, knowledge
 from chitlang.interpreter.secrecy.redeciding import Guess, redecided
 from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
@@ -35,7 +39,7 @@ def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Iterato
     state = guess.state
     if moment.origin.is_under_way:
         state = _blanked(state, seat, moment.origin.state)
-    state = with_log_of(state, seat)
+    state = as_known_to(state, seat)
     lookalikes = Lookalikes(state, seat, drawn_by_chance(evidence) if guess.is_fair else ())
     known = lookalikes.groups and knowledge(state, seat)
     while True:
@@ -48,11 +52,16 @@ def drawn_by_chance(evidence: Evidence) -> set[Thing]:
     return {thing for trace in traces for thing in trace.drawn_from}
 
 
-def with_log_of(state: State, seat: int) -> State:
+def as_known_to(state: State, seat: int) -> State:
+    """With that seat's log alone, and any options in an order that tells it nothing."""
     lines, state = list(read_entries(state.log, seat)), state.copy()
     state.log = None
     for number, (text, entry) in enumerate(reversed(lines), start=1):
         state.log = LogEntry(entry.site, None, {seat: text}, state.log, number)
+    if isinstance(state.pending, Asking) and state.engine.has_secrets:
+        with Blaming(state.copy()) as scratch:
+            viewpoint = Viewpoint(scratch, scratch.members("Player")[seat])
+            state.pending = options_as_seen(scratch, viewpoint, state.pending)
     return state
 
 

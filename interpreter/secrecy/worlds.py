@@ -17,10 +17,10 @@ from chitlang.interpreter.secrecy.evidence import (
     knowledge,
 )
 from chitlang.interpreter.secrecy.imagination import (
+    as_known_to,
     drawn_by_chance,
     imaginings,
     is_alike,
-    with_log_of,
 )
 from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
@@ -51,7 +51,7 @@ def possible_worlds(present: Moment, seat: int) -> Worlds | None:
     except TooCostlyError:
         return None
     whole = sum(odds for _, odds in worlds)
-    return [(with_log_of(state, seat), odds / whole) for state, odds in worlds] or None
+    return [(as_known_to(state, seat), odds / whole) for state, odds in worlds] or None
 
 
 def _after_every_history(evidence: Evidence) -> Worlds:

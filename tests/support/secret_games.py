@@ -65,13 +65,13 @@ event assault(player, unit):
 OPENINGS = [
     "for each player in players: deal_to(player, deck)",
     "deal_to(seat(2), deck)\ndeal_to(seat(2), deck)",
-    """
+    'omen = roll(3, "")',
+]
+FIXED_HAND = """
     for each card in [jack, king]:
         card.pile = nothing
         card.holder = seat(2)
-    """,
-    'omen = roll(3, "")',
-]
+"""
 SET_UPS = [
     """
     for each place in [east, west, east]:
@@ -169,6 +169,7 @@ def _block(parts, depth):
 @st.composite
 def secret_games(draw):
     opening = [
+        *[FIXED_HAND] * draw(st.booleans()),
         *draw(st.lists(st.sampled_from(OPENINGS), max_size=2)),
         draw(st.sampled_from(SET_UPS)),
     ]

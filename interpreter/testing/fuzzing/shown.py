@@ -80,6 +80,8 @@ def answered(game: Game, seat: int, since: int, random: Random) -> Shown:
 
 
 def _can_be_guessed_fairly(game: Game, seat: int) -> bool:
+    if game.moment.origin.is_under_way and game.moment.previous:
+        return False
     with suppress(TooCostlyError):
         return redecided(Evidence(game.moment, seat), Random(0), _HISTORIES_TRIED).is_fair
     return False

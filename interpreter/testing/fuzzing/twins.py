@@ -66,6 +66,7 @@ class Twins:
     def after_answering(self, *ids: str) -> Diagnostic | None:
         before = self._games[0]
         self._secret = f"whether `{ids[0]}` or `{ids[1]}` came of this", paused_at(before.state)
+        is_lot = isinstance(before.state.pending, Rolling) and before.state.pending.is_lot
         self._advance(*ids)
         moves = [game.moment.moves[0] for game in self._games]
         answers = [move.trace and move.trace.answer for move in moves]
@@ -73,7 +74,7 @@ class Twins:
         if are_alike:
             one, other = map(things_in, answers)
             self._deal = dict(zip(one + other, other + one, strict=True))
-        if not (are_alike or self._is_secret(moves[0])):
+        if not (are_alike or (not is_lot and self._is_secret(moves[0]))):
             return None
         return self._follow()
 
