@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from typing import Any
 
 from attrs import define, field
@@ -24,7 +25,7 @@ class Thing:
     name: str
     title: str
     type: types.ThingType
-    printed: dict[str, Any] = field(factory=dict)
+    printed: dict[str, Any] | ChainMap[str, Any] = field(factory=dict)
     start: dict[Field, Any] = field(factory=dict)
     """Its changing fields at the start, where they differ from the field's default."""
     serial: int = 0

@@ -26,7 +26,7 @@ _WORDS = {
 def key(value: Value) -> object:
     """Equal just when two values are. Python alone would take yes for 1."""
     if type(value) is tuple:
-        return tuple(map(key, value))
+        return keys(value)
     return (bool, value) if type(value) is bool else value
 
 

@@ -17,6 +17,7 @@ from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.compiler.waiting import interactive
 from chitlang.interpreter.compiler.weaving import Weaver
 from chitlang.interpreter.runtime import lists, modifiers, occasions, pauses, search  # noqa: F401
+from chitlang.interpreter.runtime.bulk import measure_of
 from chitlang.interpreter.runtime.memo import Memo
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.registry import BUILTINS
@@ -152,8 +153,8 @@ class Engine:
         return all(plain.function(test)(state, 0, thing) for test in self.presence_tests(thing))
 
     @cached_property
-    def opening_absent(self) -> frozenset[Thing]:
-        state = State(self, "", self.opening_columns, frozenset())
+    def opening_absent(self) -> set[Thing]:
+        state = State(self, "", self.opening_columns, set())
         state.start_over()
         return state.absent
 
@@ -189,10 +190,11 @@ class Engine:
             return self._compile(self.program.routines[name])
         if name in self.program.occasions:
             return partial(occasions.happen, name)
-        if name == "@text" and self.mode is Mode.PLAIN and self._is_tuned:
+        remembers = self._is_tuned and self.mode is not Mode.EXPLAINING
+        if name == "@text" and remembers:
             return self.memo.remembering_text(BUILTINS[name].function, self.costs.reads("title"))
-        if name == "lines_through" and self.mode is not Mode.EXPLAINING and self._is_tuned:
-            return self.memo.remembering(BUILTINS[name].function, (), takes_lists=False)
+        if name == "lines_through" and remembers:
+            return self.memo.remembering(BUILTINS[name].function, ())
         if not (routine := self._pure(name)):
             return BUILTINS[name].function
         function, question = self._compile(routine), self.program.questions[name]
@@ -200,10 +202,9 @@ class Engine:
             return partial(BUILTINS["@asked"].function, question, function)
         if not self.costs.is_remembered(name):
             return function
-        takes_lists = any(
-            isinstance(types.present(each.type), types.ListOf) for each in question.parameters
-        )
-        return self.memo.remembering(function, self.costs.reads(name), takes_lists)
+        measures = enumerate(measure_of(each.type) for each in question.parameters)
+        bulky = tuple((place, measure) for place, measure in measures if measure)
+        return self.memo.remembering(function, self.costs.reads(name), bulky)
 
     def _pure_routine(self, name: str) -> Routine | None:
         if question := self.program.questions.get(name):

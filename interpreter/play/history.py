@@ -98,7 +98,7 @@ class Moment:
                     old._state = None
         # Remembered answers that are let go young cost the garbage collector far less.
         if previous and (stale := previous.previous) and stale.number and stale._state:
-            stale._state.forget()
+            stale._state.let_go()
 
     def with_state(self, state: State) -> Moment:
         """The same moment, with a copy of its state that runs in another mode."""

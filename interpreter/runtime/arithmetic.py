@@ -2,22 +2,38 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import compress
 from math import ceil, floor
 from typing import Any
 
 from chitlang.dsl import limits
-from chitlang.dsl.values import Items, Number, Value, key, keys
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Items, Number, Value, keys
+from chitlang.interpreter.runtime.bulk import bulk_of_all
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
 
 _SHORT = 16
+COST_OF_A_FRACTION = 8
+_FINER_THAN_ANY: int = 100 * limits.NUMBER**2
 
 
 def bounded(number: Number) -> Number:
     if -limits.NUMBER < number.numerator < limits.NUMBER and number.denominator < limits.NUMBER:
         return number.numerator if number.denominator == 1 else number
     raise TroubleError("Number too large", f"the limit is {limits.NUMBER_DIGITS} digits")
+
+
+def settled(state: State, number: Number) -> Number:
+    """The result of a sum or a product, unless it is plainly a small whole number."""
+    state.steps -= COST_OF_A_FRACTION
+    return bounded(number)
+
+
+def ordinal(number: Number) -> int:
+    """A whole number that sorts as this one does, since fractions are slow to compare."""
+    return number.numerator * _FINER_THAN_ANY // number.denominator
 
 
 def refuse_long(size: int) -> None:
@@ -31,7 +47,7 @@ def quotient(one: Number, other: Number) -> Number:
 
 @builtin("@over")
 def over(state: State, depth: int, one: Number, other: Number) -> Number:
-    state.steps -= 5
+    state.steps -= 5 if type(one) is type(other) is int else COST_OF_A_FRACTION
     return quotient(one, other)
 
 
@@ -56,10 +72,12 @@ def joined(state: State, depth: int, one: Items, other: Items) -> Items:
 
 @builtin("@without", tells_apart=(1,))
 def without(state: State, depth: int, items: Items, unwanted: Items) -> Items:
-    barred = set(keys(state.charge(unwanted)))
-    if state.charge(items) is keys(items):
-        return tuple([item for item in items if item not in barred])
-    return tuple([item for item in items if key(item) not in barred])
+    if not unwanted:
+        return items
+    if len(unwanted) == 1 and type(lone := unwanted[0]) is Thing:
+        return tuple([item for item in state.charge(items) if item is not lone])
+    barred = set(keys(state.compare(unwanted)))
+    return tuple(compress(items, [each not in barred for each in keys(state.compare(items))]))
 
 
 @builtin("@range")
@@ -76,44 +94,52 @@ def collected(state: State, depth: int, items: list[Value]) -> Items:
 
 @builtin("@nested")
 def nested(state: State, depth: int, items: Items) -> Items:
-    size, waiting = 0, [(items, 1)]
-    while waiting:
-        inner, level = waiting.pop()
-        refuse_long(size := size + len(state.charge(inner)))
+    size, level, lists = 0, 1, [items]
+    while lists:
         if level > limits.LIST_DEPTH:
             raise TroubleError("Nested too deeply", f"lists may nest {limits.LIST_DEPTH} deep")
-        waiting += [(item, level + 1) for item in inner if isinstance(item, tuple)]
+        refuse_long(size := size + (found := sum(map(len, lists))))
+        state.spend(found + 2)
+        level, lists = level + 1, [item for each in lists for item in each if type(item) is tuple]
     return items
 
 
 @builtin("@weighed")
 def weighed(state: State, depth: int, items: Items | None) -> Items | None:
-    return items and state.search(items)
+    if items:
+        state.spend(bulk_of_all(items) >> 3)
+    return items
 
 
 @builtin("total")
 def total(state: State, depth: int, numbers: tuple[Number, ...]) -> Number:
     result: Number = 0
     for number in state.charge(numbers):
-        result = bounded(result + number)
+        result += number
+        if type(result) is not int or not -limits.NUMBER < result < limits.NUMBER:
+            state.spend(COST_OF_A_FRACTION)
+            result = bounded(result)
     return result
 
 
-def _plain(name: str, function: Callable[..., Any]) -> None:
-    builtin(name)(lambda state, depth, *numbers: function(*numbers))
+def _of_numbers(name: str, function: Callable[..., Any]) -> None:
+    @builtin(name)
+    def charged(state: State, depth: int, *numbers: Number) -> Any:
+        state.steps -= 2 if type(numbers[0]) is type(numbers[-1]) is int else 4
+        return function(*numbers)
 
 
-_plain("round_down", floor)
-_plain("round_up", ceil)
-_plain("max", max)
-_plain("min", min)
+_of_numbers("round_down", floor)
+_of_numbers("round_up", ceil)
+_of_numbers("max", max)
+_of_numbers("min", min)
 
 
 @builtin("greatest")
 def greatest(state: State, depth: int, numbers: tuple[Number, ...]) -> Number | None:
-    return max(state.charge(numbers), default=None)
+    return max(state.compare(numbers), default=None)
 
 
 @builtin("least")
 def least(state: State, depth: int, numbers: tuple[Number, ...]) -> Number | None:
-    return min(state.charge(numbers), default=None)
+    return min(state.compare(numbers), default=None)

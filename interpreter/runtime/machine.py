@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from chitlang.dsl import limits
+from chitlang.interpreter.runtime.footprint import measure
 from chitlang.interpreter.runtime.lots import lot_for
 from chitlang.interpreter.runtime.pauses import Asking, GameEndedError, Rolling, log_outcome
 from chitlang.interpreter.runtime.state import PAUSED, State
@@ -14,24 +15,26 @@ _PAUSE_COST = 200
 def start(state: State, action: Callable[[], Any]) -> None:
     state.frames, state.pending = (), None
     state.set_causes(())
-    _run(state, None, action)
+    _run(state, state.steps, None, action)
 
 
 def resume(state: State, answer: Any) -> None:
     pending, state.pending = state.pending, None
+    state.pauses += 1
     if type(pending) is Asking and not pending.is_forced:
-        state.steps = limits.STEPS
+        state.steps = allowed = limits.STEPS
         if state.engine.has_secrets and (lot := lot_for(state, pending, answer)):
             state.pending = lot
             return
     else:
+        allowed = state.steps
         state.spend(_PAUSE_COST)
     if type(pending) is Rolling:
         log_outcome(state, pending, answer)
-    _run(state, answer)
+    _run(state, allowed, answer)
 
 
-def _run(state: State, result: Any, first: Callable[[], Any] | None = None) -> None:
+def _run(state: State, allowed: int, result: Any, first: Callable[[], Any] | None = None) -> None:
     """Hand each result up to the routine that waits for it, until one pauses or none is left."""
     try:
         if first:
@@ -46,3 +49,8 @@ def _run(state: State, result: Any, first: Callable[[], Any] | None = None) -> N
     state.frames += tuple(state.unwinding[::-1])
     state.unwinding.clear()
     state.valid &= ~1
+    state.work += allowed - state.steps
+    if type(pending := state.pending) is Asking:
+        state.await_choice(pending.is_forced)
+    if pending and state.work >= state.footprint.due:
+        measure(state)

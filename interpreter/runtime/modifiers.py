@@ -4,6 +4,7 @@ from typing import Any
 
 from chitlang.dsl.program import Clause, Guard
 from chitlang.dsl.values import Items, Number, key
+from chitlang.interpreter.runtime.bulk import bulk
 from chitlang.interpreter.runtime.faults import conflict
 from chitlang.interpreter.runtime.occasions import unbeaten
 from chitlang.interpreter.runtime.registry import builtin
@@ -16,6 +17,7 @@ Offers = tuple[tuple[Clause, Any], ...]
 def setting(state: State, depth: int, offers: Offers) -> Any:
     (clause, value), *rivals = unbeaten(state, offers) if len(offers) > 1 else offers
     for rival, other_value in rivals:
+        state.spend((bulk(value) + bulk(other_value)) >> 3)
         if key(other_value) != key(value):
             raise conflict(f"set `{clause.target}` differently", clause, rival)
     return value
@@ -23,16 +25,16 @@ def setting(state: State, depth: int, offers: Offers) -> Any:
 
 @builtin("@best")
 def best(state: State, depth: int, offers: Offers) -> Number:
-    return max(_signed(offers))
+    return max(state.compare(_signed(offers)))
 
 
 @builtin("@worst")
 def worst(state: State, depth: int, offers: Offers) -> Number:
-    return min(_signed(offers))
+    return min(state.compare(_signed(offers)))
 
 
-def _signed(offers: Offers) -> list[Number]:
-    return [-amount if clause.action == "-=" else amount for clause, amount in offers]
+def _signed(offers: Offers) -> tuple[Number, ...]:
+    return tuple([-amount if clause.action == "-=" else amount for clause, amount in offers])
 
 
 @builtin("@fired")

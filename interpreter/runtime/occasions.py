@@ -28,7 +28,7 @@ _NO_TAGS = frozenset[str]()
 def work(state: State, depth: int, *, saved: Agenda, **resumed: Any) -> Any:
     agenda = saved
     while agenda:
-        state.steps -= 3
+        state.steps -= 3 + (len(agenda) >> 4)
         if state.steps < 0 or depth > limits.CALL_DEPTH:
             state.overrun(depth)
         (task, *arguments), agenda = agenda[0], agenda[1:]
@@ -79,6 +79,7 @@ def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
 
 
 def _enter(state: State, cause: Cause) -> None:
+    state.steps -= len(state.causes) >> 4
     state.set_causes((*state.causes, cause))
     if state.probe:
         state.probe.entered(state)
@@ -111,6 +112,7 @@ def _in_order(state: State, reactions: list[Reaction], about: str, always: bool)
     program = state.engine.program
     clauses = dict.fromkeys(reaction.clause for reaction in reactions)
     unsafe = [clause for clause in clauses if always or clause.routine in state.engine.interactive]
+    state.spend(2 * len(reactions) + len(unsafe) ** 2 // 2)
     for one, other in combinations(unsafe, 2):
         if not program.are_ordered(one.rule, other.rule):
             raise conflict(f"{about}, in no stated order", one, other, "precedes")
@@ -186,7 +188,8 @@ def _reenter(state: State, depth: int, cause: Cause) -> None:
 def unbeaten(state: State, rivals: Sequence[Any]) -> list[Any]:
     """Of tuples that start with a clause, those whose rule none of the others overrides."""
     overrides = state.engine.program.overrides
-    beaten = set[str]().union(*(overrides.get(rival[0].rule.name, ()) for rival in rivals))
+    names = {rival[0].rule.name for rival in state.charge(rivals)}
+    beaten = set[str]().union(*(state.search(overrides.get(name, ())) for name in names))
     return [rival for rival in rivals if rival[0].rule.name not in beaten]
 
 
@@ -194,6 +197,7 @@ def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> lis
     steps = list(state.engine.program.occasions[name].steps)
     reactions = due(state, depth, (name, "move before", "move after"), arguments)
     moves = list(dict.fromkeys(reaction.clause for reaction in reactions))
+    state.spend(len(moves) ** 2 + (len(moves) * len(steps) >> 2))
     for one, other in combinations(moves.copy(), 2):
         if set(one.steps) & set(other.steps) and (one.action, one.steps) != (
             other.action,
@@ -225,11 +229,13 @@ def holding(state: State, depth: int, clause: Clause) -> Iterator[Reaction]:
     candidates = []
     for parameter in clause.parameters:
         assert isinstance(parameter.type, types.ThingType)
-        candidates.append(state.members(parameter.type.leaves[0].name))
+        candidates.append(state.search(state.roster(parameter.type.leaves[0].name)))
+    state.steps -= 3
     selector = state.engine.selector(clause)
     if selector and not (state.probe and state.probe.mutes(clause.guard)):
         for arguments in product(*candidates):
             for _, subject in selector(state, depth, *arguments):
+                state.steps -= 2
                 yield Reaction(clause, subject, arguments)
 
 
@@ -245,20 +251,23 @@ def _watch(state: State, depth: int, watchers: tuple[Clause, ...]) -> Agenda:
     """Fire the conditions that have newly come true, and look again until none has."""
     true_now = [reaction for clause in watchers for reaction in holding(state, depth, clause)]
     fresh = [reaction for reaction in true_now if reaction not in state.triggered]
-    others = (reaction for reaction in state.charge(state.triggered) if reaction[0] not in watchers)
+    watched = set(watchers)
+    others = (reaction for reaction in state.charge(state.triggered) if reaction[0] not in watched)
     state.triggered = frozenset((*others, *true_now))
     if not fresh:
         return ()
-    running_order = list(state.engine.program.rules)
-    fresh.sort(key=lambda reaction: running_order.index(reaction.clause.rule.name))
+    ranks = {name: rank for rank, name in enumerate(state.search(state.engine.program.rules))}
+    fresh.sort(key=lambda reaction: ranks[reaction.clause.rule.name])
     return (*_in_order(state, fresh, "are set off together", always=False), (_watch, watchers))
 
 
 @builtin("@during", reads=(CAUSES,))
 def during(state: State, depth: int, name: str) -> bool:
+    state.steps -= 1 + (len(state.causes) >> 2)
     return any(cause.name == name or name in cause.tags for cause in state.causes)
 
 
 @builtin("acting_thing", reads=(CAUSES,))
 def acting_thing(state: State, depth: int) -> Thing | None:
+    state.steps -= 1 + (len(state.causes) >> 3)
     return next((cause.subject for cause in reversed(state.causes) if cause.subject), None)

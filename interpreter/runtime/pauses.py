@@ -15,7 +15,8 @@ from chitlang.dsl.values import (
     keys,
     without_repeats,
 )
-from chitlang.interpreter.runtime.arithmetic import refuse_long
+from chitlang.interpreter.runtime.arithmetic import COST_OF_A_FRACTION, refuse_long
+from chitlang.interpreter.runtime.bulk import bulk
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.records import record
 from chitlang.interpreter.runtime.registry import Pause, builtin
@@ -83,6 +84,10 @@ class GameEndedError(Exception):
     """Unwinds every running routine."""
 
 
+def _options(state: State, items: Items) -> Items:
+    return without_repeats(state.compare(items))
+
+
 def _ask(state: State, asking: Asking) -> Any:
     if not (asking.groups[0].subjects or any(group.subjects for group in asking.groups)):
         hint = "Test for this first, or let the player pass."
@@ -105,8 +110,7 @@ def pick(
     passing: str | None = None,
     appeal_of_passing: Appeal = None,
 ) -> Any:
-    state.steps -= len(items)
-    subjects = without_repeats(items)
+    subjects = _options(state, items)
     groups: tuple[Group, ...] = (record(Group, ("", subjects, label, defaults, appeal)),)
     if passing is not None:
         groups += (Group(PASS, (None,), passing, defaults, appeal_of_passing),)
@@ -124,7 +128,7 @@ def agree(
 @builtin("@menu", pauses=Pause.FOR_AN_ANSWER)
 def menu(state: State, depth: int, player: Thing, secretly: bool, prompt: str, *lines: Any) -> Any:
     groups = tuple(
-        Group(name, without_repeats(subjects), label, subjects[:1] if is_default else (), appeal)
+        Group(name, _options(state, subjects), label, subjects[:1] if is_default else (), appeal)
         for name, is_default, subjects, label, appeal in lines
     )
     return _ask(state, Asking(player, secretly, prompt, groups, is_menu=True))
@@ -161,12 +165,14 @@ def roll(state: State, depth: int, site: Site, sides: int, reason: str) -> Any:
 def draw(state: State, depth: int, site: Site, items: Items, reason: str) -> Any:
     if not items:
         raise TroubleError("Nothing to draw", "the list is empty")
-    counts = tuple(Counter(keys(state.charge(items))).values())
+    counts = tuple(Counter(keys(state.compare(items))).values())
+    state.spend(sum(bulk(each) for each in items if type(each) is tuple))  # For their ids.
     return _leave_to_chance(state, Rolling(site, reason, without_repeats(items), counts))
 
 
 @builtin("chance", pauses=Pause.FOR_AN_ANSWER)
 def chance(state: State, depth: int, site: Site, odds: Number, reason: str) -> Any:
+    state.spend(3 * COST_OF_A_FRACTION)
     top, bottom = Fraction(min(max(odds, 0), 1)).as_integer_ratio()
     weights = {outcome: n for outcome, n in ((True, top), (False, bottom - top)) if n}
     return _leave_to_chance(state, Rolling(site, reason, tuple(weights), (*weights.values(),)))

@@ -9,6 +9,7 @@ from typing import Any
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.program import Clause
 from chitlang.dsl.things import Thing
+from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.records import Frame
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.walking import Phrase, parts, things_in
@@ -29,7 +30,8 @@ def digest(state: State) -> str:
         if column.keys() - unused
     }
     makings = tuple((thing.kinds, tuple(sorted(thing.printed.items()))) for thing in made)
-    whole = [state.scenario, columns, plain((makings, state.gone - unused, *under_way(state)))]
+    lost = frozenset(state.gone - unused)
+    whole = [state.scenario, columns, plain((makings, lost, *under_way(state)))]
     return sha256(json.dumps(whole).encode()).hexdigest()
 
 
@@ -51,7 +53,7 @@ def difference(state: State, start: State) -> str:
         if column.get(thing, old) != old.get(thing, old)
     )
     makings = tuple((thing.kinds, tuple(sorted(thing.printed.items()))) for thing in ranks)
-    lost = state.gone - start.gone - unused
+    lost = frozenset(state.gone - start.gone - unused)
     return plain((frozenset(changes), makings, lost, *under_way(state)))
 
 
@@ -93,10 +95,11 @@ def forgotten(state: State) -> frozenset[Thing]:
 
 def sweep(state: State) -> None:
     """Drop forgotten things, so that a long game does not grow."""
+    if state.pending and (type(state.pending) is not Asking or state.pending.is_forced):
+        state.spend(state.footprint.position >> 7)
     unused = forgotten(state)
     for field in state.engine.program.fields:
         for thing in state.columns[field.slot].keys() & unused:
             state.store(field, thing, field.default)
-    state.gone -= unused
-    state.absent -= unused
+    state.gone, state.absent = state.gone - unused, state.absent - unused
     state.litter = 0

@@ -9,6 +9,8 @@ from chitlang.dsl.program import Clause, Site
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Items
 
+STEPS_UNMEASURED = 1_000_000
+
 record: Any = tuple.__new__
 """Makes a named tuple from all its fields at a third of the usual cost, for the busiest paths."""
 
@@ -47,3 +49,14 @@ class Reaction(NamedTuple):
     clause: Clause
     subject: Thing | None
     arguments: Items
+
+
+class Footprint(NamedTuple):
+    """The bytes that a game held when it was last measured."""
+
+    position: int = 0
+    """What one more kept state may cost. The log is shared."""
+    log: int = 0
+    lines: int = 0
+    due: int = STEPS_UNMEASURED
+    """When to measure again, in steps since the game began."""

@@ -8,7 +8,14 @@ from typing import Any
 from chitlang.dsl.graphs import breadth_first
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Items, Number
-from chitlang.interpreter.runtime.arithmetic import bounded, nested, refuse_long
+from chitlang.interpreter.runtime.arithmetic import (
+    COST_OF_A_FRACTION,
+    bounded,
+    nested,
+    ordinal,
+    refuse_long,
+)
+from chitlang.interpreter.runtime.bulk import bulk, bulk_of_all
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
@@ -18,6 +25,7 @@ Onward = Callable[[State, int, Any], Items]
 
 @builtin("distance", tells_apart=(0, 1))
 def distance(state: State, depth: int, one: Thing, other: Thing) -> int:
+    state.steps -= 1
     return one.distance(other)
 
 
@@ -47,7 +55,9 @@ def lines_through(state: State, depth: int, cell: Thing, length: int) -> Items:
 
 @builtin("connected", searches=True)
 def connected(state: State, depth: int, starts: Items, onward: Onward) -> Items:
-    found = breadth_first(starts, lambda item: state.charge(onward(state, depth + 1, item)))
+    found = breadth_first(
+        state.compare(starts), lambda item: state.compare(onward(state, depth + 1, item))
+    )
     refuse_long(len(found))
     return tuple(found)
 
@@ -65,24 +75,34 @@ def cheapest_routes(
     settled: dict[Any, Items] = {}
     best: dict[Any, Number] = {start: 0}
     arrival = count(1)
-    frontier: list[tuple[Number, int, Items]] = [(0, 0, (start,))]
+    frontier: list[tuple[int, int, Number, Items, Any]] = [(0, 0, 0, (), start)]
+    state.compare((start,))
     while frontier:
-        spent, _, route = heappop(frontier)
-        if (here := route[-1]) in settled:
+        _, _, spent, route, here = heappop(frontier)
+        if here in settled:
             continue
-        settled[here] = state.charge(route)
+        route = settled[here] = state.charge((*route, here))
         for there in state.charge(onward(state, depth + 1, here)):
+            if type(there) is not Thing:
+                state.spend(bulk(there) >> 2)
             known = best.get(there)
-            if known is not None and known <= spent:
-                continue
+            if known is not None:
+                state.steps -= 0 if type(known) is type(spent) is int else 2
+                if known <= spent:
+                    continue
             if (price := cost(state, depth + 1, here, there)) is None:
                 continue
             if price < 0:
                 raise TroubleError("A step that pays", f"a cost cannot be negative, as {price} is")
-            price = spent + price if type(price) is type(spent) is int else bounded(spent + price)
+            if type(price) is type(spent) is int:
+                price += spent
+            else:
+                state.steps -= 2 * COST_OF_A_FRACTION
+                price = bounded(spent + price)
             if price <= allowance and (known is None or price < known):
                 best[there] = price
-                heappush(frontier, (price, next(arrival), (*route, there)))
+                state.steps -= 3
+                heappush(frontier, (ordinal(price), next(arrival), price, route, there))
     routes = tuple(settled.values())[1:]
     if state.probe:
         state.probe.searched(start, allowance, routes)
@@ -98,30 +118,35 @@ def shortest_way(
 ) -> Items | None:
     """A* search, which on open ground walks straight to the goal."""
     arrival = count()
-    frontier: list[tuple[int, int, int, tuple[Thing, ...]]] = []
-    best, here = {start: 0}, start
-    way: tuple[Thing, ...] = ()
-    while here is not goal:
-        if not way or is_open(state, depth + 1, here):
-            for there in state.charge(here.printed["neighbours"], 2):
+    frontier: list[tuple[int, int, int, int, Any]] = []
+    best, length = {start: 0}, 0
+    way: Any = start, None  # A cell, and the way to the one before it.
+    while (here := way[0]) is not goal:
+        if not length or is_open(state, depth + 1, here):
+            for there in state.charge(here.printed["neighbours"], 3):
                 left = there.distance(goal)
-                if len(way) + left < most and len(way) + 1 < best.get(there, most + 1):
-                    best[there] = len(way) + 1
-                    heappush(frontier, (len(way) + left, left, next(arrival), (*way, there)))
+                if length + left < most and length + 1 < best.get(there, most + 1):
+                    best[there] = length + 1
+                    onward = length + left, left, next(arrival), length + 1, (there, way)
+                    heappush(frontier, onward)
         if not frontier:
             return None
-        way = heappop(frontier)[-1]
-        here = way[-1]
-    return way
+        *_, length, way = heappop(frontier)
+    cells = []
+    for _ in range(length):
+        here, way = way
+        cells.append(here)
+    return tuple(cells[::-1])
 
 
 @builtin("served", searches=True)
 def served(state: State, depth: int, claimants: Items, sources: Onward, capacity: Any) -> Items:
     """Bipartite matching: a claimant may move those before it along, but never turn one out."""
-    options = {each: sources(state, depth + 1, each) for each in state.charge(claimants)}
+    options = {each: sources(state, depth + 1, each) for each in state.compare(claimants)}
     holders: dict[Any, list[Any]] = {}
     found = []
     for claimant in options:
+        state.spend(3 + (bulk_of_all(options[claimant]) >> 2))
         came_from: dict[Any, tuple[Any, Items]] = dict.fromkeys(options[claimant], (claimant, ()))
         waiting = list(came_from)
         for source in waiting:
@@ -129,8 +154,8 @@ def served(state: State, depth: int, claimants: Items, sources: Onward, capacity
                 _move_along(source, came_from, holders)
                 found.append(claimant)
                 break
-            for holder in holders[source]:
-                for other in state.charge(options[holder]):
+            for holder in state.compare(tuple(holders[source])):
+                for other in state.compare(options[holder]):
                     if other not in came_from:
                         came_from[other] = holder, (source,)
                         waiting.append(other)

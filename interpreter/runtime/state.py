@@ -7,7 +7,7 @@ A copy shares those mappings until it writes to them, so copying costs next to n
 from __future__ import annotations
 
 from bisect import insort
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
@@ -15,17 +15,24 @@ from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Program
 from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.types import ThingType
-from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
+from chitlang.dsl.values import Value
+from chitlang.interpreter.runtime.allowance import Allowance
+from chitlang.interpreter.runtime.bulk import LIGHT, bulk_of_all
+from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.probe import Probe
-from chitlang.interpreter.runtime.records import Cause, Frame, LogEntry, Reaction, record
+from chitlang.interpreter.runtime.records import Cause, Footprint, Frame, LogEntry, Reaction, record
 
 Selector = Callable[..., tuple[tuple[Clause, Thing | None], ...]]
-Counted = TypeVar("Counted", bound=Sized)
+Owned = TypeVar("Owned", dict[Any, Any], set[Thing])
 by_order = attrgetter("order")
 
 Part = int | str
 """What can change: a field, by its slot; which things of a kind exist, by its name; or these."""
 CAUSES, PRESENCE = -1, "what is in play"
+_MADE, _GONE, _ABSENT = -2, -3, -4
+"""Like the slots of fields, for the other parts that are copied when they are first written."""
+_FEW_MADE = 1_000
+_NO_FOOTPRINT, _NO_PARTS = Footprint(), frozenset[Part]()
 
 PAUSED: Any = object()
 """What a routine returns in place of its result when play has stopped inside it."""
@@ -52,45 +59,61 @@ class Compiled(Protocol):
     def presence_tests(self, thing: Thing) -> tuple[str, ...]: ...
 
 
-class State:
+def _frugal_below() -> int:
+    return limits.STEPS - limits.STEPS // 5
+
+
+class Answers(dict[Any, Any]):
+    """To one question. The memo holds them weakly, which a plain dict does not allow."""
+
+    __slots__ = ("__weakref__", "room")
+    room: int
+
+
+class State(Allowance):
     __slots__ = (
+        "_copied",
+        "_made_kinds",
+        "_relisted",
         "_unshared",
         "absent",
         "answers",
         "causes",
         "columns",
         "engine",
+        "footprint",
         "frames",
+        "frugal_below",
         "gone",
+        "is_frugal",
         "lately_run",
         "litter",
         "log",
         "made",
+        "pauses",
         "pending",
+        "players",
         "playing",
         "probe",
         "rosters",
         "scenario",
         "serial",
-        "steps",
+        "spent_on_lists",
         "triggered",
         "unwinding",
         "valid",
         "winners",
+        "work",
     )
 
     def __init__(
-        self,
-        engine: Compiled,
-        scenario: str,
-        columns: list[dict[Any, Any]],
-        absent: frozenset[Thing],
+        self, engine: Compiled, scenario: str, columns: list[dict[Any, Any]], absent: set[Thing]
     ) -> None:
         self.engine = engine
         self.scenario = scenario
         self.columns = list(columns)
-        self.made: tuple[Thing, ...] = ()
-        self.gone: frozenset[Thing] = frozenset()
+        self.made: dict[Thing, None] = {}
+        self.gone: set[Thing] = set()
         self.triggered: frozenset[Reaction] = frozenset()
         self.causes: tuple[Cause, ...] = ()
         self.frames: tuple[Frame, ...] = ()
@@ -100,12 +123,20 @@ class State:
         self.log: LogEntry | None = None
         self.probe: Probe[State] | None = None
         self.serial = self.litter = 0
-        self.steps = limits.STEPS
+        self.steps, self.footprint = limits.STEPS, _NO_FOOTPRINT
+        self.is_frugal, self.frugal_below = False, _frugal_below()
+        self.work = self.pauses = 0
+        """Steps and pauses since the game began."""
+        self.players: tuple[Thing, ...] = ()
         self.rosters: dict[str, tuple[Thing, ...]] = {}
         self.absent = absent
         """Things out of play, if the rules say when that is simply enough to keep track."""
         self.playing: dict[Any, Any] = {}
+        self._made_kinds = frozenset[str]()
+        self._relisted: frozenset[Part] = _NO_PARTS
+        """The kinds whose members have changed since the last real decision, and PRESENCE."""
         self.forget()
+        self.spent_on_lists = self._copied = 0
         self._unshared: set[int] = set()
         self.unwinding: list[Frame] = []
         self.lately_run: dict[str, int] = {}
@@ -118,8 +149,19 @@ class State:
         twin.winners, twin.log, twin.serial = self.winners, self.log, self.serial
         twin.litter, twin.steps, twin.rosters = self.litter, self.steps, self.rosters
         twin.probe, twin.absent, twin.playing = self.probe, self.absent, self.playing
+        twin.work, twin.pauses, twin.footprint = self.work, self.pauses, self.footprint
         twin.answers, twin.valid = self.answers.copy(), self.valid
-        twin._unshared, twin.unwinding, twin.lately_run = set(), [], {}
+        twin.is_frugal, twin.frugal_below = self.is_frugal, self.frugal_below
+        if self.is_frugal:
+            twin.answers = {number: Answers(each) for number, each in self.answers.items()}
+        twin.spent_on_lists, twin._copied = 0, self._copied
+        twin._relisted, twin._made_kinds = self._relisted, self._made_kinds
+        if self._relisted:
+            # Each pays for its own lists, so it must not be spared them by the other's answers.
+            twin.rosters, twin.playing = self.rosters.copy(), self.playing.copy()
+            for part in () if self.is_frugal else self._relisted:
+                twin.valid &= self.engine.survivors[part]
+        twin.players, twin._unshared, twin.unwinding, twin.lately_run = self.players, set(), [], {}
         self._unshared.clear()
         return twin
 
@@ -139,7 +181,7 @@ class State:
                     self.unlist(field, thing)
                 self.enlist(field.listing, thing, value)
         elif field.listed:
-            present = self.read(field, thing)
+            present = self.search(self.read(field, thing))
             if len(value) != len(present) or set(value) != set(present):
                 cause = f"`{field.name}` can be rearranged, but this adds or drops something"
                 hint = f"To move something, set its `{field.listed.name}`."
@@ -149,21 +191,37 @@ class State:
     def store(self, field: Field, thing: Thing | None, value: Any) -> None:
         """The one place where a field changes."""
         slot, engine = field.slot, self.engine
-        if value is (column := self.columns[slot]).get(thing, field.default):
+        old = self.columns[slot].get(thing, field.default)
+        if (value == old) if type(value) in LIGHT else self._is_kept(value, old):
             return
         if slot not in self._unshared:
-            column = self.columns[slot] = column.copy()
-            self.steps -= len(column) >> 6
-            self._unshared.add(slot)
-        if type(value) is tuple:
-            self.steps -= len(value) >> 3
+            self.columns[slot] = self._own(slot, self.columns[slot])
         if value == field.default:
-            column.pop(thing, None)
+            self.columns[slot].pop(thing, None)
         else:
-            column[thing] = value
+            self.columns[slot][thing] = value
         self.valid &= engine.survivors[slot]
         if engine.presence_reads and slot in engine.presence_reads and thing:
             self.note_presence(thing)
+
+    def _is_kept(self, value: Value, old: Value) -> bool:
+        """Whether it is the very same object would depend on what was remembered."""
+        if type(value) is not tuple:
+            return False
+        if type(old) is not tuple or len(value) != len(old):
+            self.steps -= len(value) >> 3
+            return False
+        self.spend(bulk_of_all(value) >> 3)
+        return value == old and LIGHT.issuperset(map(type, value))
+
+    def _own(self, slot: int, shared: Owned) -> Owned:
+        """Only the first copy after each choice is charged: tools make copies of their own."""
+        self._unshared.add(slot)
+        if not self._copied & (bit := 1 << (slot - _ABSENT)):
+            self._copied |= bit
+            self.steps -= len(shared) >> 5
+            self.work += len(shared) >> 1  # It is quick, but fills memory that is due a measure.
+        return shared.copy()
 
     def set_causes(self, causes: tuple[Cause, ...]) -> None:
         self.causes = causes
@@ -172,7 +230,6 @@ class State:
     def enlist(self, listing: Field, thing: Thing, holder: Thing | None) -> None:
         if holder is not None:
             members = list(self.columns[listing.slot].get(holder, ()))
-            self.steps -= len(members)
             if listing.stacked:
                 members.append(thing)
             else:
@@ -181,37 +238,96 @@ class State:
 
     def unlist(self, field: Field, thing: Thing) -> None:
         if field.listing and (holder := self.read(field, thing)) is not None:
-            members = self.charge(self.read(field.listing, holder))
+            members = self.search(self.read(field.listing, holder))
             self.store(field.listing, holder, tuple([m for m in members if m is not thing]))
 
-    def members(self, kind: str) -> tuple[Thing, ...]:
-        """Declared things by name, then those made in play, oldest first."""
-        if kind not in self.rosters:
-            declared = self.engine.declared.get(kind, ())
-            if self.gone:
-                declared = tuple(t for t in self.charge(declared) if t not in self.gone)
-            made = tuple(thing for thing in self.charge(self.made) if kind in thing.kinds)
-            self.rosters[kind] = declared + made
-        return self.rosters[kind]
+    # Which things there are
 
-    def note_made_or_unmade(self, thing: Thing) -> None:
-        self.rosters, self.playing = {}, {}
-        for part in (PRESENCE, *thing.kinds):
+    def members(self, kind: str) -> tuple[Thing, ...]:
+        """Declared things by name, then those made in play, oldest first. Nothing is charged."""
+        if kind == "Player":
+            return self.players
+        if (found := self.rosters.get(kind)) is None:
+            found = self.engine.declared.get(kind, ())
+            if self.gone:
+                found = tuple([thing for thing in found if thing not in self.gone])
+            if kind in self._made_kinds:
+                found += tuple([thing for thing in self.made if kind in thing.kinds])
+            if kind not in self._relisted:
+                self.rosters[kind] = found
+        return found
+
+    def roster(self, kind: str) -> tuple[Thing, ...]:
+        """The members, for running rules."""
+        if (found := self.rosters.get(kind)) is None:
+            found = self.rosters[kind] = self.members(kind)
+            if kind != "Player":
+                self.pay_for_listing(kind, len(self.made) + len(self.engine.declared.get(kind, ())))
+        return found
+
+    def pay_for_listing(self, part: Part, things: int) -> None:
+        """A list of things is free until it changes, since till then any copy may have made it."""
+        if part in self._relisted:
+            self.spent_on_lists += things >> 2
+            self.spend(things >> 2)
+
+    def _relist(self, kinds: frozenset[str] = frozenset()) -> None:
+        if not self._relisted:
+            self.rosters = self.rosters.copy()
+        self.playing, parts = {}, (PRESENCE, *kinds)
+        for kind in kinds:
+            self.rosters.pop(kind, None)
+        for part in parts:
             self.valid &= self.engine.survivors[part]
+        if not self._relisted.issuperset(parts):
+            self._relisted = self.search(self._relisted).union(parts)
+
+    def add(self, thing: Thing) -> None:
+        self._own_made()[thing] = None
+        self.serial = thing.serial
+        self.players += (thing,) * ("Player" in thing.kinds)
+        if not thing.kinds <= self._made_kinds:
+            self._made_kinds = self.search(self._made_kinds) | thing.kinds
+        self._relist(thing.kinds)
+
+    def remove(self, thing: Thing) -> None:
+        if _GONE not in self._unshared:
+            self.gone = self._own(_GONE, self.gone)
+        self.gone.add(thing)
+        if thing.serial:
+            del self._own_made()[thing]
+            self.litter += 1
+        self._relist(thing.kinds)
+
+    def rename(self, new_for_old: Mapping[Thing, Thing]) -> None:
+        """Things made in play give way to copies of themselves."""
+        self.made = dict.fromkeys(new_for_old.get(thing, thing) for thing in self.made)
+        self.players = tuple(new_for_old.get(thing, thing) for thing in self.players)
+        self.gone = {new_for_old.get(thing, thing) for thing in self.gone}
+        self.absent = {new_for_old.get(thing, thing) for thing in self.absent}
+        self.rosters, self.playing = {}, {}
+
+    def _own_made(self) -> dict[Thing, None]:
+        if _MADE not in self._unshared:
+            self.made = self._own(_MADE, self.made)
+        return self.made
 
     def note_presence(self, thing: Thing) -> None:
         if self.engine.presence_reads is None:
             return
         is_absent = thing in self.gone or not self.engine.is_present(self, thing)
         if is_absent != (thing in self.absent):
-            self.steps -= len(self.absent) >> 5
-            self.absent, self.playing = self.absent ^ {thing}, {}
-            self.valid &= self.engine.survivors[PRESENCE]
+            if _ABSENT not in self._unshared:
+                self.absent = self._own(_ABSENT, self.absent)
+            self.absent ^= {thing}
+            self._relist()
 
-    def remembered(self, number: int) -> dict[Any, Any]:
+    # What is remembered
+
+    def remembered(self, number: int) -> Answers:
         """Answers that still hold. Copies share them until one of the two changes."""
         if not self.valid & (1 << number):
-            self.answers[number] = {}
+            self.answers[number] = Answers()
             self.valid |= 1 << number
         return self.answers[number]
 
@@ -222,8 +338,35 @@ class State:
                 self.remembered(number)
 
     def forget(self) -> None:
-        self.answers: dict[int, dict[Any, Any]] = {}
+        self.answers: dict[int, Answers] = {}
         self.valid = 0
+
+    def let_go(self) -> None:
+        """Free the remembered answers, unless that would change what is charged."""
+        if not self.is_frugal:
+            self.forget()
+
+    def turn_frugal(self) -> None:
+        """Until the next real decision. What may have gone on repeats so far is given back."""
+        self.forget()
+        refund = limits.STEPS - self.frugal_below
+        self.steps, self.work = self.steps + refund, self.work + refund
+        self.is_frugal, self.frugal_below = True, -limits.NUMBER
+
+    def await_choice(self, is_forced: bool) -> None:
+        """The game will keep this state, and play on in a copy."""
+        self._unshared.clear()
+        self._copied = 0
+        if is_forced:
+            kept = sum(map(len, self.answers.values())) if self.is_frugal else 0
+            self.spend((kept >> 4) + len(self._relisted))
+            return
+        if self.is_frugal:
+            self.forget()
+            self.is_frugal, self.frugal_below = False, _frugal_below()
+        self._relisted = _NO_PARTS
+        if len(self.made) > _FEW_MADE:
+            self._relist(self._made_kinds)  # Too many to list for nothing.
 
     def start_over(self) -> None:
         """After the columns have been rewritten wholesale."""
@@ -235,32 +378,6 @@ class State:
             self.steps = limits.STEPS
             self.absent = self.gone | {t for t in tested if not self.engine.is_present(self, t)}
             self.steps = steps
-
-    def charge(self, items: Counted, each: int = 1) -> Counted:
-        """Spend a step, or several, for each item."""
-        self.steps -= len(items) * each
-        if self.steps < 0:
-            self.overrun(0)
-        return items
-
-    def search(self, items: Counted) -> Counted:
-        """Looking through a list costs far less an item than running a rule on it."""
-        self.steps -= len(items) >> 3
-        if self.steps < 0:
-            self.overrun(0)
-        return items
-
-    def spend(self, steps: int) -> None:
-        self.steps -= steps
-        if self.steps < 0:
-            self.overrun(0)
-
-    def overrun(self, depth: int) -> None:
-        if depth > limits.CALL_DEPTH:
-            cause = f"calls and events may nest {limits.CALL_DEPTH} deep"
-            raise RunawayError("These rules call each other without end", cause)
-        cause = f"the limit is {limits.STEPS:,} steps between one real decision and the next"
-        raise RunawayError("These rules run on without end", cause)
 
     def suspend(self, routine: str, point: int, variables: tuple[Any, ...], depth: int) -> Any:
         self.unwinding.append(record(Frame, (routine, point, variables, depth)))

@@ -9,6 +9,7 @@ from chitlang.dsl.program import Site
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value, plain_id
 from chitlang.interpreter.runtime.faults import TroubleError
+from chitlang.interpreter.runtime.footprint import pay_for_text
 from chitlang.interpreter.runtime.records import Cause, LogEntry, record
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
@@ -17,12 +18,14 @@ from chitlang.interpreter.runtime.viewpoint import Viewpoint
 from chitlang.interpreter.runtime.walking import Phrase, Piece, joined_pieces
 
 _SAME_FOR_ALL: Mapping[int, str] = {}
+_COST_OF_A_TEXT = 5
 
 
 @builtin("@text", asks=("title",))
 def phrase(state: State, depth: int, *values: Value) -> Phrase:
     text = _phrase(piece for value in values for piece in _pieces(state, depth, value))
-    state.spend(5 * len(text.pieces))
+    state.spend(_COST_OF_A_TEXT + 5 * len(text.pieces))
+    pay_for_text(state, text)
     return text
 
 
@@ -43,6 +46,7 @@ def _pieces(state: State, depth: int, value: Value) -> Iterable[Piece]:
     if isinstance(value, Thing):
         return [Piece(state.engine.function("title")(state, depth + 1, value), value)]
     if not (isinstance(value, tuple) and value):
+        state.steps -= 15 * (type(value) is Fraction)
         return [Piece(_words(value))]
     items: list[Phrase] = []
 
@@ -52,6 +56,7 @@ def _pieces(state: State, depth: int, value: Value) -> Iterable[Piece]:
         yield Piece(items[-1])
 
     words = str(_phrase(joined_pieces([*map(told, value)])))
+    pay_for_text(state, words)
     return [Piece(words, None, tuple(items))]
 
 
@@ -79,10 +84,22 @@ def _versions(
     state: State, depth: int, text: str, only: tuple[Thing, ...] | None
 ) -> tuple[str | None, Mapping[int, str]]:
     everyone = state.members("Player")
+    state.search(only or ())
     is_public = only is None or (len(everyone) > 1 and set(only) == set(everyone))
-    public = Viewpoint(state, None, depth).text(text) if is_public else None
+    public = _version(state, depth, text, None) if is_public else None
     readers = () if public == text else everyone if is_public else only or ()
-    return public, {seat(each): Viewpoint(state, each, depth).text(text) for each in readers}
+    return public, {seat(each): _version(state, depth, text, each) for each in readers}
+
+
+def _version(state: State, depth: int, text: str, reader: Thing | None) -> str:
+    pay_for_text(state, version := Viewpoint(state, reader, depth).text(text))
+    state.spend(8 + (_pieces_in(text) * 5 if state.engine.has_secrets else 0))
+    return version
+
+
+def _pieces_in(text: str) -> int:
+    pieces = text.pieces if isinstance(text, Phrase) else ()
+    return len(pieces) + sum(_pieces_in(item) for piece in pieces for item in piece.items)
 
 
 def steps_in(state: State, causes: tuple[Cause, ...]) -> list[str]:

@@ -1,30 +1,37 @@
 """Built-ins that make, remove and ask about things."""
 
+from chitlang.dsl import limits
 from chitlang.dsl.program import Blueprint, Site
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value
-from chitlang.interpreter.runtime.arithmetic import refuse_long
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import PRESENCE, State
 
+_COST_OF_MAKING = 20
+
 
 @builtin("@all", reads_its_kind=True)
 def all_of(state: State, depth: int, kind: str) -> tuple[Thing, ...]:
-    return state.members(kind)
+    return state.roster(kind)
 
 
 @builtin("@playing", reads=(PRESENCE,))
 def playing(state: State, depth: int, kind: str) -> tuple[Thing, ...]:
-    found = tuple(thing for thing in state.charge(state.members(kind)) if thing not in state.absent)
-    state.playing[kind] = found
+    if (found := state.playing.get(kind)) is None:
+        state.pay_for_listing(PRESENCE, len(things := state.roster(kind)))
+        found = state.playing[kind] = tuple([each for each in things if each not in state.absent])
     return found
 
 
 @builtin("@any_playing", reads=(PRESENCE,))
 def any_playing(state: State, depth: int, owners: frozenset[Thing | str]) -> bool:
-    things = owners - state.absent
-    found = any(isinstance(each, Thing) or playing(state, depth, each) for each in things)
+    state.pay_for_listing(PRESENCE, len(owners))
+    left = owners - state.absent
+    # The order of a set differs from one process to the next, and with it what would be charged.
+    found = Thing in map(type, left) or any(
+        playing(state, depth, k) for k in sorted(map(str, left))
+    )
     state.playing[owners] = found
     return found
 
@@ -32,9 +39,11 @@ def any_playing(state: State, depth: int, owners: frozenset[Thing | str]) -> boo
 @builtin("@new")
 def new(state: State, depth: int, blueprint: Blueprint, *values: Value) -> Thing:
     pattern, serial = blueprint.pattern, state.serial + 1
-    number = serial - len(state.members("Player"))
-    name, title = f"{pattern.name}#{serial}", f"{pattern.title} {number}"
-    thing = Thing(name, title, pattern.type, dict(pattern.printed), dict(pattern.start), serial)
+    if len(state.made) - len(state.players) >= limits.MADE_THINGS:
+        raise TroubleError("Too many things", f"the limit is {limits.MADE_THINGS:,} made in play")
+    name, title = f"{pattern.name}#{serial}", f"{pattern.title} {serial - len(state.players)}"
+    printed, start = state.charge(pattern.printed).copy(), pattern.start.copy()
+    thing = Thing(name, title, pattern.type, printed, start, serial)
     for field, value in zip(blueprint.given, values, strict=True):
         if field.changing:
             thing.start[field] = value
@@ -45,15 +54,12 @@ def new(state: State, depth: int, blueprint: Blueprint, *values: Value) -> Thing
 
 def admit(state: State, thing: Thing) -> Thing:
     """Bring a newly made thing into the game."""
-    refuse_long(len(state.made) + 1)
-    state.spend(50 + (len(state.made) >> 5))
-    state.serial = thing.serial
-    state.made += (thing,)
-    state.note_made_or_unmade(thing)
+    state.spend(_COST_OF_MAKING + 2 * len(thing.kinds) + 3 * len(thing.start))
+    state.add(thing)
     for field, value in thing.start.items():
         state.store(field, thing, value)
-    for field in state.engine.program.fields:
-        if field.listing and field.kind in thing.type.kinds:
+    for field in state.search(state.engine.fields_of(thing.type)):
+        if field.listing:
             state.enlist(field.listing, thing, state.read(field, thing))
     state.note_presence(thing)
     return thing
@@ -65,16 +71,11 @@ def unmake(state: State, depth: int, site: Site, thing: Thing) -> None:
         raise TroubleError("A player cannot be removed", "give Player a field that says who is out")
     if not exists(state, depth, thing):
         return
-    state.spend(20 + (len(state.gone) >> 3))
-    for field in state.engine.program.fields:
-        if field.kind in thing.type.kinds:
-            state.unlist(field, thing)
-    state.gone |= {thing}
-    if thing.serial:
-        state.made = tuple(each for each in state.charge(state.made) if each is not thing)
-        state.litter += 1
+    state.spend(_COST_OF_MAKING + 2 * len(thing.kinds))
+    for field in state.charge(state.engine.fields_of(thing.type)):
+        state.unlist(field, thing)
+    state.remove(thing)
     state.note_presence(thing)
-    state.note_made_or_unmade(thing)
 
 
 @builtin("@if_thing")

@@ -19,6 +19,7 @@ class Piece(NamedTuple):
 class Phrase(str):
     """Text that remembers the things it mentions, so that hidden ones can be masked."""
 
+    __slots__ = ("pieces",)
     pieces: tuple[Piece, ...]
 
 

@@ -128,8 +128,7 @@ def swapped(state: State, deal: Deal) -> State:
             fresh[keys.get(thing, thing)] = value
     parts = renamed(under_way(state), moved)
     other.frames, other.causes, other.pending, other.triggered, other.winners = parts
-    other.made, other.gone, other.absent = renamed((state.made, state.gone, state.absent), remade)
-    other.rosters, other.playing = {}, {}
+    other.rename(remade)
     other.forget()
     for thing in moved.values():
         other.note_presence(thing)

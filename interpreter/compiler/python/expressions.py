@@ -13,8 +13,9 @@ from chitlang.dsl.things import Thing
 from chitlang.interpreter.compiler.python import nodes as py
 from chitlang.interpreter.compiler.python.shortcuts import written_out
 from chitlang.interpreter.compiler.python.writing import Namespace, Writer
-from chitlang.interpreter.runtime.arithmetic import bounded, quotient
+from chitlang.interpreter.runtime.arithmetic import quotient, settled
 from chitlang.interpreter.runtime.faults import TroubleError
+from chitlang.interpreter.runtime.lists import holds
 from chitlang.interpreter.runtime.registry import BUILTINS
 
 _COMPARISONS: dict[str, type[ast.cmpop]] = {
@@ -134,18 +135,31 @@ class ExpressionLowering(Writer):
 
     def _compare(self, node: code.Compare) -> ast.expr:
         sign, (left, right) = node.sign, self._operands((node.left, node.right))
-        if sign.endswith("in") and not isinstance(node.right, code.ListOf):
-            items = self.kept(right)
-            length = py.call(self.constant(len), py.again(items))
-            is_short = py.compare(length, ast.Lt(), ast.Constant(_SHORT_LIST))
-            right = ast.IfExp(is_short, py.again(items), py.state_method("search", items))
+        is_search = sign.endswith("in") and not isinstance(node.right, code.ListOf)
         if self.is_explaining and sign in ("is", "in", "not in"):
+            right = py.state_method("search", right) if is_search else right
             return self.noted("@compare", left, ast.Constant(sign), right)
+        if is_search:
+            found = self._search(self.kept(left), self.kept(right))
+            return found if sign == "in" else py.negated(found)
+        if sign[0] in "<>":
+            left, right = self.kept(left), self.kept(right)
+            self.pay_for_fractions(left, right)
         if sign == "is" and isinstance(node.right, code.Constant):
             value: Any = node.right.value
             if value is None or isinstance(value, Thing):
                 return py.compare(left, ast.Is(), right)
         return py.compare(left, _COMPARISONS[sign](), right)
+
+    def _search(self, item: ast.expr, items: ast.expr) -> ast.expr:
+        """Looking for a thing in a short list is too quick to charge for."""
+        length = py.call(self.constant(len), items)
+        is_short = py.compare(length, ast.Lt(), ast.Constant(_SHORT_LIST))
+        return ast.IfExp(
+            ast.BoolOp(ast.And(), [self.is_a(item, Thing), is_short]),
+            py.compare(py.again(item), ast.In(), py.again(items)),
+            py.call(self.constant(holds), py.load(py.STATE), py.again(item), py.again(items)),
+        )
 
     def _arithmetic(self, node: code.Arithmetic) -> ast.expr:
         match node:
@@ -166,12 +180,10 @@ class ExpressionLowering(Writer):
         return py.load(result)
 
     def _bound(self, name: str, span: Span) -> None:
-        is_whole = py.compare(
-            py.attribute(py.load(name), "__class__"), ast.Is(), self.constant(int)
-        )
+        is_whole = self.is_a(py.load(name), int)
         ends: list[ast.expr] = [py.load(name), ast.Constant(limits.NUMBER)]
         is_small = ast.Compare(ast.Constant(-limits.NUMBER), [ast.Lt(), ast.Lt()], ends)
-        mended = py.assign(name, py.call(self.constant(bounded), py.load(name)))
+        mended = py.assign(name, py.call(self.constant(settled), py.load(py.STATE), py.load(name)))
         self.write(
             ast.If(py.negated(ast.BoolOp(ast.And(), [is_whole, is_small])), [mended], []), span
         )

@@ -133,7 +133,8 @@ class _RoutineLowering(ExpressionLowering):
     def _branch(self, statement: code.If | code.While, yes: int, no: int) -> list[ast.stmt]:
         with self.block() as written:
             if isinstance(statement, code.While):
-                self.spend(ast.Constant(self.cost(statement)))
+                # Each turn is tested against every stretch of the routine.
+                self.spend(ast.Constant(self.cost(statement) + len(self._needed) // 8))
             self.write(ast.If(self.values(statement.condition)[0], [_go_to(yes)], [_go_to(no)]))
         return [s if hasattr(s, "lineno") else self.located(s, statement.span) for s in written]
 

@@ -7,13 +7,14 @@ from chitlang.dsl.source import Span
 from chitlang.interpreter.compiler.python import nodes as py
 from chitlang.interpreter.compiler.python.writing import Writer
 
-_AS_IN_PYTHON = {"count": len, "max": max, "min": min}
-
 
 def written_out(writer: Writer, span: Span, name: str, given: list[ast.expr]) -> ast.expr | None:
     match name:
-        case "count" | "max" | "min":
-            return py.call(writer.constant(_AS_IN_PYTHON[name]), *given)
+        case "count":
+            return py.call(writer.constant(len), *given)
+        case "max" | "min":
+            writer.pay_for_fractions(*(numbers := [*map(writer.kept, given)]))
+            return py.call(writer.constant(max if name == "max" else min), *numbers)
         case "first" | "last":
             items = writer.kept(given[0])
             end = py.item(py.again(items), 0 if name == "first" else -1)

@@ -14,6 +14,7 @@ from chitlang.interpreter.compiler.python import nodes as py
 
 Node = TypeVar("Node", ast.expr, ast.stmt)
 _NODES_PER_STEP = 16
+_COST_OF_COMPARING_FRACTIONS = 2
 
 
 class Mode(Enum):
@@ -99,6 +100,10 @@ class Writer:
             return ast.Constant(value)
         return py.load(self.namespace.constant(value))
 
+    def is_a(self, simple: ast.expr, sort: type) -> ast.expr:
+        its_sort = py.call(self.constant(type), py.again(simple))
+        return py.compare(its_sort, ast.Is(), self.constant(sort))
+
     def call(self, span: Span, name: str, *arguments: ast.expr) -> ast.expr:
         return self.apply(span, py.load(self.namespace.callee(name)), *arguments)
 
@@ -129,6 +134,15 @@ class Writer:
             deep = py.compare(py.load(py.DEPTH), ast.Gt(), ast.Constant(limits.CALL_DEPTH))
             overrun = ast.Expr(py.state_method("overrun", py.load(py.DEPTH)))
             self.write(ast.If(ast.BoolOp(ast.Or(), [spent, deep]), [overrun], []))
+
+    def pay_for_fractions(self, *numbers: ast.expr) -> None:
+        """To compare one takes as long as a dozen comparisons of whole numbers."""
+        tests = [self.is_a(each, int) for each in numbers if not isinstance(each, ast.Constant)]
+        if tests:
+            with self.block() as charge:
+                self.spend(ast.Constant(_COST_OF_COMPARING_FRACTIONS), checked=False)
+            are_whole = ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0]
+            self.write(ast.If(py.negated(are_whole), charge, []))
 
     def cost(self, *body: code.Code) -> int:
         """A long body costs more a turn, or the limit on steps would not limit time."""
