@@ -103,9 +103,12 @@ class Board:
                 self._census.add_kinds(self._place(name), drawing.kinds)
         else:
             pairs = onward = [(start, end) for start, ends in drawing.arrows for end in ends]
+        targets: dict[Thing, list[Thing]] = defaultdict(list)
         for start, end in pairs:
-            figures, target = self._census.computed[self._place(start)], self._place(end)
-            figures[field.name] = tuple(dict.fromkeys([*figures.get(field.name, ()), target]))
+            targets[self._place(start)].append(self._place(end))
+        for place, added in targets.items():
+            figures = self._census.computed[place]
+            figures[field.name] = tuple(dict.fromkeys([*figures.get(field.name, ()), *added]))
         self.links += onward
 
     def _place(self, name: x.Name) -> Thing:
@@ -134,13 +137,16 @@ class Board:
         for position, place in squares.items():
             touching[place].update(map(squares.get, geometry.Layout().around(position)[::2]))
         field = self._census.kinds.fields_of(self.type)["neighbours"]
+        ranks = {place: rank for rank, place in enumerate(self.places)}
         for place in self.places:
             if place not in touching:
                 cause = f"the outline has no `{place.printed['mark']}`"
                 raise mistake("Not in the picture", mentions[place], cause)
             if (place, field) not in self._census.origins:
                 near = {*touching[place], *(place.printed.get("neighbours") or ())} - {place}
-                place.printed["neighbours"] = tuple(each for each in self.places if each in near)
+                place.printed["neighbours"] = tuple(
+                    sorted(ranks.keys() & near, key=ranks.__getitem__)
+                )
         return squares
 
 

@@ -1,14 +1,15 @@
 """Every declared thing, with each of its fields filled in from the right place."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import Any
 
 from attrs import frozen
 
-from chitlang.dsl import types
+from chitlang.dsl import limits, types
 from chitlang.dsl.checking.constants import Constants
+from chitlang.dsl.checking.figures import SharedFigures, Tally
 from chitlang.dsl.checking.kinds import Kinds
 from chitlang.dsl.diagnostics import Label, RulesError, mistake, suggestion
 from chitlang.dsl.linking import duplicate, refuse_reserved
@@ -16,6 +17,9 @@ from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.things import Field, Thing
+
+_MOST_COPIED = 1_000_000
+"""Printed defaults, in all. Past this, things share them, and they are slower to read."""
 
 
 class Standing(IntEnum):
@@ -39,6 +43,15 @@ class Offer(x.Node):
         return cls(setting.span, setting.name, setting.value, standing)
 
 
+@frozen
+class _Stamp:
+    """The figures of a thing of some type, unless it is given others."""
+
+    printed: dict[str, Any]
+    start: dict[Field, Any]
+    missing: list[Field]
+
+
 class Census:
     """Things are named first and filled in afterwards, since figures may mention any of them."""
 
@@ -55,11 +68,18 @@ class Census:
         self._offers: dict[Thing, list[Offer]] = defaultdict(list)
         self._dropped: dict[Thing, list[x.Name]] = defaultdict(list)
         self._defaults: dict[types.ThingType, dict[Field, Any]] = {}
+        self._stamps: dict[types.ThingType, _Stamp] = {}
+        self._tally, self._copied = Tally(), 0
         for term in self.linked.terms.values():
             if isinstance(term, d.Thing):
                 self._describe(self.create(term.name, term.name.text), term, Standing.OWN)
 
     def create(self, name: x.Name, thing_name: str) -> Thing:
+        if len(self.mentions) >= limits.DECLARED_THINGS:
+            cause = (
+                f"a game may declare {limits.DECLARED_THINGS:,}, the cells of its boards included"
+            )
+            raise mistake("Too many things", name.span, cause)
         thing = Thing(thing_name, thing_name.replace("_", " "), self.kinds.thing)
         self.mentions[thing] = name.span
         self.name(thing, name)
@@ -87,8 +107,10 @@ class Census:
             self._misdescribed.add(thing)  # Its figures would only give further errors.
             raise
 
-    def offer(self, thing: Thing, offers: Iterable[Offer]) -> None:
-        self._offers[thing] += offers
+    def offer(self, thing: Thing, offers: Sequence[Offer]) -> None:
+        if offers:
+            self._tally.add(len(offers), offers[0].span)
+            self._offers[thing] += offers
 
     def add_table(self, table: d.ThingTable, kind: x.Name) -> list[Thing]:
         header, *rows = table.rows
@@ -196,16 +218,23 @@ class Census:
                 field.default = ()
         for kind in self.kinds.by_name.values():
             with self.linked.report.collecting():
+                span = self.linked.kinds[kind.name].name.span
+                self._tally.add(sum(map(self._size_of, kind.type.kinds)), span)
                 self._kind_defaults(kind.type)
         for thing, span in self.mentions.items():
             with self.linked.report.collecting():
                 self._fill(thing.settle(), span)
+
+    def _size_of(self, kind: types.Kind) -> int:
+        return len(self.kinds.members(kind))
 
     def _fill(self, thing: Thing, span: Span) -> None:
         if thing in self._misdescribed:
             return
         if "Player" in thing.kinds:
             raise mistake("Players are not declared", span, "the game makes one for each seat")
+        if thing.type not in self._stamps:
+            self._tally.add(sum(map(self._size_of, thing.type.kinds)), span)
         fields = self.kinds.fields_of(thing.type)
         rivals: dict[Field, list[Offer]] = defaultdict(list)
         for offer in self._offers[thing]:
@@ -237,17 +266,35 @@ class Census:
 
     def stamp(self, thing: Thing, given: dict[Field, Any], span: Span) -> None:
         """Complete a thing from its kinds' defaults."""
-        values = self._kind_defaults(thing.type) | given
-        for field in self.kinds.fields_of(thing.type).values():
-            if field not in values and not self._has_default(field):
-                cause = f"{types.a(thing.type)} needs a `{field.name}`"
-                other = Label(field.span, "it has no default")
-                raise mistake("A figure is missing", span, cause, other)
-            value = values.get(field, field.default)
+        stamp = self._stamp_for(thing.type)
+        if field := next((each for each in stamp.missing if each not in given), None):
+            cause = f"{types.a(thing.type)} needs a `{field.name}`"
+            raise mistake(
+                "A figure is missing", span, cause, Label(field.span, "it has no default")
+            )
+        if stamp.start:
+            self._tally.add(len(stamp.start), span)
+        self._copied += len(stamp.printed)
+        is_shared = self._copied > _MOST_COPIED
+        thing.printed = SharedFigures({}, stamp.printed) if is_shared else stamp.printed.copy()
+        thing.start = stamp.start.copy()
+        for field, value in given.items():
             if not field.changing:
                 thing.printed[field.name] = value
             elif value != field.default:
                 thing.start[field] = value
+            else:
+                thing.start.pop(field, None)
+
+    def _stamp_for(self, type_: types.ThingType) -> _Stamp:
+        if type_ not in self._stamps:
+            defaults, fields = self._kind_defaults(type_), self.kinds.fields_of(type_).values()
+            self._stamps[type_] = _Stamp(
+                {f.name: defaults.get(f, f.default) for f in fields if not f.changing},
+                {f: value for f, value in defaults.items() if f.changing and value != f.default},
+                [f for f in fields if f not in defaults and not self._has_default(f)],
+            )
+        return self._stamps[type_]
 
     def _has_default(self, field: Field) -> bool:
         return bool(

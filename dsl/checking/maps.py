@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 
 from chitlang.dsl import types
 from chitlang.dsl.checking.boards import Board
@@ -9,6 +11,8 @@ from chitlang.dsl.checking.census import Census
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.things import Thing
+
+_FEW = 16
 
 
 def check_maps(boards: Sequence[Board], census: Census) -> None:
@@ -19,8 +23,8 @@ def check_maps(boards: Sequence[Board], census: Census) -> None:
     for thing in () if census.linked.report else census.mentions:
         if "Place" in thing.kinds and thing not in homes:
             joined = [homes[each] for each in thing.printed["neighbours"] if each in homes]
-            fitting = [board for board in boards if _is_lost_from(board, thing, census)]
-            added[next(iter(joined + fitting), None)].append(thing)
+            fitting = (board for board in boards if _is_lost_from(board, thing, census))
+            added[next(chain(joined, fitting), None)].append(thing)
     for board in boards:
         _check_lines(board, census)
         _check_borders([*board.places, *added[board]], census)
@@ -47,9 +51,15 @@ def _check_borders(places: Sequence[Thing], census: Census) -> None:
     borders = {place: place.printed.get("neighbours") for place in places}
     if not borders or None in borders.values():
         return
+
+    @cache
+    def listed_by(hub: Thing) -> frozenset[Thing]:
+        return frozenset(hub.printed["neighbours"])
+
     for place, neighbours in borders.items():
         for neighbour in neighbours or ():
-            if place not in (neighbour.printed.get("neighbours", [place]) or ()):
+            back = neighbour.printed.get("neighbours", [place]) or ()
+            if place not in (listed_by(neighbour) if len(back) > _FEW else back):
                 cause = f"`{place.name}` borders `{neighbour.name}`"
                 other = Label(mentions[neighbour], f"but this does not list `{place.name}`")
                 report.add(mistake("One-way border", mentions[place], cause, other))
