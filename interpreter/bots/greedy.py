@@ -1,14 +1,15 @@
 """Takes what the game's goals prefer, with no look ahead."""
 
-from contextlib import suppress
 from random import Random
 
+from chitlang.dsl import limits
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.chances import by_goals
 from chitlang.interpreter.play.decisions import Option
 from chitlang.interpreter.runtime.faults import FaultError
 
 _MOST_TRIED = 30
+_MOST_FAULTS = 3
 
 
 def greedy(game: Game, random: Random) -> Option:
@@ -34,9 +35,16 @@ def _winning_move(game: Game, random: Random) -> Option | None:
     decision = game.decision
     assert decision
     imagined = game.imagine(decision.player, random.getrandbits(64))
+    left = limits.STEPS
     for option in random.sample(decision.options, min(len(decision.options), _MOST_TRIED)):
-        with suppress(FaultError):
+        try:
             (trial := imagined.clone()).choose(option.id)
+        except FaultError:
+            left -= limits.STEPS // _MOST_FAULTS + 1  # It may have used them all.
+        else:
             if decision.player in trial.winners:
                 return option
+            left -= trial.state.work - imagined.state.work
+        if left < 0:
+            break
     return None

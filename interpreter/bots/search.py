@@ -21,7 +21,7 @@ from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.chances import by_goals, played_one
 from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.runtime import machine
-from chitlang.interpreter.runtime.faults import FaultError
+from chitlang.interpreter.runtime.faults import FaultError, RunawayError
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.state import State
 
@@ -31,6 +31,8 @@ _PLAYOUTS_TO_A_DEAL = 16
 # With goals to go by, only the options that they like best are worth the time.
 _BREADTH = 4
 _FEWEST_VISITS = 8
+_LONGEST_PLAYOUT = 10
+"""In times the limit on steps."""
 
 Payoff = list[float]
 
@@ -57,7 +59,7 @@ def search(game: Game, random: Random, seconds: float = inf, playouts: float = i
     assert decision
     instinct, tree = greedy(game, random), _Tree(game, random)
     for number in count():
-        if number >= playouts or monotonic() > deadline or tree.root.proved:
+        if number >= playouts or monotonic() > deadline or tree.root.proved or tree.is_spent:
             break
         if number % _PLAYOUTS_TO_A_DEAL == 0:
             deal = game.imagine(decision.player, random.getrandbits(64)).state
@@ -68,7 +70,9 @@ def search(game: Game, random: Random, seconds: float = inf, playouts: float = i
 
 class _Tree:
     def __init__(self, game: Game, random: Random) -> None:
-        self.root = _Node()
+        self.root, self.is_spent = _Node(), False
+        """Once a playout has run away, the next would probably take as long."""
+        self._last_step = 0
         self._random, self._players = random, game.players
         self._is_open = not game.keeps_secrets
         self._has_goals = game.program.has_goals
@@ -85,10 +89,12 @@ class _Tree:
         return max(hopeful, key=lambda id_: hopeful[id_].visits)
 
     def grow(self, deal: State, instinct: str) -> None:
+        self._last_step = deal.work + _LONGEST_PLAYOUT * limits.STEPS
         try:
             with Blaming(deal.copy()) as state:
                 path, payoff = self._descend(state, instinct)
-        except FaultError:
+        except FaultError as fault:
+            self.is_spent = isinstance(fault.__context__, RunawayError)
             return  # A fault in a game that never happened must not stop the real one.
         self.root.visits += 1
         for _, node, seat, _ in path:
@@ -102,7 +108,7 @@ class _Tree:
     def _descend(self, state: State, instinct: str) -> tuple[list[_Step], Payoff]:
         node, is_certain = self.root, self._is_open
         path: list[_Step] = []
-        while state.pending and (node.visits or not path) and not node.proved:
+        while self._goes_on(state) and (node.visits or not path) and not node.proved:
             if isinstance(state.pending, Rolling) or state.pending.is_forced:
                 is_certain &= not isinstance(state.pending, Rolling)
                 played_one(state, by_goals, self._random)
@@ -116,6 +122,10 @@ class _Tree:
         if not state.pending and is_certain:
             node.proved = self._payoff(state)
         return path, node.proved or self._play_on(state, _HORIZON - len(path))
+
+    def _goes_on(self, state: State) -> bool:
+        self.is_spent = state.work > self._last_step
+        return bool(state.pending) and not self.is_spent
 
     def _select(self, node: _Node, decision: Decision, instinct: str | None) -> Option:
         options = list(decision.options)
@@ -139,7 +149,7 @@ class _Tree:
     def _play_on(self, state: State, most: int) -> Payoff:
         policy = by_goals if self._has_goals else lambda decision: decision.options
         for _ in range(most):
-            if not state.pending:
+            if not self._goes_on(state):
                 break
             played_one(state, policy, self._random)
         return self._payoff(state)
