@@ -12,6 +12,7 @@ from chitlang.dsl.program import Clause, Program, Question, Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.costs import Costs
+from chitlang.interpreter.compiler.name_order import NameOrder
 from chitlang.interpreter.compiler.python.routines import lower
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.compiler.waiting import interactive
@@ -20,6 +21,7 @@ from chitlang.interpreter.runtime import lists, modifiers, occasions, pauses, se
 from chitlang.interpreter.runtime.bulk import measure_of
 from chitlang.interpreter.runtime.memo import Memo
 from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.runtime.records import Frame
 from chitlang.interpreter.runtime.registry import BUILTINS
 from chitlang.interpreter.runtime.state import Part, Selector, State
 from chitlang.interpreter.runtime.walking import rebuilt
@@ -33,10 +35,11 @@ class Engine:
         self.program, self.mode, self._is_tuned = program, mode, is_tuned
         self._family = {mode: self}
         self.spans: list[tuple[Span, ...]] = []
-        self.pause_spans: dict[tuple[str, int], Span] = {}
+        self._pause_spans: dict[tuple[str, int], Span] = {}
         self._pure = cache(self._pure_routine)
         self.fields_of: Callable[[types.ThingType | None], list[Field]] = cache(self._fields_of)
         self.revealed_of = cache(self._revealed_of)
+        self.in_name_order = cache(NameOrder(program, self._may_be_hidden).statements_in)
         self.read_by = cache(self._read_by)
         self.costs = Costs(program, self._pure, is_tuned)
         self.presence_reads = self.costs.presence_reads
@@ -111,6 +114,10 @@ class Engine:
             tested = (p for p in parts if isinstance(p, code.IsKind))
             kinds.add(next((p.kind for p in tested if p.subject == code.parameter(1)), "Thing"))
         return tuple(sorted(kinds))
+
+    def _may_be_hidden(self, kind: str) -> bool:
+        sorts = ({kind}, *(thing.kinds for thing in self.declared.get(kind, ())))
+        return any(not kinds.isdisjoint(self.concealable) for kinds in sorts)
 
     # What running code asks for
 
@@ -234,8 +241,12 @@ class Engine:
         self.spans.append(chain)
         return len(self.spans)
 
+    def pause_at(self, frame: Frame) -> Span | None:
+        self.function(frame.routine)  # A state from another mode may come before its code.
+        return self._pause_spans.get((frame.routine, frame.point))
+
     def note_pause(self, routine: str, point: int, span: Span) -> None:
-        self.pause_spans[routine, point] = span
+        self._pause_spans[routine, point] = span
 
 
 def _global(name: str) -> str:

@@ -71,11 +71,7 @@ def _running(engine: Engine, trace: TracebackType | None) -> Iterator[Span]:
 
 def paused_at(state: State) -> list[Span]:
     """Where each paused routine stands, innermost first."""
-    spans = engine_of(state).pause_spans
-    for frame in state.frames:
-        state.engine.function(frame.routine)  # A state from another mode may come before its code.
-    places = (spans.get((frame.routine, frame.point)) for frame in reversed(state.frames))
-    return [span for span in places if span]
+    return [*filter(None, map(engine_of(state).pause_at, reversed(state.frames)))]
 
 
 def _share_in_rules(trace: TracebackType | None) -> float:

@@ -9,6 +9,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Number, Value, key, keys, numbered, plain_id
+from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.lots import options_as_seen
 from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
@@ -50,8 +51,10 @@ class _Wording:
             with self.running() as state:
                 hides = self.viewpoint.hides
                 self.hidden = {each for g in self.groups for each in g.subjects if hides(each)}
-                if self.hidden:
-                    self.groups = options_as_seen(state, self.viewpoint, self.asking).groups
+                if (is_named := _is_in_name_order(state)) or self.hidden:
+                    self.groups = options_as_seen(
+                        state, self.viewpoint, self.asking, is_named
+                    ).groups
 
     def running(self) -> Blaming:
         if not self._scratch:
@@ -84,6 +87,19 @@ class _Wording:
     def label(self, group: Group, subject: Value) -> str:
         with self.running() as state:
             return group.label_for(state, self.viewpoint, subject)
+
+
+def _is_in_name_order(state: State) -> bool:
+    """Judged where the game's own rules ask, or hand their list to one of the library's pickers."""
+    engine = engine_of(state)
+    for frame in reversed(state.frames):
+        if not (routine := engine.program.routines.get(frame.routine)):
+            break
+        if engine.pause_at(frame) in engine.in_name_order(frame.routine):
+            return True
+        if not engine.program.is_library(routine.entry.span):
+            break
+    return False
 
 
 def stem(group: Group, subject: Value, is_hidden: bool) -> str:

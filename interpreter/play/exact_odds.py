@@ -127,7 +127,7 @@ class _Survey:
             for thing in titles:
                 del thing.title
             self._stepper.judged(ending, self._judge)
-        except Exception:
+        except AttributeError:
             return True
         finally:
             for thing, title in titles.items():

@@ -1,5 +1,6 @@
 """Blind choices: the order of options that hold hidden things, and lots among those alike."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from chitlang.dsl.program import Site
@@ -9,15 +10,24 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
 
 
-def options_as_seen(state: State, viewpoint: Viewpoint, asking: Asking) -> Asking:
-    """A default that is hidden, or is so by coming first, would give away the rules' own order."""
+def options_as_seen(
+    state: State, viewpoint: Viewpoint, asking: Asking, is_in_name_order: bool = False
+) -> Asking:
+    """If the options may follow hidden things' names, those that hold one are put in order too."""
+
+    def is_telling(value: Value) -> bool:
+        return viewpoint.hides(value) or (is_in_name_order and viewpoint.holds_hidden(value))
 
     def arranged(group: Group) -> Group:
-        if not viewpoint.hides(group.subjects):
+        if not any(map(is_telling, group.subjects)):
             return group
-        subjects = viewpoint.arranged(group.subjects, partial(group.label_for, state, viewpoint))
-        is_telling = any(viewpoint.hides(d) or d is group.subjects[0] for d in group.defaults)
-        defaults = (subjects[0],) if is_telling else group.defaults
+        subjects: Sequence[Value] = group.subjects
+        if is_in_name_order:
+            subjects = sorted(subjects, key=lambda s: viewpoint.look(s) if is_telling(s) else ())
+        subjects = viewpoint.arranged(subjects, partial(group.label_for, state, viewpoint))
+        # A default that is hidden, or is so by coming first, would give away the rules' own order.
+        is_moved = any(is_telling(each) or each is group.subjects[0] for each in group.defaults)
+        defaults = (subjects[0],) if is_moved else group.defaults
         return group._replace(subjects=tuple(subjects), defaults=defaults)
 
     return asking._replace(groups=tuple(map(arranged, asking.groups)))

@@ -46,6 +46,12 @@ class Viewpoint:
             return not self.sees(value)
         return bool(self._concealable) and not all(map(self.sees, things_in(value)))
 
+    def holds_hidden(self, value: Value) -> bool:
+        """Whether it names something in which a hidden thing lies."""
+        state = self._state
+        listings = ((f, t) for t in things_in(value) for f in state.engine.fields_of(t.type))
+        return any(f.listed and self.hides(state.charge(state.read(f, t))) for f, t in listings)
+
     def hidden(self) -> list[Thing]:
         things = (thing for kind in self._concealable for thing in self._state.members(kind))
         return [thing for thing in dict.fromkeys(things) if not self.sees(thing)]

@@ -28,7 +28,7 @@ from chitlang.interpreter.secrecy.sight import Sight
 Worlds = list[tuple[State, Fraction]]
 
 _HISTORIES_TRIED = 200
-_PATIENCE = 5
+_PATIENCE = 3
 """How many times the effort of one imagined game is spent on listing them all."""
 
 

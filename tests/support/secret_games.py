@@ -144,6 +144,10 @@ TURNS = [
     assault(player, unit)
     """,
     """
+    player chooses place from distinct(unit.place for each unit in afield) "Storm which?"
+    assault(player, the place.top)
+    """,
+    """
     player chooses "What now?":
         default option peek "Peek at {unit}" for each unit in afield:
             reveal "Its might is {unit.might}" to [player]

@@ -19,7 +19,7 @@ from chitlang.interpreter.secrecy.worlds import possible_worlds
 
 _QUESTIONS = 4
 _HISTORIES_TRIED = 10
-_QUICKLY = Query(most_positions=200, samples=10)
+_QUICKLY = Query(most_positions=200, samples=10, steps=1_000_000)
 
 
 class Part(NamedTuple):

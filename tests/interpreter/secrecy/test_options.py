@@ -50,6 +50,30 @@ def test_hidden_options_go_by_where_they_lie(rules, pick):
     assert "scout" in other.log(0)[-1].text
 
 
+@pytest.mark.parametrize(
+    "pick",
+    [
+        'seat(1) chooses place from (unit.place for each unit in all Unit) "Where?"'
+        " default bomb.place",
+        'let known = distinct(manned)\n            seat(1) chooses place from known "Where?"',
+        'let place = the first(pick_exactly(seat(1), "Where?", manned, 1))',
+    ],
+)
+def test_nor_do_the_places_of_hidden_things_come_in_their_order(rules, pick):
+    pick += "\n            for each target in place.stack:"
+    manned = "\n    use choices\n    value manned = unit.place for each unit in all Unit"
+    one, other = both_ways(rules(manned + BLOCKS.format(pick)))
+    assert one.view(0) == other.view(0)
+    assert one.decision.default == other.decision.default
+
+
+def test_any_other_order_of_places_is_kept(rules):
+    pick = 'seat(1) chooses place from [west, east] "Where?"'
+    pick += "\n            for each target in place.stack:"
+    game = rules(BLOCKS.format(pick)).start()
+    assert [option.id for option in game.decision.options] == ["west", "east"]
+
+
 HAND = """
     use hands
     Card ace, king, queen, two
