@@ -30,7 +30,9 @@ class Allowance:
 
     def search(self, items: Counted) -> Counted:
         """Looking through a list costs far less an item than running a rule on it."""
-        self.spend(len(items) >> 3)
+        self.steps -= len(items) >> 3
+        if self.steps < 0:
+            self.overrun(0)
         return items
 
     def compare(self, items: Listed) -> Listed:

@@ -60,7 +60,8 @@ class Memo:
             if state.steps < state.frugal_below:
                 state.turn_frugal()
                 answers = state.remembered(number)
-            was_frugal, before = state.is_frugal, state.steps + state.spent_on_lists
+            was_frugal = state.is_frugal
+            before = state.steps + state.spent_on_lists
             answer = function(state, depth, *arguments)
             if was_frugal:
                 state.spend(_COST_OF_KEEPING)

@@ -12,7 +12,6 @@ from chitlang.interpreter.runtime.arithmetic import (
     COST_OF_A_FRACTION,
     bounded,
     nested,
-    ordinal,
     refuse_long,
 )
 from chitlang.interpreter.runtime.bulk import bulk, bulk_of_all
@@ -75,21 +74,20 @@ def cheapest_routes(
     settled: dict[Any, Items] = {}
     best: dict[Any, Number] = {start: 0}
     arrival = count(1)
-    frontier: list[tuple[int, int, Number, Items, Any]] = [(0, 0, 0, (), start)]
+    frontier: list[tuple[Number, int, Items, Any]] = [(0, 0, (), start)]
     state.compare((start,))
     while frontier:
-        _, _, spent, route, here = heappop(frontier)
+        spent, _, route, here = heappop(frontier)
         if here in settled:
             continue
         route = settled[here] = state.charge((*route, here))
-        for there in state.charge(onward(state, depth + 1, here)):
+        each = 1 if type(spent) is int else 3
+        for there in state.charge(onward(state, depth + 1, here), each):
             if type(there) is not Thing:
                 state.spend(bulk(there) >> 2)
             known = best.get(there)
-            if known is not None:
-                state.steps -= 0 if type(known) is type(spent) is int else 2
-                if known <= spent:
-                    continue
+            if known is not None and known <= spent:
+                continue
             if (price := cost(state, depth + 1, here, there)) is None:
                 continue
             if price < 0:
@@ -97,12 +95,12 @@ def cheapest_routes(
             if type(price) is type(spent) is int:
                 price += spent
             else:
-                state.steps -= 2 * COST_OF_A_FRACTION
+                state.steps -= 2 * (COST_OF_A_FRACTION + len(frontier).bit_length())
                 price = bounded(spent + price)
             if price <= allowance and (known is None or price < known):
                 best[there] = price
                 state.steps -= 3
-                heappush(frontier, (ordinal(price), next(arrival), price, route, there))
+                heappush(frontier, (price, next(arrival), route, there))
     routes = tuple(settled.values())[1:]
     if state.probe:
         state.probe.searched(start, allowance, routes)
