@@ -39,7 +39,7 @@ class Engine:
         self._pure = cache(self._pure_routine)
         self.fields_of: Callable[[types.ThingType | None], list[Field]] = cache(self._fields_of)
         self.revealed_of = cache(self._revealed_of)
-        self.in_name_order = cache(NameOrder(program, self._may_be_hidden).statements_in)
+        self.in_name_order = cache(NameOrder(program, self._may_be_hidden).arguments_at)
         self.read_by = cache(self._read_by)
         self.costs = Costs(program, self._pure, is_tuned)
         self.presence_reads = self.costs.presence_reads

@@ -4,13 +4,14 @@ In `unit.place for each unit in enemy.units`, the places are no secret, but thei
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from chitlang.dsl import code, types
 from chitlang.dsl.program import Program
 from chitlang.dsl.source import Span
 
-Locals = Mapping[str, list[code.Expression]]
+_SUCH_A_LIST = code.Local("#such a list")
+Locals = dict[str, list[code.Expression]]
 """All that each local of a routine is ever set to."""
 
 
@@ -19,16 +20,20 @@ class NameOrder:
         """`may_be_hidden` is given the name of a kind."""
         self._program, self._may_be_hidden = program, may_be_hidden
 
-    def statements_in(self, name: str) -> frozenset[Span]:
-        """Those of a routine that hand such a list to a decision, or to a procedure."""
+    def arguments_at(self, name: str, pause: Span | None, given: frozenset[int]) -> frozenset[int]:
+        """Which arguments of the call that a routine is paused in are such lists, if these were."""
         body = self._program.routines[name].body
         known = _locals_in(body)
+        known |= {code.parameter(place).name: [_SUCH_A_LIST] for place in given}
         return frozenset(
-            statement.span
+            place
             for statement in code.walk(*body)
             if isinstance(statement, code.SetLocal | code.Evaluate | code.Return)
+            and statement.span == pause
             for call in code.walk(statement.value)
-            if isinstance(call, code.Call) and call.acts and self._any(call.arguments, known, set())
+            if isinstance(call, code.Call) and call.acts
+            for place, argument in enumerate(call.arguments)
+            if self._follows(argument, known, set())
         )
 
     def _any(self, parts: Iterable[code.Expression], known: Locals, seen: set[str]) -> bool:
@@ -36,6 +41,8 @@ class NameOrder:
 
     def _follows(self, node: code.Expression, known: Locals, seen: set[str]) -> bool:
         match node:
+            case code.Local() if node is _SUCH_A_LIST:
+                return True
             case code.Call(name="@all", arguments=(code.Constant(kind),)):
                 return self._may_be_hidden(kind)
             case code.Read(field) if field.listed and not field.stacked:

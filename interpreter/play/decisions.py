@@ -90,16 +90,16 @@ class _Wording:
 
 
 def _is_in_name_order(state: State) -> bool:
-    """Judged where the game's own rules ask, or hand their list to one of the library's pickers."""
-    engine = engine_of(state)
-    for frame in reversed(state.frames):
-        if not (routine := engine.program.routines.get(frame.routine)):
-            break
-        if engine.pause_at(frame) in engine.in_name_order(frame.routine):
-            return True
-        if not engine.program.is_library(routine.entry.span):
-            break
-    return False
+    """The list is followed down through each procedure that hands it on, as to a picker."""
+    engine, given = engine_of(state), frozenset[int]()
+    for frame in state.frames:
+        is_routine = frame.routine in engine.program.routines
+        given = (
+            engine.in_name_order(frame.routine, engine.pause_at(frame), given)
+            if is_routine
+            else frozenset()
+        )
+    return bool(given)
 
 
 def stem(group: Group, subject: Value, is_hidden: bool) -> str:

@@ -35,28 +35,6 @@ def digest(state: State) -> str:
     return sha256(json.dumps(whole).encode()).hexdigest()
 
 
-def difference(state: State, start: State) -> str:
-    """Tells apart the positions that follow from one start, at less cost than a digest."""
-    unused = forgotten(state) if state.serial > start.serial and state.litter else frozenset()
-    unused = frozenset(thing for thing in unused if thing.serial > start.serial)
-    fresh = (t for t in (*state.made, *state.gone - unused) if t.serial > start.serial)
-    ranks = {thing: rank for rank, thing in enumerate(sorted(fresh, key=by_order))}
-
-    def plain(value: Any) -> str:
-        return _plain(value, lambda thing: ranks.get(thing, f"'{thing.name}"))
-
-    changes = (
-        (slot, thing, thing in column, column.get(thing))
-        for slot, (column, old) in enumerate(zip(state.columns, start.columns, strict=True))
-        if column is not old
-        for thing in (column.keys() | old.keys()) - unused
-        if column.get(thing, old) != old.get(thing, old)
-    )
-    makings = tuple((thing.kinds, tuple(sorted(thing.printed.items()))) for thing in ranks)
-    lost = frozenset(state.gone - start.gone - unused)
-    return plain((frozenset(changes), makings, lost, *under_way(state)))
-
-
 def under_way(state: State) -> tuple[Any, ...]:
     return state.frames, state.causes, state.pending, state.triggered, state.winners
 

@@ -1,13 +1,15 @@
 """The positions that one seat cannot tell from the true one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from math import factorial, prod
 from random import Random
 
+from chitlang.interpreter.play.effort import Effort
 from chitlang.interpreter.play.history import Moment
-from chitlang.interpreter.runtime.position import difference, digest
+from chitlang.interpreter.play.position_keys import PositionKeys
+from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.secrecy.evidence import (
     Answers,
@@ -92,15 +94,17 @@ def _onward(evidence: Evidence, worlds: Worlds, number: int) -> Worlds:
     ]
     if evidence.has_skimmed:
         raise TooCostlyError
-    return list(_merged(reached, evidence.present.origin.state).values())
+    return list(_merged(reached, _keys(evidence)).values())
 
 
-def _merged(
-    worlds: Iterable[tuple[State, Fraction]], origin: State
-) -> dict[str, tuple[State, Fraction]]:
-    found: dict[str, tuple[State, Fraction]] = {}
+def _keys(evidence: Evidence) -> PositionKeys:
+    return PositionKeys(evidence.present.origin.state, Effort(0))
+
+
+def _merged(worlds: Worlds, keys: PositionKeys) -> dict[Hashable, tuple[State, Fraction]]:
+    found: dict[Hashable, tuple[State, Fraction]] = {}
     for state, odds in worlds:
-        first, so_far = found.get(key := difference(state, origin), (state, Fraction(0)))
+        first, so_far = found.get(key := (keys.of(state), state.serial), (state, Fraction(0)))
         found[key] = first, so_far + odds
     return found
 
@@ -114,19 +118,20 @@ def _deals(evidence: Evidence, state: State) -> Lookalikes:
 
 def _with_every_deal(evidence: Evidence, worlds: Worlds) -> Worlds:
     """Things that no draw has placed could be any way round, unless a `reveal` has told which."""
-    seat, origin = evidence.seat, evidence.present.origin.state
-    known, before = knowledge(evidence.present.state, seat), _merged(worlds, origin)
-    fitting: dict[str, State | None] = {key: state for key, (state, _) in before.items()}
+    seat, keys = evidence.seat, _keys(evidence)
+    known, before = knowledge(evidence.present.state, seat), _merged(worlds, keys)
+    fitting: dict[Hashable, State | None] = {key: state for key, (state, _) in before.items()}
     dealt: Worlds = []
     for state, odds in worlds:
         others: list[State] = []
         for deal in _deals(evidence, state).every_deal():
             evidence.effort -= 1
-            if (key := difference(other := swapped(state, deal), origin)) not in fitting:
+            other = swapped(state, deal)
+            if (key := (keys.of(other), other.serial)) not in fitting:
                 fitting[key] = other if is_alike(other, seat, known) else None
             others += filter(None, [fitting[key]])
         dealt += [(other, odds / len(others)) for other in others]
-    after = _merged(dealt, origin)
+    after = _merged(dealt, keys)
     is_changed = any(key not in before or before[key][1] != after[key][1] for key in after)
     lines = Sight(evidence.present.state, seat).lines()
     if is_changed and any(line.entry.site.reveals for line in lines):
