@@ -50,7 +50,8 @@ class _Wording:
         if state.engine.has_secrets:
             with self.running() as state:
                 hides = self.viewpoint.hides
-                self.hidden = {each for g in self.groups for each in g.subjects if hides(each)}
+                groups = (group for group in self.groups if hides(group.subjects))
+                self.hidden = {each for g in groups for each in g.subjects if hides(each)}
                 if (is_named := _is_in_name_order(state)) or self.hidden:
                     self.groups = options_as_seen(
                         state, self.viewpoint, self.asking, is_named

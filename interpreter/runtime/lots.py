@@ -8,6 +8,7 @@ from chitlang.dsl.values import Value
 from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
+from chitlang.interpreter.runtime.walking import things_in
 
 
 def options_as_seen(
@@ -15,14 +16,16 @@ def options_as_seen(
 ) -> Asking:
     """If the options may follow hidden things' names, those that hold one are put in order too."""
 
-    def is_telling(value: Value) -> bool:
-        return viewpoint.hides(value) or (is_in_name_order and viewpoint.holds_hidden(value))
-
     def arranged(group: Group) -> Group:
-        if not any(map(is_telling, group.subjects)):
+        holders = viewpoint.holders_of_hidden(group.subjects) if is_in_name_order else set()
+        if not (holders or viewpoint.hides(group.subjects)):
             return group
+
+        def is_telling(value: Value) -> bool:
+            return viewpoint.hides(value) or not holders.isdisjoint(things_in(value))
+
         subjects: Sequence[Value] = group.subjects
-        if is_in_name_order:
+        if holders:
             subjects = sorted(subjects, key=lambda s: viewpoint.look(s) if is_telling(s) else ())
         subjects = viewpoint.arranged(subjects, partial(group.label_for, state, viewpoint))
         # A default that is hidden, or is so by coming first, would give away the rules' own order.

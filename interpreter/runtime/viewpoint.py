@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from chitlang.dsl.things import Field, Thing
-from chitlang.dsl.values import Value, plain_id
+from chitlang.dsl.values import Items, Value, plain_id
 from chitlang.dsl.words import counted
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.walking import Phrase, Piece, joined_pieces, things_in
@@ -33,9 +33,13 @@ class Viewpoint:
     def sees(self, thing: Thing) -> bool:
         if thing.kinds.isdisjoint(self._concealable):
             return True
-        if thing not in self._seen:
-            self._seen[thing] = all(self._ask("may_see", each, thing) for each in self._viewers)
-        return self._seen[thing]
+        if (is_seen := self._seen.get(thing)) is None:
+            may_see = self._state.engine.function("may_see")
+            for viewer in self._viewers:
+                if not (is_seen := may_see(self._state, self._depth, viewer, thing)):
+                    break
+            self._seen[thing] = is_seen = bool(is_seen)
+        return is_seen
 
     def sees_field(self, field: Field, thing: Thing | None) -> bool:
         test = field.secrecy
@@ -44,13 +48,20 @@ class Viewpoint:
     def hides(self, value: object) -> bool:
         if type(value) is Thing:
             return not self.sees(value)
-        return bool(self._concealable) and not all(map(self.sees, things_in(value)))
+        kinds = self._concealable
+        things = things_in(value) if kinds else ()
+        return not all(self.sees(each) for each in things if not each.kinds.isdisjoint(kinds))
 
-    def holds_hidden(self, value: Value) -> bool:
-        """Whether it names something in which a hidden thing lies."""
-        state = self._state
-        listings = ((f, t) for t in things_in(value) for f in state.engine.fields_of(t.type))
-        return any(f.listed and self.hides(state.charge(state.read(f, t))) for f, t in listings)
+    def holders_of_hidden(self, among: Items) -> set[Thing]:
+        """Of the things that these mention, those in which a hidden thing lies."""
+        state, things = self._state, set(things_in(among))
+        columns = (state.columns[each.slot] for each in state.engine.program.fields if each.listed)
+        return {
+            holder
+            for column in columns
+            for holder in things & column.keys()
+            if self.hides(state.charge(column[holder]))
+        }
 
     def hidden(self) -> list[Thing]:
         things = (thing for kind in self._concealable for thing in self._state.members(kind))

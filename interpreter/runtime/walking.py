@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from chitlang.dsl.things import Thing
 
 Whole = TypeVar("Whole")
+_BARE = frozenset({Thing, int, bool, str, type(None)})
 
 
 class Piece(NamedTuple):
@@ -40,9 +41,9 @@ def parts(whole: object) -> Collection[Any]:
 
 def rebuilt(whole: Any, change: Callable[[Any], Any]) -> Any:
     """With each innermost part changed."""
-    if not (inner := parts(whole)):
+    if type(whole) in _BARE or not (inner := parts(whole)):
         return change(whole)
-    changed = [change(each) if type(each) is Thing else rebuilt(each, change) for each in inner]
+    changed = [change(each) if type(each) in _BARE else rebuilt(each, change) for each in inner]
     if isinstance(whole, partial):
         return partial(changed[0], *changed[1:])
     if isinstance(whole, Phrase):
@@ -56,7 +57,13 @@ def rebuilt(whole: Any, change: Callable[[Any], Any]) -> Any:
 def things_in(whole: object) -> list[Thing]:
     if isinstance(whole, Thing):
         return [whole]
-    return [thing for part in parts(whole) for thing in things_in(part)]
+    found: list[Thing] = []
+    for part in parts(whole):
+        if type(part) is Thing:
+            found.append(part)
+        elif type(part) not in _BARE:
+            found += things_in(part)
+    return found
 
 
 def renamed(whole: Whole, new_for_old: Mapping[Thing, Thing]) -> Whole:

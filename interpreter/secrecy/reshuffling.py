@@ -7,6 +7,7 @@ from random import Random
 
 from attrs import evolve
 
+from chitlang.dsl import types
 from chitlang.dsl.things import Thing
 from chitlang.dsl.types import Kind
 from chitlang.interpreter.play.blame import Blaming
@@ -88,7 +89,8 @@ def _mentions(state: State) -> Iterator[list[Thing]]:
         return ([thing] for thing in things_in(value))
 
     for field in (field for field in state.engine.program.fields if not field.listed):
-        if (column := state.columns[field.slot]) and not field.listing:
+        holds_things = isinstance(types.innermost(field.type), types.ThingType)
+        if (column := state.columns[field.slot]) and holds_things and not field.listing:
             for holder in sorted(column, key=lambda thing: thing.order if thing else ()):
                 yield from within(column[holder])
     for thing in state.made:
