@@ -9,7 +9,7 @@ from attrs import frozen
 
 from chitlang.dsl import limits, types
 from chitlang.dsl.checking.constants import Constants
-from chitlang.dsl.checking.figures import SharedFigures, Tally
+from chitlang.dsl.checking.figures import SharedFigures
 from chitlang.dsl.checking.kinds import Kinds
 from chitlang.dsl.diagnostics import Label, RulesError, mistake, suggestion
 from chitlang.dsl.linking import duplicate, refuse_reserved
@@ -69,7 +69,7 @@ class Census:
         self._dropped: dict[Thing, list[x.Name]] = defaultdict(list)
         self._defaults: dict[types.ThingType, dict[Field, Any]] = {}
         self._stamps: dict[types.ThingType, _Stamp] = {}
-        self._tally, self._copied = Tally(), 0
+        self._tally, self._copied = kinds.tally, 0
         for term in self.linked.terms.values():
             if isinstance(term, d.Thing):
                 self._describe(self.create(term.name, term.name.text), term, Standing.OWN)
@@ -216,17 +216,12 @@ class Census:
                     field.default = self.constants.of(declaration.default, field.type)
             elif isinstance(field.type, types.ListOf):
                 field.default = ()
-        for kind in self.kinds.by_name.values():
+        for kind in () if self._tally.is_full else self.kinds.by_name.values():
             with self.linked.report.collecting():
-                span = self.linked.kinds[kind.name].name.span
-                self._tally.add(sum(map(self._size_of, kind.type.kinds)), span)
                 self._kind_defaults(kind.type)
         for thing, span in self.mentions.items():
             with self.linked.report.collecting():
                 self._fill(thing.settle(), span)
-
-    def _size_of(self, kind: types.Kind) -> int:
-        return len(self.kinds.members(kind))
 
     def _fill(self, thing: Thing, span: Span) -> None:
         if thing in self._misdescribed:
@@ -234,7 +229,7 @@ class Census:
         if "Player" in thing.kinds:
             raise mistake("Players are not declared", span, "the game makes one for each seat")
         if thing.type not in self._stamps:
-            self._tally.add(sum(map(self._size_of, thing.type.kinds)), span)
+            self.kinds.count_members(thing.type, span)
         fields = self.kinds.fields_of(thing.type)
         rivals: dict[Field, list[Offer]] = defaultdict(list)
         for offer in self._offers[thing]:

@@ -8,9 +8,11 @@ from graphlib import CycleError, TopologicalSorter
 from attrs import evolve
 
 from chitlang.dsl import limits, types
+from chitlang.dsl.checking.figures import Tally
 from chitlang.dsl.diagnostics import Label, RulesError, mistake
 from chitlang.dsl.linking import Linked, duplicate, refuse_reserved
 from chitlang.dsl.program import Parameter
+from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.things import Field
@@ -41,6 +43,7 @@ class Kinds:
             re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): x.Name(kind.name.span, name)
             for name, kind in linked.kinds.items()
         }
+        self.tally = Tally()
         self._declare_fields()
         changing = [field for field in self._all_fields() if field.changing]
         self.changing = tuple(sorted(changing, key=repr))
@@ -97,6 +100,7 @@ class Kinds:
                     self._add_listing(field, declaration.link)
         for kind in self.by_name.values():
             with self.linked.report.collecting():
+                self.count_members(kind.type, self.linked.kinds[kind.name].name.span)
                 self.fields_of(kind.type)
 
     def _narrow_neighbours(self) -> None:
@@ -172,6 +176,10 @@ class Kinds:
 
     def members(self, kind: types.Kind) -> list[x.Node]:
         return [member for body in self._bodies[kind.name] for member in body.members]
+
+    def count_members(self, type_: types.ThingType, span: Span) -> None:
+        """Each type has its own table of all that it inherits."""
+        self.tally.add(sum(len(self.members(kind)) for kind in type_.kinds), span)
 
     def fields_of(self, type_: types.ThingType) -> dict[str, Field]:
         """A kind may declare a printed field again, with a narrower type. Nothing else may."""

@@ -6,6 +6,7 @@ follow them. Where nothing is secret or left to chance, wins and losses are prov
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import count
 from math import exp, inf, log, sqrt
 from random import Random
@@ -132,6 +133,7 @@ class _Tree:
         self._random.shuffle(options)
         if self._has_goals:
             appeals = dict(zip(decision.options, decision.appeals(), strict=True))
+            self._last_step -= decision.steps_on_goals
             usual = decision.default
             options.sort(key=lambda o: (o.id != instinct, -appeals[o], o != usual))
             del options[_BREADTH:]
@@ -146,8 +148,13 @@ class _Tree:
 
         return max(options, key=promise)
 
+    def _by_goals(self, decision: Decision) -> Sequence[Option]:
+        liked = by_goals(decision)
+        self._last_step -= decision.steps_on_goals
+        return liked
+
     def _play_on(self, state: State, most: int) -> Payoff:
-        policy = by_goals if self._has_goals else lambda decision: decision.options
+        policy = self._by_goals if self._has_goals else lambda decision: decision.options
         for _ in range(most):
             if not self._goes_on(state):
                 break

@@ -36,7 +36,7 @@ class IllegalChoiceError(ChitError):
 class _Wording:
     """Ids and words for one decision. They are worked out only when they are asked for."""
 
-    __slots__ = ("_by_option", "_ids", "_scratch", "asking", "groups", "hidden", "state")
+    __slots__ = ("_by_option", "_ids", "_labels", "_scratch", "asking", "groups", "hidden", "state")
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -44,6 +44,7 @@ class _Wording:
         self.groups = self.asking.groups
         self.hidden: Collection[Value] = ()
         """The subjects that mention something which the player cannot see."""
+        self._labels: dict[tuple[int, int], str] = {}
         self._scratch: tuple[State, Viewpoint] | None = None
         self._ids: dict[str, tuple[Group, Value]] | None = None
         self._by_option: dict[tuple[int, int], str] | None = None
@@ -60,7 +61,8 @@ class _Wording:
     def running(self) -> Blaming:
         if not self._scratch:
             self._scratch = (state := self.state.copy()), Viewpoint(state, self.asking.player)
-        self._scratch[0].steps = limits.STEPS
+            state.steps = limits.STEPS
+        self._scratch[0].top_up()
         return Blaming(self._scratch[0])
 
     @property
@@ -86,8 +88,11 @@ class _Wording:
         return self._by_option[id(group), id(subject)]
 
     def label(self, group: Group, subject: Value) -> str:
-        with self.running() as state:
-            return group.label_for(state, self.viewpoint, subject)
+        """Kept, since all of them share one allowance of steps."""
+        if (place := (id(group.label), id(subject))) not in self._labels:
+            with self.running() as state:
+                self._labels[place] = group.label_for(state, self.viewpoint, subject)
+        return self._labels[place]
 
 
 def _is_in_name_order(state: State) -> bool:
@@ -140,10 +145,11 @@ class Option:
 class Decision:
     """One player must choose."""
 
-    __slots__ = ("_wording", "options")
+    __slots__ = ("_wording", "options", "steps_on_goals")
 
     def __init__(self, state: State) -> None:
         self._wording = wording = _Wording(state)
+        self.steps_on_goals = 0
         self.options = tuple(
             [Option(wording, g, subject) for g in wording.groups for subject in g.subjects]
         )
@@ -167,11 +173,14 @@ class Decision:
 
     def appeals(self) -> list[Number]:
         """How much the game's goals prefer each option. Goals can read secrets: see `imagine`."""
-        with self._wording.running() as state:
-            return [
+        with Blaming(self._wording.state.copy()) as state:
+            state.steps = limits.STEPS
+            found = [
                 appeal(state, 0, each._subject) if (appeal := each._group.appeal) else 0
                 for each in self.options
             ]
+        self.steps_on_goals += limits.STEPS - state.steps
+        return found
 
     @property
     def has_goals(self) -> bool:

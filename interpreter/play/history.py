@@ -9,6 +9,7 @@ from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from chitlang.dsl import limits
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.compiler.engine import engine_of
@@ -69,6 +70,7 @@ class Moment:
     __slots__ = (
         "_check",
         "_state",
+        "checkpoints",
         "decisions",
         "lines",
         "moves",
@@ -92,10 +94,10 @@ class Moment:
         self.number: int = previous.number + 1 if previous else 0
         self.rolls: int = len(moves) - chosen + (previous.rolls if previous else 0)
         self.decisions: int = chosen + (previous.decisions if previous else 0)
-        if previous and self.number % _CHECKPOINT_EVERY == 0:
-            for old in self.recent(2 * _CHECKPOINT_EVERY)[: -_CHECKPOINT_EVERY - 1]:
-                if not old.is_checkpoint:
-                    old._state = None
+        self.checkpoints: tuple[Moment, ...] = previous.checkpoints if previous else ()
+        """The earlier ones that keep their state."""
+        if previous:
+            self._thin_out(previous, state)
         # Remembered answers that are let go young cost the garbage collector far less.
         if previous and (stale := previous.previous) and stale.number and stale._state:
             stale._state.let_go()
@@ -105,6 +107,19 @@ class Moment:
         twin = copy(self)
         twin._state = state
         return twin
+
+    def _thin_out(self, previous: Moment, state: State) -> None:
+        if previous.is_checkpoint:
+            self.checkpoints += (previous,)
+        if self.number % (span := _span(state) if state.footprint.position else _CHECKPOINT_EVERY):
+            return
+        for old in self.recent(2 * _CHECKPOINT_EVERY)[: -span - 1]:
+            if not old.is_checkpoint:
+                old._state = None
+        while len(self.checkpoints) > max(1, _room_for(state) // 2):
+            for old in self.checkpoints[1::2]:
+                old._check, old._state = old.check, None
+            self.checkpoints = self.checkpoints[::2]
 
     def recent(self, most: int) -> list[Moment]:
         """Oldest first, ending with this one."""
@@ -116,8 +131,16 @@ class Moment:
     @property
     def state(self) -> State:
         if self._state is None:
-            assert self.previous
-            self._state = again(self, self.previous).state
+            missing, reached = [], self
+            while reached._state is None:
+                assert reached.previous
+                missing.append(reached)
+                reached = reached.previous
+            for moment in reversed(missing):
+                state = (reached := again(moment, reached)).state
+                if self.number - moment.number < _span(state):
+                    moment._state = state
+            return state
         return self._state
 
     @property
@@ -131,6 +154,16 @@ class Moment:
 
     def all_moves(self) -> list[Move]:
         return [move for moment in self.recent(self.number + 1) for move in moment.moves]
+
+
+def _room_for(state: State) -> int:
+    """How many such states the limit on memory would hold, if they shared nothing."""
+    return limits.MEMORY // (state.footprint.position + 1)
+
+
+def _span(state: State) -> int:
+    """How many recent moments keep their state, at the least."""
+    return min(_CHECKPOINT_EVERY, _room_for(state) // 4 or 1)
 
 
 def _stand_still(state: State) -> None:

@@ -10,11 +10,16 @@ from chitlang.interpreter.runtime.faults import RunawayError
 
 Counted = TypeVar("Counted", bound=Sized)
 Listed = TypeVar("Listed", bound=Items)
+_FOR_EACH_QUESTION = 1_000
 
 
 class Allowance:
     __slots__ = ("steps",)
     steps: int
+
+    def top_up(self) -> None:
+        """For one more of many questions, such as labels, that share one allowance."""
+        self.steps = min(self.steps + _FOR_EACH_QUESTION, limits.STEPS)
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

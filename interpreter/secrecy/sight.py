@@ -30,6 +30,7 @@ class Line(NamedTuple):
 class Sight:
     def __init__(self, state: State, seat: int | None) -> None:
         self._state = state.copy()
+        self._state.steps = limits.STEPS
         if (engine := engine_of(state)).mode is Mode.EXPLAINING:
             self._state.engine, self._state.probe = engine.in_mode(Mode.PLAIN), None
         self._engine, self._seat = engine, seat
@@ -38,7 +39,7 @@ class Sight:
         self._viewpoint = Viewpoint(self._state, self.viewer)
 
     def _running(self) -> Blaming:
-        self._state.steps = limits.STEPS
+        self._state.top_up()
         return Blaming(self._state)
 
     def _ask(self, name: str, *arguments: Value) -> Any:
