@@ -196,7 +196,7 @@ class Game:
 
     def check_invariants(self) -> None:
         """Raises FaultError if the position breaks an invariant."""
-        with Blaming(self._state.copy()) as state:
+        with Blaming(self._state.scratch()) as state:
             require_invariants(state)
 
     def save(self, path: Location, seats: Sequence[str] = ()) -> None:

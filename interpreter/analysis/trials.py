@@ -100,8 +100,7 @@ class Trials:
         """The steps that the real game has spent could tell of a secret."""
         effort.spend(_WORLD_COST)
         self.under_way |= dict.fromkeys(contests.names_under_way(world))
-        (state := world.copy()).steps = limits.STEPS
-        return state
+        return world.scratch()
 
     def _prelude(self, state: State, stepper: Stepper) -> Prelude | None:
         return Prelude(state, self._option_id, self.sentry, stepper) if self._option_id else None

@@ -82,7 +82,7 @@ class Stepper:
 
     def resume(self, state: State, answer: Value) -> None:
         self.effort.check()
-        steps = limits.STEPS if _is_real_decision(state) else state.steps
+        steps, work = limits.STEPS if _is_real_decision(state) else state.steps, state.work
         try:
             machine.resume(state, answer)
         except RunawayError:
@@ -90,7 +90,7 @@ class Stepper:
                 raise TooMuchWorkError from None
             raise
         finally:
-            self.effort.spend(_ANSWER_COST + max(0, steps - state.steps))
+            self.effort.spend(_ANSWER_COST + max(state.work - work, steps - state.steps))
 
     def branches(self, state: State) -> Iterator[tuple[State, int]]:
         """Each goes on through any forced choices."""
@@ -101,7 +101,7 @@ class Stepper:
             yield after, weight
 
     def judged(self, state: State, judge: Judge) -> Hashable:
-        (ending := state.copy()).steps = limits.STEPS
+        ending = state.scratch()
         outcome = judge(ending)
         self.effort.spend(_ANSWER_COST + limits.STEPS - ending.steps)
         return outcome

@@ -173,8 +173,7 @@ class Decision:
 
     def appeals(self) -> list[Number]:
         """How much the game's goals prefer each option. Goals can read secrets: see `imagine`."""
-        with Blaming(self._wording.state.copy()) as state:
-            state.steps = limits.STEPS
+        with Blaming(self._wording.state.scratch()) as state:
             found = [
                 appeal(state, 0, each._subject) if (appeal := each._group.appeal) else 0
                 for each in self.options
@@ -229,7 +228,7 @@ def outcome_named(rolling: Rolling, outcome_id: str) -> Value:
 def chance_at(state: State) -> Chance:
     rolling: Rolling = state.pending
     ways = sum(rolling.weights)
-    with Blaming(state.copy()) as scratch:
+    with Blaming(state.scratch()) as scratch:
         outcomes = tuple(
             Outcome(id_, str(phrase(scratch, 0, each)), Fraction(weight, ways))
             for id_, each, weight in zip(

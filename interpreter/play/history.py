@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from chitlang.dsl import limits
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value
-from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option, outcome_named
 from chitlang.interpreter.play.drift import position_check
@@ -28,6 +27,8 @@ Dice = Callable[[Rolling, int], str | None]
 
 _CHECKPOINT_EVERY = 64
 _MOST_LITTER = 100
+_SMALL = limits.MEMORY // (4 * _CHECKPOINT_EVERY) - 1
+"""The bytes of a position so small that only checkpoints need thinning out."""
 _NONE = frozenset[Hashable]()
 
 
@@ -96,7 +97,7 @@ class Moment:
         self.decisions: int = chosen + (previous.decisions if previous else 0)
         self.checkpoints: tuple[Moment, ...] = previous.checkpoints if previous else ()
         """The earlier ones that keep their state."""
-        if previous:
+        if previous and (self.number % _CHECKPOINT_EVERY < 2 or state.footprint.position > _SMALL):
             self._thin_out(previous, state)
         # Remembered answers that are let go young cost the garbage collector far less.
         if previous and (stale := previous.previous) and stale.number and stale._state:
@@ -111,7 +112,7 @@ class Moment:
     def _thin_out(self, previous: Moment, state: State) -> None:
         if previous.is_checkpoint:
             self.checkpoints += (previous,)
-        if self.number % (span := _span(state) if state.footprint.position else _CHECKPOINT_EVERY):
+        if self.number % (span := _span(state)):
             return
         for old in self.recent(2 * _CHECKPOINT_EVERY)[: -span - 1]:
             if not old.is_checkpoint:
@@ -212,10 +213,9 @@ def advance(
     """Works on a copy, so that a step that fails changes nothing."""
     before, rolls = moment.state, moment.rolls
     pending: Any = before.pending
-    secret_fields = engine_of(before).secret_fields
     if type(pending) is Asking:
         id_, answer = (decision or Decision(before)).answer(chosen)
-        trace = _trace(before, answer, pending.is_secret)
+        trace = _trace(before, answer) if before.engine.keeps_secrets else None
         moves: tuple[Move, ...] = (
             record(Move, (id_, seat(pending.player), pending.is_secret, trace)),
         )
@@ -234,7 +234,7 @@ def advance(
         with Blaming(state):
             raise
     reached = Moment(moment, moves, state)
-    for field in secret_fields:
+    for field in state.engine.secret_fields:
         new, old = state.columns[field.slot], before.columns[field.slot]
         reached.stores_secret |= new is not old and not new.items() <= old.items()
     return reached
@@ -247,12 +247,11 @@ def stepped(state: State, id_: str) -> State:
 
 def _rolled(state: State, id_: str, outcome: Value) -> Move:
     is_secret = not state.pending.reason
-    return Move(id_, None, is_secret, _trace(state, outcome, is_secret))
+    trace = _trace(state, outcome) if is_secret or state.engine.keeps_secrets else None
+    return Move(id_, None, is_secret, trace)
 
 
-def _trace(state: State, answer: Value, is_secret: bool) -> Trace | None:
-    if not (is_secret or engine_of(state).keeps_secrets):
-        return None
+def _trace(state: State, answer: Value) -> Trace:
     place = tuple([frame[:2] for frame in state.frames[-2:]])
     if isinstance(pending := state.pending, Asking):
         return Trace(place, sum(len(group.subjects) for group in pending.groups), answer, ())

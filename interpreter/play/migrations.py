@@ -68,7 +68,7 @@ class Entry(NamedTuple):
 def update_choice(version: int, state: State, moves: deque[Entry]) -> None:
     """Rewrites the next move, which answers this decision, as today's format would have it."""
     if version < 2 and "hidden" in moves[0].id:
-        with Blaming(state.copy()) as scratch:
+        with Blaming(state.scratch()) as scratch:
             _choice_to_format_2(scratch, moves)
 
 

@@ -44,6 +44,8 @@ class Compiled(Protocol):
     program: Program
     declared: Mapping[str, tuple[Thing, ...]]
     has_secrets: bool
+    keeps_secrets: bool
+    secret_fields: list[Field]
     fields_of: Callable[[ThingType | None], list[Field]]
     invariants: list[Clause]
     interactive: frozenset[str]
@@ -60,7 +62,7 @@ class Compiled(Protocol):
 
 
 def _frugal_below() -> int:
-    return limits.STEPS - limits.STEPS // 5
+    return limits.STEPS // 2
 
 
 class Answers(dict[Any, Any]):
@@ -163,6 +165,12 @@ class State(Allowance):
                 twin.valid &= self.engine.survivors[part]
         twin.players, twin._unshared, twin.unwinding, twin.lately_run = self.players, set(), [], {}
         self._unshared.clear()
+        return twin
+
+    def scratch(self) -> State:
+        """A copy to put questions to. What the game has spent is none of their concern."""
+        twin = self.copy()
+        twin.steps = limits.STEPS
         return twin
 
     def read(self, field: Field, thing: Thing | None) -> Any:

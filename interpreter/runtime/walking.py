@@ -66,6 +66,6 @@ def things_in(whole: object) -> list[Thing]:
     return found
 
 
-def renamed(whole: Whole, new_for_old: Mapping[Thing, Thing]) -> Whole:
-    found: Whole = rebuilt(whole, lambda p: new_for_old.get(p, p) if type(p) is Thing else p)
+def renamed(whole: Whole, new_for_old: Mapping[Any, Thing]) -> Whole:
+    found: Whole = rebuilt(whole, lambda part: new_for_old.get(part, part))
     return found

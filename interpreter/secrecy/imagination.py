@@ -6,7 +6,6 @@ from itertools import combinations
 from random import Random
 
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.runtime.faults import FaultError
@@ -59,7 +58,7 @@ def as_known_to(state: State, seat: int) -> State:
     for number, (text, entry) in enumerate(reversed(lines), start=1):
         state.log = LogEntry(entry.site, None, {seat: text}, state.log, number)
     if isinstance(state.pending, Asking) and state.engine.has_secrets:
-        with Blaming(state.copy()) as scratch:
+        with Blaming(state.scratch()) as scratch:
             viewpoint = Viewpoint(scratch, scratch.members("Player")[seat])
             state.pending = options_as_seen(scratch, viewpoint, state.pending)
     return state
@@ -95,7 +94,7 @@ def glance(state: State, seat: int, random: Random) -> State:
 
     Hidden things change places as they do there, and secret fields go back to their defaults.
     """
-    if not engine_of(state).keeps_secrets:
+    if not state.engine.keeps_secrets:
         return state
     blind = state.copy()
     blind.frames = ()
@@ -106,7 +105,7 @@ def glance(state: State, seat: int, random: Random) -> State:
 def _blanked(state: State, seat: int, old: State) -> State:
     """Without the secret fields that the seat cannot see, and that are as they were."""
     sight, blank = Sight(state, seat), state.copy()
-    for field in engine_of(state).secret_fields:
+    for field in state.engine.secret_fields:
         for thing, value in state.columns[field.slot].items():
             if value is old.read(field, thing) and not sight.sees_field(field, thing):
                 blank.store(field, thing, field.default)

@@ -8,7 +8,7 @@ from random import Random
 from attrs import evolve
 
 from chitlang.dsl import types
-from chitlang.dsl.things import Thing
+from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.types import Kind
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
@@ -27,7 +27,7 @@ class Lookalikes:
     def __init__(self, state: State, seat: int, leaving: Collection[Thing] = ()) -> None:
         self._needs: dict[Thing, set[str]] = defaultdict(set)
         """A rule or a field that holds a thing may rely on its having these figures."""
-        with Blaming(state.copy()) as scratch:
+        with Blaming(state.scratch()) as scratch:
             viewpoint = Viewpoint(scratch, scratch.members("Player")[seat])
             hidden = [thing for thing in viewpoint.hidden() if thing not in leaving]
             roles = self._roles(state, set(hidden)) if hidden else {}
@@ -77,6 +77,11 @@ class Lookalikes:
                 yield dict(zip(olds, news, strict=True))
 
 
+def _holds_things(field: Field) -> bool:
+    """A text does, since it remembers those that it mentions."""
+    return types.innermost(field.type) not in (types.WHOLE, types.FRACTION, types.YES_NO)
+
+
 def _mentions(state: State) -> Iterator[list[Thing]]:
     """Each thing that is held; or each list of them, since a list has one type for all."""
 
@@ -89,8 +94,7 @@ def _mentions(state: State) -> Iterator[list[Thing]]:
         return ([thing] for thing in things_in(value))
 
     for field in (field for field in state.engine.program.fields if not field.listed):
-        holds_things = isinstance(types.innermost(field.type), types.ThingType)
-        if (column := state.columns[field.slot]) and holds_things and not field.listing:
+        if (column := state.columns[field.slot]) and not field.listing and _holds_things(field):
             for holder in sorted(column, key=lambda thing: thing.order if thing else ()):
                 yield from within(column[holder])
     for thing in state.made:
@@ -123,8 +127,9 @@ def swapped(state: State, deal: Deal) -> State:
             continue
         fresh = other.columns[field.slot] = {}
         keys = moved if field.listing or field.kind not in unshared else remade
+        holds_things = _holds_things(field)
         for thing, value in column.items():
-            value = renamed(value, moved)
+            value = renamed(value, moved) if holds_things else value
             if field.listed and not field.stacked:
                 value = tuple(sorted(value, key=by_order))
             fresh[keys.get(thing, thing)] = value

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from chitlang.dsl import limits
 from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.compiler.engine import engine_of
@@ -29,8 +28,7 @@ class Line(NamedTuple):
 
 class Sight:
     def __init__(self, state: State, seat: int | None) -> None:
-        self._state = state.copy()
-        self._state.steps = limits.STEPS
+        self._state = state.scratch()
         if (engine := engine_of(state)).mode is Mode.EXPLAINING:
             self._state.engine, self._state.probe = engine.in_mode(Mode.PLAIN), None
         self._engine, self._seat = engine, seat

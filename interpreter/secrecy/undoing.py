@@ -5,7 +5,6 @@ from itertools import islice
 from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.play.history import Moment, stepped
 from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.state import State
@@ -57,7 +56,7 @@ def before_last_answer(
 def _taught_a_secret(before: Moment, undone: list[Moment], seat: int) -> bool:
     """Whether the same answers could have shown the seat anything else."""
     worlds = possible_worlds(before, seat)
-    if worlds is None and engine_of(before.state).keeps_secrets:
+    if worlds is None and before.state.engine.keeps_secrets:
         unseen = _unseen(before.state, seat)
         if any(unseen - _unseen(moment.state, seat) for moment in undone):
             return True

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from chitlang.dsl import limits
 from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.program import Clause, Guard
 from chitlang.dsl.values import Items, Value, id_among
@@ -92,8 +91,8 @@ class FuzzProbe(OrderProbe):
 
 def broken_invariant(state: State) -> Diagnostic | None:
     try:
-        with Blaming(state.copy()) as scratch:
-            scratch.frames, scratch.steps = (), limits.STEPS
+        with Blaming(state.scratch()) as scratch:
+            scratch.frames = ()
             require_invariants(scratch)
     except FaultError as fault:
         return fault.diagnostic
