@@ -2,7 +2,7 @@
 
 What the rules are charged must not depend on what happens to be remembered, or a step could fail
 once and then succeed. So a remembered answer is charged what it cost to work out. That would be
-ruin for rules that ask the same thing again and again, so once half of the steps have gone the
+ruin for rules that ask the same thing again and again, so once a fifth of the steps has gone the
 state turns frugal: it starts afresh with answers of its own, and those are free the second time.
 """
 

@@ -62,7 +62,7 @@ class Compiled(Protocol):
 
 
 def _frugal_below() -> int:
-    return limits.STEPS // 2
+    return limits.STEPS - limits.STEPS // 5
 
 
 class Answers(dict[Any, Any]):

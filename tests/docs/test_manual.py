@@ -14,6 +14,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from marks import slow_if
 
 from chitlang.dsl import limits
 from chitlang.interpreter import load
@@ -39,7 +40,12 @@ def run_session(chit, session):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=lambda page: page.name
+    "page",
+    [
+        slow_if(page.name == "first-house-rule.md", page, page.name)
+        for page in PAGES
+        if BLOCK.search(text_of(page))
+    ],
 )
 def test_the_examples_on_a_page_run(page, chit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

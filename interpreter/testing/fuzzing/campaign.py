@@ -29,6 +29,8 @@ from chitlang.interpreter.testing.strategies import setups
 
 _MOST_FINDINGS = 5
 _BATCH = 25
+# Putting questions to twins costs about as much as the game has things.
+_SMALL_GAME, _QUESTIONED = 50, 2_000
 _MOST_CASES, _CASES_A_GAME = 1000, 50
 _TIME_FOR_PROPERTIES = 0.2
 _POSITIONS_A_GAME = range(3, 40)
@@ -191,6 +193,8 @@ class Campaign:
         game = run.game(run.moment)
         moves = (move for move in run.moment.moves if leaks.may_be_secret(game, move))
         secrets = frozenset(move.trace and move.trace.place for move in moves if game.keeps_secrets)
+        size = _SMALL_GAME + len(game.program.things)
+        questioned = _QUESTIONED // size
         has_hidden = state.engine.has_secrets and pending
         candidates: list[tuple[Check, Any, int, int]] = [
             (checks.invariants_hold, True, 1, 1),
@@ -198,8 +202,8 @@ class Campaign:
             (checks.words_can_be_shown, place, 3, 100),
             (checks.undo_and_clones_work, place, 1, 300),
             (leaks.deals_keep_secrets, has_hidden and (place_of(state), self._newest(run)), 3, 60),
-            (leaks.moves_keep_secrets, secrets, 8, 20),
-            (leaks.answers_keep_secrets, secrets or bool(has_hidden), 2, 200),
+            (leaks.moves_keep_secrets, secrets, 6, 60),
+            (leaks.answers_keep_secrets, bool(secrets or has_hidden), questioned, 10 * size),
             (checks.save_resumes, not pending, 3, 10),
         ]
         due = []

@@ -32,15 +32,23 @@ Shown = dict[Part, tuple[object, Span | None]]
 """Each part, and the place in the rules that is behind it; or none, if only chitlang is."""
 
 
-def seen(game: Game, seat: int, since: int) -> Shown:
-    """What it is shown unasked: the log after so many lines, its decision, and the position."""
-    sight, program = game.sight(seat), game.program
+def told(game: Game, seat: int, since: int) -> Shown:
+    """What it is told unasked: the log after so many lines, its decision, and the result."""
+    sight = game.sight(seat)
     shown: Shown = {}
     for number, line in enumerate(sight.lines()[since:]):
-        told = line.text, line.entry.site.citation, sight.steps(line)
-        shown[Part("this line of the log", number)] = told, line.entry.site.span
+        read = line.text, line.entry.site.citation, sight.steps(line)
+        shown[Part("this line of the log", number)] = read, line.entry.site.span
     if asked := asked_of(game.state, seat):
         shown[Part("what is asked here")] = asked, _asker(game)
+    shown[Part("the result")] = (game.over, game.winners), _scenario(game)
+    return shown
+
+
+def drawn(game: Game, seat: int) -> Shown:
+    """Its view of the position, and all that a front end could print of it."""
+    sight, program = game.sight(seat), game.program
+    shown: Shown = {}
     facts = {(name, ""): value for name, value in sight.variables().items()}
     for thing, described in sight.things().items():
         facts |= {(name, thing): value for name, value in described["fields"].items()}
@@ -50,7 +58,6 @@ def seen(game: Game, seat: int, since: int) -> Shown:
     for (name, thing), value in facts.items():
         question = program.questions.get(name, program.questions["may_see"])
         shown[Part(f"`{name}`", thing)] = value, spans.get(name, question.span)
-    shown[Part("the result")] = (game.over, game.winners), _scenario(game)
     return shown
 
 
@@ -80,7 +87,7 @@ def answered(game: Game, seat: int, since: int, random: Random) -> Shown:
 
 
 def _can_be_guessed_fairly(game: Game, seat: int) -> bool:
-    if game.moment.origin.is_under_way and game.moment.previous:
+    if game.moment.origin.is_under_way:
         return False
     with suppress(TooCostlyError):
         return redecided(Evidence(game.moment, seat), Random(0), _HISTORIES_TRIED).is_fair

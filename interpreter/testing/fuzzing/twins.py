@@ -61,6 +61,7 @@ class Twins:
         self._hidden = set(game.sight(seat).hidden())
         self._involved: set[Thing] = set()
         """The things that have differed between the two while they were hidden."""
+        self._last_drawn: object = None
         self._secret: tuple[str, Sequence[Span]] = "", []
 
     def after_answering(self, *ids: str) -> Diagnostic | None:
@@ -180,7 +181,12 @@ class Twins:
             witness.glimpses = []
 
     def _differences(self, puts_questions: bool) -> Iterator[tuple[str, Span | None]]:
-        one, other = (shown.seen(game, self._seat, self._since) for game in self._games)
+        one, other = (shown.told(game, self._seat, self._since) for game in self._games)
+        position = [(g.state.columns, g.state.made, g.state.causes) for g in self._games]
+        if position != self._last_drawn:
+            self._last_drawn = position
+            for parts, game in zip((one, other), self._games, strict=True):
+                parts |= shown.drawn(game, self._seat)
         for part, (_, span) in (other | one).items():
             if one.get(part, [None])[0] != other.get(part, [None])[0]:
                 yield part.name, span

@@ -91,6 +91,7 @@ def nearest_to_the_paps(page):
     return min(offers(page), key=lambda hex_: abs(int(hex_[:2]) - 28) + abs(int(hex_[2:]) - 18))
 
 
+@pytest.mark.slow
 def test_a_basic_game_is_played_to_its_end_by_clicking(page, url):
     start(page, url, "Nomad Gods")
     press(page, "Bison")
@@ -171,6 +172,7 @@ def test_pointing_shows_costs_refusals_modifiers_and_odds(page, saves, write):
         ("Five Gods", None, r"Year ([6-9]|\d\d)"),
     ],
 )
+@pytest.mark.slow
 def test_turns_of_the_other_games(page, url, game, scenario, later):
     start(page, url, game, scenario)
     if page.get_by_role("button", name="Set up for me").count():

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from marks import slow_if
 from programs import seeded
 from secret_games import secret_games
 
@@ -22,12 +23,15 @@ def first_leak(rules, seed):
         game.choose(random.choice(game.decision.options))
 
 
-@seeded(12)
-@given(secret_games(), st.integers(0, 99))
-def test_generated_games_keep_their_secrets(tmp_path_factory, text, seed):
-    (file := tmp_path_factory.mktemp("game") / "game.chit").write_text(text)
-    leak = first_leak(load(file), seed)
-    assert not leak, str(leak)
+@pytest.mark.parametrize("games", [slow_if(n > 10, n, str(n)) for n in (8, 80)])
+def test_generated_games_keep_their_secrets(write, games):
+    @seeded(games)
+    @given(secret_games(), st.integers(0, 99))
+    def check(text, seed):
+        leak = first_leak(load(write(text)), seed)
+        assert not leak, str(leak)
+
+    check()
 
 
 GAME = """

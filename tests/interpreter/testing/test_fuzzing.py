@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from marks import slow_if
 
 from chitlang.dsl.loading.files import shipped_games
 from chitlang.dsl.loading.library import shipped_mods
@@ -15,6 +16,7 @@ PLANTED = Path(__file__).with_name("planted")
 TOWER = PLANTED / "tower.chit"
 MODS = sorted(set(PLANTED.glob("*.chit")) - {TOWER})
 DEEP = {"endless-game", "missing-value", "off-the-table"}
+USUAL = {"dead-end", "leaked-bid", "misspelt-name", "order-dependence"}
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def fuzz(chit, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("mod", MODS, ids=lambda mod: mod.stem)
+@pytest.mark.parametrize("mod", [slow_if(mod.stem not in USUAL, mod, mod.stem) for mod in MODS])
 def test_a_planted_fault_is_caught_and_blamed_at_the_default_effort(fuzz, mod):
     fault, guilty = re.findall(r"^# \w+: (.*)", mod.read_text(), re.MULTILINE)
     status, report = fuzz(TOWER, "--mod", mod)
@@ -45,6 +47,7 @@ def test_the_game_without_a_mod_is_sound(fuzz):
     assert (status, report["games"], report["failures"], report["unfired"]) == (0, 50, [], [])
 
 
+@pytest.mark.slow
 def test_a_failure_comes_with_a_story_a_save_and_an_example(fuzz, chit, write):
     mod = PLANTED / "rare-conflict.chit"
     failure = fuzz(TOWER, "--mod", mod)[1]["failures"][0]
@@ -58,6 +61,7 @@ def test_a_failure_comes_with_a_story_a_save_and_an_example(fuzz, chit, write):
     assert any("two units meet: two rules set" in each["example"] for each in tested["failures"])
 
 
+@pytest.mark.slow
 def test_the_same_seed_finds_the_same(fuzz):
     one, other = (fuzz(TOWER, "--mod", PLANTED / "dead-end.chit")[1] for _ in range(2))
     assert one["failures"][0]["story"] == other["failures"][0]["story"]
@@ -91,6 +95,7 @@ def test_ctrl_c_keeps_a_failure_that_is_being_shrunk(fuzz, monkeypatch):
     assert status == 1 and "no option" in report["failures"][0]["message"]
 
 
+@pytest.mark.slow
 def test_a_leak_names_its_secret(fuzz):
     assert (
         "which is which of"
@@ -111,15 +116,17 @@ SHIPPED += [
     if (mods := shipped_mods(game))
 ]
 
+SHIPPED = [slow_if(each[0] == "nomad-gods", each, " ".join(each)) for each in SHIPPED]
 
-@pytest.mark.parametrize("arguments", SHIPPED, ids=" ".join)
+
+@pytest.mark.parametrize("arguments", SHIPPED)
 def test_a_quick_fuzz_of_what_is_shipped_finds_nothing(fuzz, arguments):
     shorter = {"five-gods": ["--set", "last_year=12"], "nomad-gods": ["--players", 2]}
     status, report = fuzz(*arguments, "--games", 1, *shorter.get(arguments[0], []))
     assert (status, report["games"], report["failures"]) == (0, 1, [])
 
 
-@pytest.mark.parametrize("arguments", SHIPPED, ids=" ".join)
+@pytest.mark.parametrize("arguments", SHIPPED)
 def test_the_examples_of_what_is_shipped_pass_and_pin_every_rule(chit, arguments):
     mutate = ["--mutate"] * (len(arguments) == 1)
     report = json.loads(chit("test", *arguments, *mutate, "--json").stdout)
