@@ -205,21 +205,21 @@ class _Reader:
 
     def _find(self, use: Use, beside: Path, role: Role, folder: Path) -> tuple[Path, Role, Path]:
         """A bare name is a part of the library, or for a mod one of the game's own mods."""
-        shelves: list[tuple[Path, Role, Path]] = [(STDLIB, "library", STDLIB)]
+        homes: list[tuple[Path, Role, Path]] = [(STDLIB, "library", STDLIB)]
         if use.is_path:
-            shelves = [(beside, role, folder)]
+            homes = [(beside, role, folder)]
         elif role == "mod":
-            shelves += [(self.home / _MODS, role, self.home)]
+            homes += [(self.home / _MODS, role, self.home)]
         name = use.target if use.is_path else use.target + SUFFIX
-        for shelf, its_role, bounds in shelves:
-            file = _inside(bounds, shelf / name, use)
+        for home, its_role, bounds in homes:
+            file = _inside(bounds, home / name, use)
             if file.suffix.lower() == SUFFIX and is_file(file):
                 return file, its_role, bounds
-        known = (path for shelf, *_ in shelves for path in shelf.glob(f"*{SUFFIX}"))
+        known = (path for home, *_ in homes for path in home.glob(f"*{SUFFIX}"))
         hint = suggestion(use.target, (path.name if use.is_path else path.stem for path in known))
         if is_file(beside / name) and not use.is_path:
             hint = f'For a file of your own, write `use "{name}"`.'
         cause = "there is no such rule file" if use.is_path else "the library has no such part"
         raise mistake(
-            "Nothing to use", use.span, cause + ", nor is it a mod" * (len(shelves) > 1), hint=hint
+            "Nothing to use", use.span, cause + ", nor is it a mod" * (len(homes) > 1), hint=hint
         )

@@ -23,8 +23,6 @@ def judge_of(contest: Contest, seat: int | None, of: str | None, effort: Effort)
 
     def judge(state: State) -> str:
         effort.spend(_SIGHT_COST)
-        if of:
-            state.forget()  # A remembered answer would hide that it read the log.
         value = state.engine.function(name)(state, 0, *arguments)
         return sight_of(state, seat).say(phrase(state, 0, value))
 

@@ -23,7 +23,7 @@ from chitlang.interpreter.runtime.memo import Memo
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.records import Frame
 from chitlang.interpreter.runtime.registry import BUILTINS
-from chitlang.interpreter.runtime.state import Part, Selector, State
+from chitlang.interpreter.runtime.state import PLAY, Part, Selector, State
 from chitlang.interpreter.runtime.walking import rebuilt
 
 COMPILED_FILE = "<chit>"
@@ -207,7 +207,7 @@ class Engine:
         function, question = self._compile(routine), self.program.questions[name]
         if self.mode is Mode.EXPLAINING:
             return partial(BUILTINS["@asked"].function, question, function)
-        if not self.costs.is_remembered(name):
+        if not self.costs.is_remembered(name) or PLAY in self.costs.reads(name):
             return function
         measures = enumerate(measure_of(each.type) for each in question.parameters)
         bulky = tuple((place, measure) for place, measure in measures if measure)

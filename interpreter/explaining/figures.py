@@ -9,7 +9,6 @@ from chitlang.dsl import types
 from chitlang.dsl.program import Entry
 from chitlang.interpreter.explaining.answers import Explanation, reference
 from chitlang.interpreter.explaining.workings import UNKNOWN, Inquiry, Step, Working
-from chitlang.interpreter.runtime.walking import things_in
 
 HIDDEN = Explanation("Something that you cannot see may also bear on this.")
 
@@ -62,7 +61,7 @@ def _worth_showing(inquiry: Inquiry, working: Working, depth: int) -> Iterator[W
     """The numbers that it rests on, and further down only what some rule has touched."""
     waiting, seen = list(working.inner), set(working.inner)
     for each in waiting:
-        if not all(map(inquiry.voice.sees, things_in(each.arguments))):
+        if inquiry.voice.hides(each.arguments):
             continue
         is_term = types.fits(each.question.result, types.FRACTION) and each in working.inner
         is_modded = each.question.span.source.name in inquiry.program.mods

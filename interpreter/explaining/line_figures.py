@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from chitlang.dsl import types
 from chitlang.dsl.program import Question
 from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Value
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.figures import HIDDEN, told
 from chitlang.interpreter.explaining.recorder import Asked, Happening
 from chitlang.interpreter.explaining.workings import Inquiry
-from chitlang.interpreter.runtime.walking import things_in
 
 _NUMBER = re.compile(r"(?<![\w(-])-?\d+(?:/\d+)?(?![\w*!)-])")
 
@@ -25,8 +24,7 @@ def figures_in(line: Happening, text: str, seat: int | None) -> Iterator[Explana
         if question in explained:
             continue
         inquiry = Inquiry(asked.state, seat)
-        is_seen = all(map(inquiry.voice.sees, things_in(arguments)))
-        if asked.is_tainted or not is_seen:
+        if asked.is_tainted or inquiry.voice.hides(arguments):
             is_partial |= bool(question.table)
             continue
         working = inquiry.work_out(question, arguments)
@@ -45,7 +43,7 @@ def _could_be_told(asked: Asked) -> bool:
     return types.fits(asked.question.result, types.FRACTION) or bool(asked.question.table)
 
 
-def _is_told(result: Any, inquiry: Inquiry, text: str, numbers: set[str]) -> bool:
+def _is_told(result: Value, inquiry: Inquiry, text: str, numbers: set[str]) -> bool:
     if isinstance(result, Thing):
         return inquiry.voice.sees(result) and inquiry.voice(result) in text
     return str(result) in numbers

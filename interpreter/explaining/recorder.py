@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from chitlang.dsl.program import Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field
-from chitlang.dsl.values import Items
+from chitlang.dsl.values import Items, Value
 from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.explaining.taint import Taint
 from chitlang.interpreter.explaining.watching import Deferred, Watcher
@@ -84,11 +84,11 @@ class Recorder(Watcher):
             )
         return result
 
-    def read(self, state: State, subject: Any, field: Field | None) -> None:
+    def read(self, state: State, subject: Value, field: Field | None) -> None:
         self._secret_was_used |= bool(field and field.secrecy)
         self._taint.read(state, [subject], field)
 
-    def compare(self, state: State, one: Any, other: Any) -> None:
+    def compare(self, state: State, one: Value, other: Value) -> None:
         self._taint.read(state, things_in((one, other)))
 
     def entered(self, state: State) -> None:

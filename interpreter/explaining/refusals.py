@@ -73,9 +73,7 @@ def _consulted(inquiry: Inquiry, moment: Moment) -> Iterator[Working]:
     recorder = Recorder([moment], inquiry.seat)
     seen: set[Any] = set()
     for asked in recorder.asked:
-        if _alike(asked.state, recorder.state) and all(
-            map(inquiry.voice.sees, things_in(asked.arguments))
-        ):
+        if _alike(asked.state, recorder.state) and not inquiry.voice.hides(asked.arguments):
             with suppress(ChitError):
                 top = inquiry.work_out(asked.question, asked.arguments)
                 if top not in seen:

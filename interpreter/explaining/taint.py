@@ -7,16 +7,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from chitlang.dsl.things import Field, Thing
-from chitlang.dsl.values import Items
+from chitlang.dsl.values import Items, Value
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.secrecy.sight import sight_of
 
 
-def _are_things(value: Any) -> bool:
-    is_list = isinstance(value, tuple)
-    return all(map(_are_things, value)) if is_list else isinstance(value, Thing | None)
+def _are_things(value: Value) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_are_things, value))
+    return isinstance(value, Thing | None)
 
 
 class Taint:

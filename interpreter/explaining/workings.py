@@ -23,7 +23,6 @@ from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.occasions import due
 from chitlang.interpreter.runtime.records import Cause
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.walking import things_in
 
 UNKNOWN: Any = object()
 
@@ -37,12 +36,12 @@ class Step:
     clause: Clause
     exemption: Guard | None
     amount: Any
-    result: Any = UNKNOWN
+    result: Value = UNKNOWN
 
 
 class Search(NamedTuple):
-    start: Any
-    allowance: Any
+    start: Value
+    allowance: Value
     reached: frozenset[Any]
 
 
@@ -50,8 +49,8 @@ class Search(NamedTuple):
 class Working:
     question: Question
     arguments: Items
-    base: Any = UNKNOWN
-    result: Any = UNKNOWN
+    base: Value = UNKNOWN
+    result: Value = UNKNOWN
     steps: list[Step] = Factory(list)
     inner: dict[Working, None] = Factory(dict)
     """The questions that its base asked."""
@@ -149,7 +148,7 @@ class Inquiry(Watcher):
         clause: Clause,
         arguments: Items,
         exemption: Guard | None = None,
-        amount: Any = None,
+        amount: Value = None,
     ) -> None:
         if self._open and not self._within_revealed:
             self._open[-1].steps.append(Step(clause, exemption, amount))
@@ -159,7 +158,7 @@ class Inquiry(Watcher):
             reached = frozenset((start, *(route[-1] for route in routes)))
             self._open[-1].searches.append(Search(start, allowance, reached))
 
-    def note(self, what: str, value: Any) -> None:
+    def note(self, what: str, value: Value) -> None:
         if self._within_revealed:
             return
         working = self._open[-1]
@@ -168,21 +167,21 @@ class Inquiry(Watcher):
         for step in working.steps if what == "applied" else ():
             step.result = value if step.result is UNKNOWN else step.result
 
-    def read(self, state: State, subject: Any, field: Field | None) -> None:
+    def read(self, state: State, subject: Value, field: Field | None) -> None:
         if self._within_revealed:
             return
-        if self._hides(subject) or (field and not self.voice.sees_field(field, subject)):
+        thing = subject if isinstance(subject, Thing) else None
+        if self._hides(subject) or (field and not self.voice.sees_field(field, thing)):
             raise UnseenError
-        if field and subject and not field.changing and self._open:
+        if field and thing and not field.changing and self._open:
             origins = self.program.origins
-            span = origins.get((subject, field)) or origins.get((subject.type, field))
+            span = origins.get((thing, field)) or origins.get((thing.type, field))
             if span and span.source.name in self.program.mods:
-                self._open[-1].figures[subject, field] = span
+                self._open[-1].figures[thing, field] = span
 
-    def compare(self, state: State, one: Any, other: Any) -> None:
+    def compare(self, state: State, one: Value, other: Value) -> None:
         if not self._within_revealed and self._hides(one) and self._hides(other):
             raise UnseenError
 
-    def _hides(self, value: Any) -> bool:
-        things = things_in(value) if isinstance(value, tuple) else [value]
-        return any(isinstance(each, Thing) and not self.voice.sees(each) for each in things)
+    def _hides(self, value: Value) -> bool:
+        return self.voice.hides(value)

@@ -20,7 +20,7 @@ from chitlang.interpreter.runtime.faults import FaultError, ScriptError, UnmetEr
 from chitlang.interpreter.runtime.occasions import play_part
 from chitlang.interpreter.runtime.pauses import PASS, Asking, GameEndedError, Rolling
 from chitlang.interpreter.runtime.registry import builtin
-from chitlang.interpreter.runtime.state import PAUSED, State
+from chitlang.interpreter.runtime.state import PAUSED, PLAY, State
 from chitlang.interpreter.runtime.text import phrase
 from chitlang.interpreter.runtime.things import seat
 
@@ -49,7 +49,7 @@ def run_script(state: State, example: Example, picker: Picker) -> None:
 
 @builtin("@play")
 def play(
-    state: State, depth: int, name: str | None, first: str | None, until: str | None, *given: Any
+    state: State, depth: int, name: str | None, first: str | None, until: str | None, *given: Value
 ) -> None:
     if state.probe:
         state.probe.playing(state)
@@ -61,7 +61,7 @@ def play(
     _answer_forced(state)
 
 
-def _resume(state: State, answer: Any) -> None:
+def _resume(state: State, answer: Value) -> None:
     machine.resume(state, answer)
     _answer_forced(state)
 
@@ -73,7 +73,7 @@ def _answer_forced(state: State) -> None:
 
 
 @builtin("@unpaused")
-def unpaused(state: State, depth: int, result: Any) -> Any:
+def unpaused(state: State, depth: int, result: Value) -> Any:
     if result is PAUSED:
         hint = "Write `play` before it, then answer with `choose` and `dice`."
         if isinstance(state.pending, Asking) and state.pending.is_forced:
@@ -93,7 +93,7 @@ def _situation(state: State) -> str:
     return f"{phrase(state, 0, state.pending.player)} is asked “{decision.prompt}”: {labels}{more}"
 
 
-def _matching(state: State, wanted: Any) -> list[Option]:
+def _matching(state: State, wanted: Value) -> list[Option]:
     """Options go by their value or their label, and passing goes by nothing."""
     if not isinstance(state.pending, Asking):
         return []
@@ -110,7 +110,7 @@ def _matching(state: State, wanted: Any) -> list[Option]:
 
 @builtin("@choose")
 @builtin("@choose_pass")
-def choose(state: State, depth: int, wanted: Any = None) -> None:
+def choose(state: State, depth: int, wanted: Value = None) -> None:
     options = _matching(state, wanted)
     if len(options) > 1:
         raise ScriptError("This fits several options", _situation(state), hint="Give its label.")
@@ -129,7 +129,7 @@ def choose_default(state: State, depth: int) -> None:
 
 
 @builtin("@dice")
-def dice(state: State, depth: int, result: Any) -> None:
+def dice(state: State, depth: int, result: Value) -> None:
     if state.probe:
         state.probe.throwing(state)
     if not isinstance(state.pending, Rolling):
@@ -141,7 +141,7 @@ def dice(state: State, depth: int, result: Any) -> None:
 
 
 @builtin("@expect")
-def expect(state: State, depth: int, holds: bool, about: tuple[Any, ...], *sides: Any) -> None:
+def expect(state: State, depth: int, holds: bool, about: tuple[Any, ...], *sides: Value) -> None:
     if not holds:
         values = [_written(state, side) for side in sides]
         cause = f"this is about {values[0]}" if values else ""
@@ -156,7 +156,6 @@ def expect(state: State, depth: int, holds: bool, about: tuple[Any, ...], *sides
 @builtin("@expect_odds")
 def expect_odds(state: State, depth: int, claim: Callable[..., Any], stated: Number) -> None:
     def judge(ending: State) -> bool:
-        ending.forget()  # A remembered answer would hide that it read the log.
         return bool(claim(ending, depth + 1))
 
     stepper = Stepper(lambda _, decision: by_default(decision), Effort(limits.ODDS_STEPS))
@@ -172,7 +171,7 @@ def expect_odds(state: State, depth: int, claim: Callable[..., Any], stated: Num
         raise ScriptError("This is not so", f"the odds are {written(actual)}")
 
 
-def _written(state: State, value: Any) -> str:
+def _written(state: State, value: Value) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(_written(state, item) for item in value)}]"
     return f'"{value}"' if isinstance(value, str) else str(phrase(state, 0, value))
@@ -183,29 +182,29 @@ def unfit(state: State, depth: int, diagnostic: Diagnostic) -> None:
     raise FaultError(diagnostic)
 
 
-@builtin("asked")
+@builtin("asked", reads=(PLAY,))
 def asked(state: State, depth: int, words: str) -> bool:
     pending = state.pending
     return bool(pending) and words in (pending.reason if rolling(state, 0) else pending.prompt)
 
 
-@builtin("rolling")
+@builtin("rolling", reads=(PLAY,))
 def rolling(state: State, depth: int) -> bool:
     return isinstance(state.pending, Rolling)
 
 
-@builtin("chooser")
+@builtin("chooser", reads=(PLAY,))
 def chooser(state: State, depth: int) -> Thing | None:
     return state.pending.player if isinstance(state.pending, Asking) else None
 
 
-@builtin("on_offer")
+@builtin("on_offer", reads=(PLAY,))
 def on_offer(state: State, depth: int) -> tuple[Any, ...]:
     groups = state.pending.groups if isinstance(state.pending, Asking) else ()
     return tuple(subject for group in groups for subject in group.subjects if subject is not None)
 
 
-@builtin("preferred")
+@builtin("preferred", reads=(PLAY,))
 def preferred(state: State, depth: int) -> tuple[Any, ...]:
     if not isinstance(state.pending, Asking):
         return ()
@@ -213,13 +212,13 @@ def preferred(state: State, depth: int) -> tuple[Any, ...]:
     return tuple(map(decision.subject_of, by_goals(decision)))
 
 
-@builtin("offered")
-def offered(state: State, depth: int, wanted: Any) -> bool:
+@builtin("offered", reads=(PLAY,))
+def offered(state: State, depth: int, wanted: Value) -> bool:
     return bool(_matching(state, wanted))
 
 
-@builtin("odds_of")
-def odds_of(state: State, depth: int, result: Any) -> Number:
+@builtin("odds_of", reads=(PLAY,))
+def odds_of(state: State, depth: int, result: Value) -> Number:
     if not isinstance(chance := state.pending, Rolling):
         raise ScriptError("No die is being rolled", _situation(state))
     pairs = zip(chance.outcomes, chance.weights, strict=True)
@@ -227,21 +226,21 @@ def odds_of(state: State, depth: int, result: Any) -> Number:
     return bounded(Fraction(ways, sum(chance.weights)))
 
 
-@builtin("waiting")
+@builtin("waiting", reads=(PLAY,))
 def waiting(state: State, depth: int) -> bool:
     return state.pending is not None
 
 
-@builtin("game_over")
+@builtin("game_over", reads=(PLAY,))
 def game_over(state: State, depth: int) -> bool:
     return state.winners is not None
 
 
-@builtin("winners")
+@builtin("winners", reads=(PLAY,))
 def winners(state: State, depth: int) -> tuple[Thing, ...]:
     return state.winners or ()
 
 
-@builtin("logged")
+@builtin("logged", reads=(PLAY,))
 def logged(state: State, depth: int, player: Thing, words: str) -> bool:
     return is_logged(state, seat(player), words)

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Any
 from unicodedata import normalize
 
 from attrs import evolve
@@ -12,7 +11,7 @@ from attrs import evolve
 from chitlang.dsl import limits, types
 from chitlang.dsl.diagnostics import suggestion
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import plain_id
+from chitlang.dsl.values import Value, plain_id
 from chitlang.dsl.writing import literal
 from chitlang.interpreter.porting.names import DASHES, signs_in, slug
 from chitlang.interpreter.porting.sheets import Cell
@@ -68,7 +67,7 @@ def fits_a_cell(type_: types.Type) -> bool:
     return is_simple and types.list_depth(type_) <= (inner != types.TEXT)
 
 
-def shown(value: Any) -> str | int:
+def shown(value: Value) -> str | int:
     if isinstance(value, tuple):
         return ", ".join(str(shown(item)) for item in value)
     return value if type(value) is int else "" if value is None else plain_id(value)

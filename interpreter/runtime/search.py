@@ -7,7 +7,7 @@ from typing import Any
 
 from chitlang.dsl.graphs import breadth_first
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import Items, Number
+from chitlang.dsl.values import Items, Number, Value
 from chitlang.interpreter.runtime.arithmetic import (
     COST_OF_A_FRACTION,
     bounded,
@@ -65,7 +65,7 @@ def connected(state: State, depth: int, starts: Items, onward: Onward) -> Items:
 def cheapest_routes(
     state: State,
     depth: int,
-    start: Any,
+    start: Value,
     allowance: Number,
     onward: Onward,
     cost: Callable[[State, int, Any, Any], Number | None],
@@ -161,7 +161,7 @@ def served(state: State, depth: int, claimants: Items, sources: Onward, capacity
 
 
 def _move_along(
-    source: Any, came_from: dict[Any, tuple[Any, Items]], holders: dict[Any, Any]
+    source: Value, came_from: dict[Any, tuple[Any, Items]], holders: dict[Any, Any]
 ) -> None:
     while True:
         mover, left = came_from[source]

@@ -29,6 +29,8 @@ by_order = attrgetter("order")
 Part = int | str
 """What can change: a field, by its slot; which things of a kind exist, by its name; or these."""
 CAUSES, PRESENCE = -1, "what is in play"
+PLAY = "where play stands"
+"""What only examples can read. No answer that rests on it is remembered."""
 _MADE, _GONE, _ABSENT = -2, -3, -4
 """Like the slots of fields, for the other parts that are copied when they are first written."""
 _FEW_MADE = 1_000
@@ -196,7 +198,7 @@ class State(Allowance):
                 raise TroubleError("Not a rearrangement", cause, hint=hint)
         self.store(field, thing, value)
 
-    def store(self, field: Field, thing: Thing | None, value: Any) -> None:
+    def store(self, field: Field, thing: Thing | None, value: Value) -> None:
         """The one place where a field changes."""
         slot, engine = field.slot, self.engine
         old = self.columns[slot].get(thing, field.default)

@@ -80,7 +80,7 @@ class FuzzProbe(OrderProbe):
         clause: Clause,
         arguments: Items,
         exemption: Guard | None = None,
-        amount: Any = None,
+        amount: Value = None,
     ) -> None:
         self.lately.add((exemption or clause.guard).rule.name)
 

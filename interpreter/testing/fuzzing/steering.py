@@ -32,7 +32,7 @@ class Steering:
         }
         self._rules: dict[Thing, frozenset[str]] = {}
 
-    def rules_of(self, value: Any) -> frozenset[str]:
+    def rules_of(self, value: Value) -> frozenset[str]:
         if not isinstance(value, Thing) or value.serial:
             return frozenset()
         if value not in self._rules:
@@ -40,7 +40,7 @@ class Steering:
             self._rules[value] = frozenset(rule for rules in owned for rule in rules)
         return self._rules[value]
 
-    def interest(self, value: Any) -> int:
+    def interest(self, value: Value) -> int:
         rules = self.rules_of(value)
         is_modded = isinstance(value, Thing) and not self._modded.isdisjoint(
             (value.name, *value.kinds)
@@ -56,7 +56,7 @@ class Steering:
         def pick(name: str, items: Items) -> Value:
             candidates = random.choices(items, list(map(self.interest, items)), k=_CANDIDATES)
 
-            def meetings(item: Any) -> float:
+            def meetings(item: Value) -> float:
                 met = sum(self.tried[rules, self.rules_of(item)] for rules in earlier)
                 return (met + 1) / self.interest(item)
 
