@@ -89,6 +89,10 @@ class Field:
     secrecy: str | None = None
     """For a secret field, the routine that says whether a viewer sees it."""
 
+    @property
+    def says_where(self) -> bool:
+        return bool(self.listing or self.listed)
+
     def __repr__(self) -> str:
         return f"{self.kind.name}.{self.name}" if self.kind else self.name
 

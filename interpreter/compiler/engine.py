@@ -115,6 +115,16 @@ class Engine:
             kinds.add(next((p.kind for p in tested if p.subject == code.parameter(1)), "Thing"))
         return tuple(sorted(kinds))
 
+    @cached_property
+    def private_slots(self) -> frozenset[int]:
+        """The secret fields, and those of things that may be hidden, but for where they lie."""
+        return frozenset(
+            field.slot
+            for field in self.program.fields
+            if field.secrecy
+            or (field.kind and self._may_be_hidden(field.kind.name) and not field.says_where)
+        )
+
     def _may_be_hidden(self, kind: str) -> bool:
         sorts = ({kind}, *(thing.kinds for thing in self.declared.get(kind, ())))
         return any(not kinds.isdisjoint(self.concealable) for kinds in sorts)

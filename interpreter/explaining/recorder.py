@@ -86,10 +86,16 @@ class Recorder(Watcher):
 
     def read(self, state: State, subject: Value, field: Field | None) -> None:
         self._secret_was_used |= bool(field and field.secrecy)
+        if not (field and field.says_where):
+            self._note_use(state, [subject])
         self._taint.read(state, [subject], field)
 
     def compare(self, state: State, one: Value, other: Value) -> None:
-        self._taint.read(state, things_in((one, other)))
+        self._note_use(state, things := things_in((one, other)))
+        self._taint.read(state, things)
+
+    def _note_use(self, state: State, subjects: Sequence[Value]) -> None:
+        self._secret_was_used = self._secret_was_used or self._taint.hides_any(state, subjects)
 
     def entered(self, state: State) -> None:
         cause = state.causes[-1]

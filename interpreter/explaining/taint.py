@@ -40,9 +40,14 @@ class Taint:
     def read(self, state: State, subjects: Iterable[Any], field: Field | None = None) -> None:
         if not self._matters or self._touches > self._at_last_beginning:
             return
-        sight = sight_of(self._engine.adopt(state, None), self._seat)
-        is_hidden = any(isinstance(each, Thing) and not sight.sees(each) for each in subjects)
-        self._touches += is_hidden or bool(field and field.secrecy)
+        self._touches += self.hides_any(state, subjects) or bool(field and field.secrecy)
+
+    def hides_any(self, state: State, subjects: Iterable[Any]) -> bool:
+        kinds = self._engine.concealable if self._matters else ()
+        things = [t for t in subjects if isinstance(t, Thing) and not t.kinds.isdisjoint(kinds)]
+        return bool(things) and sight_of(self._engine.adopt(state, None), self._seat).hides(
+            (*things,)
+        )
 
     def reaches(self, state: State, arguments: Items) -> bool:
         """Things are left aside: each is either seen or not."""

@@ -9,6 +9,7 @@ from chitlang.dsl.diagnostics import Diagnostic, Label
 from chitlang.dsl.source import Span
 from chitlang.interpreter.compiler.engine import COMPILED_FILE, Engine, engine_of
 from chitlang.interpreter.runtime.faults import FaultError, RunawayError, ScriptError, TroubleError
+from chitlang.interpreter.runtime.occasions import require_invariants
 from chitlang.interpreter.runtime.state import State
 
 _LONGEST_CHAIN = 10
@@ -79,3 +80,13 @@ def _share_in_rules(trace: TracebackType | None) -> float:
     files = [frame.f_code.co_filename for frame, _ in walk_tb(trace)]
     depths = (depth for depth, file in enumerate(files, start=1) if file == COMPILED_FILE)
     return max((depth / len(files) for depth in depths), default=0)
+
+
+def broken_invariant(state: State) -> Diagnostic | None:
+    try:
+        with Blaming(state.scratch()) as scratch:
+            scratch.frames = ()
+            require_invariants(scratch)
+    except FaultError as fault:
+        return fault.diagnostic
+    return None

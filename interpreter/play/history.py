@@ -21,6 +21,7 @@ from chitlang.interpreter.runtime.position import sweep
 from chitlang.interpreter.runtime.records import record
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
+from chitlang.interpreter.runtime.viewpoint import Viewpoint
 
 Dice = Callable[[Rolling, int], str | None]
 """Gives the id of a chance's outcome, given how many came before; or None to stop there."""
@@ -29,7 +30,6 @@ _CHECKPOINT_EVERY = 64
 _MOST_LITTER = 100
 _SMALL = limits.MEMORY // (4 * _CHECKPOINT_EVERY) - 1
 """The bytes of a position so small that only checkpoints need thinning out."""
-_NONE = frozenset[Hashable]()
 
 
 class Trace(NamedTuple):
@@ -75,11 +75,11 @@ class Moment:
         "decisions",
         "lines",
         "moves",
+        "notes",
         "number",
         "origin",
         "previous",
         "rolls",
-        "settled",
         "stores_secret",
     )
 
@@ -87,8 +87,8 @@ class Moment:
         self.previous, self.moves = previous, moves
         self._state: State | None = state
         self._check, self.stores_secret = "", False
-        self.settled: frozenset[Hashable] = _NONE
-        """Notes of the unseen moves that a seat has learned by now, which are costly to find."""
+        self.notes: dict[Hashable, Any] = {}
+        """What a seat has learned by now, which is costly to work out."""
         self.lines = state.log.number if state.log else 0
         self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
         chosen = 1 if moves and moves[0].seat is not None else 0
@@ -234,10 +234,24 @@ def advance(
         with Blaming(state):
             raise
     reached = Moment(moment, moves, state)
-    for field in state.engine.secret_fields:
-        new, old = state.columns[field.slot], before.columns[field.slot]
-        reached.stores_secret |= new is not old and not new.items() <= old.items()
+    if state.engine.keeps_secrets and type(pending) is Asking:
+        reached.stores_secret = _stores_secret(before, state)
     return reached
+
+
+def _stores_secret(before: State, state: State) -> bool:
+    """Whether anything has gone into a secret field, or into a thing that is hidden."""
+    made = state.made if state.serial != before.serial else ()
+    things = [thing for thing in made if thing.serial > before.serial]
+    # Taking the last item out of a list is as good as a reset.
+    cells = [cell for cell in state.confided if state.read(*cell) != () or not before.read(*cell)]
+    if not (things or cells):
+        return False
+    with Blaming(state.scratch()) as scratch:
+        onlooker = Viewpoint(scratch, None)
+        return onlooker.hides((*things,)) or any(
+            onlooker.hides(thing) or not onlooker.sees_field(field, thing) for field, thing in cells
+        )
 
 
 def stepped(state: State, id_: str) -> State:

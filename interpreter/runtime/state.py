@@ -56,6 +56,8 @@ class Compiled(Protocol):
 
     @property
     def concealable(self) -> tuple[str, ...]: ...
+    @property
+    def private_slots(self) -> frozenset[int]: ...
     def function(self, name: str) -> Callable[..., Any]: ...
     def selector(self, about: Clause | tuple[str, ...]) -> Selector | None: ...
     def is_present(self, state: State, thing: Thing) -> bool: ...
@@ -84,6 +86,7 @@ class State(Allowance):
         "answers",
         "causes",
         "columns",
+        "confided",
         "engine",
         "footprint",
         "frames",
@@ -144,6 +147,8 @@ class State(Allowance):
         self._unshared: set[int] = set()
         self.unwinding: list[Frame] = []
         self.lately_run: dict[str, int] = {}
+        self.confided: set[tuple[Field, Thing | None]] = set()
+        """The private fields that rules have set in this copy, and not since reset."""
 
     def copy(self) -> State:
         twin = State.__new__(State)
@@ -166,6 +171,7 @@ class State(Allowance):
             for part in () if self.is_frugal else self._relisted:
                 twin.valid &= self.engine.survivors[part]
         twin.players, twin._unshared, twin.unwinding, twin.lately_run = self.players, set(), [], {}
+        twin.confided = set()
         self._unshared.clear()
         return twin
 
@@ -183,7 +189,7 @@ class State(Allowance):
             return self.made, self.gone, self.absent
         return self.causes if part == CAUSES else self.columns[part]
 
-    def write(self, field: Field, thing: Any, value: Any) -> None:
+    def write(self, field: Field, thing: Any, value: Any, is_reset: bool) -> None:
         if field.listing:
             holder = self.columns[field.slot].get(thing, field.default)
             if value is not holder and thing not in self.gone:
@@ -196,6 +202,8 @@ class State(Allowance):
                 cause = f"`{field.name}` can be rearranged, but this adds or drops something"
                 hint = f"To move something, set its `{field.listed.name}`."
                 raise TroubleError("Not a rearrangement", cause, hint=hint)
+        elif field.slot in self.engine.private_slots:
+            (self.confided.discard if is_reset else self.confided.add)((field, thing))
         self.store(field, thing, value)
 
     def store(self, field: Field, thing: Thing | None, value: Value) -> None:

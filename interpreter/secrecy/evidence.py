@@ -42,7 +42,7 @@ class Stretch:
     """Only the first of a game may lack the move that was seen."""
     moves: list[Move] = Factory(list)
     stores_secret: bool = False
-    """Its first move is another player's, and went into a secret field."""
+    """Its first move is another player's, and went into a secret field or a hidden thing."""
 
 
 class Sequel(NamedTuple):
@@ -110,6 +110,7 @@ class Evidence:
         size = _SMALLEST_SIZE + len(self.engine.program.things) + len(self.engine.program.clauses)
         self.allowance = self.effort = _EFFORT_TIMES_SIZE // size
         self._cost_of_a_view = size // _SMALLEST_SIZE
+        self.views_allowed = self.allowance // (1 + self._cost_of_a_view)
         self.has_skimmed = False
         """Whether any history was passed on its log alone, for want of effort."""
         self.truth = cache(self._truth)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 from random import Random
 
-from chitlang.dsl.things import Thing
-from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.blame import Blaming, broken_invariant
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.lots import options_as_seen
@@ -16,6 +15,7 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
 from chitlang.interpreter.secrecy.evidence import Evidence, TooCostlyError, knowledge
+from chitlang.interpreter.secrecy.following import followed
 from chitlang.interpreter.secrecy.redeciding import Guess, redecided
 from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
@@ -39,16 +39,10 @@ def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Iterato
     if moment.origin.is_under_way:
         state = _blanked(state, seat, moment.origin.state)
     state = as_known_to(state, seat)
-    lookalikes = Lookalikes(state, seat, drawn_by_chance(evidence) if guess.is_fair else ())
-    known = lookalikes.groups and knowledge(state, seat)
+    lookalikes = Lookalikes(state, seat, followed(evidence) if guess.is_fair else ())
+    known = lookalikes.groups and constraints(state, seat)
     while True:
         yield _reshuffled(state, seat, lookalikes, known, random) if known else state.copy()
-
-
-def drawn_by_chance(evidence: Evidence) -> set[Thing]:
-    """Where these lie follows from the draws. Of the rest, the order of names might tell."""
-    traces = (move.trace for stretch in evidence.stretches for move in stretch.moves if move.trace)
-    return {thing for trace in traces for thing in trace.drawn_from}
 
 
 def as_known_to(state: State, seat: int) -> State:
@@ -64,10 +58,14 @@ def as_known_to(state: State, seat: int) -> State:
     return state
 
 
+def constraints(state: State, seat: int) -> object:
+    """A seat can rule a deal out by what it is shown, as a `revealed` fact, or by an invariant."""
+    return knowledge(state, seat), broken_invariant(state) is None
+
+
 def is_alike(state: State, seat: int, known: object) -> bool:
-    """A seat may be able to tell one deal from another, as by a `revealed` fact."""
     with suppress(FaultError):
-        return knowledge(state, seat) == known
+        return constraints(state, seat) == known
     return False
 
 

@@ -119,14 +119,14 @@ class _History:
         until = spot[0] + _STRETCHES_TO_SETTLE
         later = evidence.stretches[until : until + 1]
         moment, note = later[0].start[0] if later else evidence.present, (evidence.seat, *spot)
-        if note not in moment.settled:
+        if note not in moment.notes:
             effort, evidence.effort = evidence.effort, evidence.allowance
             truth, made = _History(evidence, random := Random(0)), stretch.moves[spot[1]].id
             others = (id_ for id_ in truth._alternatives(spot, random) if id_ != made)
             if not any(truth.tried({spot: id_}, until) for id_ in others):
-                moment.settled |= {note}
+                moment.notes[note] = True
             evidence.effort = effort
-        return note in moment.settled
+        return note in moment.notes
 
     def _redo_one(self, spot: Spot) -> bool:
         """Whether it could have gone otherwise. How it went is as good a draw as any."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import factorial, prod
 from random import Random
 
+from chitlang.dsl.things import Thing
 from chitlang.interpreter.play.effort import Effort
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.play.position_keys import PositionKeys
@@ -16,11 +17,11 @@ from chitlang.interpreter.secrecy.evidence import (
     Evidence,
     TooCostlyError,
     answers_at,
-    knowledge,
 )
+from chitlang.interpreter.secrecy.following import followed
 from chitlang.interpreter.secrecy.imagination import (
     as_known_to,
-    drawn_by_chance,
+    constraints,
     imaginings,
     is_alike,
 )
@@ -48,8 +49,8 @@ def possible_worlds(present: Moment, seat: int) -> Worlds | None:
         return None
     evidence.effort *= _PATIENCE
     try:
-        _deals(evidence, present.state)
-        worlds = _with_every_deal(evidence, _after_every_history(evidence))
+        _deals(evidence, present.state, leaving := followed(evidence))
+        worlds = _with_every_deal(evidence, _after_every_history(evidence), leaving)
     except TooCostlyError:
         return None
     whole = sum(odds for _, odds in worlds)
@@ -109,22 +110,22 @@ def _merged(worlds: Worlds, keys: PositionKeys) -> dict[Hashable, tuple[State, F
     return found
 
 
-def _deals(evidence: Evidence, state: State) -> Lookalikes:
-    lookalikes = Lookalikes(state, evidence.seat, drawn_by_chance(evidence))
+def _deals(evidence: Evidence, state: State, leaving: set[Thing]) -> Lookalikes:
+    lookalikes = Lookalikes(state, evidence.seat, leaving)
     if prod(factorial(min(len(group), 20)) for group in lookalikes.groups) > evidence.effort:
         raise TooCostlyError
     return lookalikes
 
 
-def _with_every_deal(evidence: Evidence, worlds: Worlds) -> Worlds:
-    """Things that no draw has placed could be any way round, unless a `reveal` has told which."""
+def _with_every_deal(evidence: Evidence, worlds: Worlds, leaving: set[Thing]) -> Worlds:
+    """Things that no move has placed could be any way round, unless a `reveal` has told which."""
     seat, keys = evidence.seat, _keys(evidence)
-    known, before = knowledge(evidence.present.state, seat), _merged(worlds, keys)
+    known, before = constraints(evidence.present.state, seat), _merged(worlds, keys)
     fitting: dict[Hashable, State | None] = {key: state for key, (state, _) in before.items()}
     dealt: Worlds = []
     for state, odds in worlds:
         others: list[State] = []
-        for deal in _deals(evidence, state).every_deal():
+        for deal in _deals(evidence, state, leaving).every_deal():
             evidence.effort -= 1
             other = swapped(state, deal)
             if (key := (keys.of(other), other.serial)) not in fitting:

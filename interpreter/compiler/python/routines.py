@@ -68,7 +68,8 @@ class _RoutineLowering(ExpressionLowering):
                 self.write(py.assign(self.name_of(name), *self.values(statement.value)))
             case code.SetField(field=field, subject=subject):
                 parts = self.values(subject or code.NOTHING, statement.value)
-                written = py.state_method("write", self.constant(field), *parts)
+                is_reset = ast.Constant(statement.value == code.Constant(field.default))
+                written = py.state_method("write", self.constant(field), *parts, is_reset)
                 self.write(ast.Expr(self.noted("@wrote", written, self.constant(statement.span))))
             case code.Evaluate():
                 self.write(ast.Expr(self.values(statement.value)[0]))

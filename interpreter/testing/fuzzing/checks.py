@@ -5,13 +5,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
+from chitlang.interpreter.play.blame import broken_invariant
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError
 from chitlang.interpreter.play.history import Moment, advance, again, seeded
 from chitlang.interpreter.rules import resume
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe, Pair
-from chitlang.interpreter.testing.fuzzing.runs import OURS, Run, broken_invariant
+from chitlang.interpreter.testing.fuzzing.runs import OURS, Run
 
 _LONGEST_REACTION = 200
 

@@ -11,7 +11,7 @@ from chitlang.dsl.program import Clause, Guard
 from chitlang.dsl.values import Items, Value, id_among
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import history
-from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.blame import broken_invariant
 from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.play.saves import SavedSetup
@@ -19,7 +19,6 @@ from chitlang.interpreter.play.scripts import Picker, UnfitError
 from chitlang.interpreter.play.setup import Setup, as_saved
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime.faults import FaultError
-from chitlang.interpreter.runtime.occasions import require_invariants
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
@@ -87,16 +86,6 @@ class FuzzProbe(OrderProbe):
     def playing(self, state: State) -> None:
         if broken_invariant(state):
             raise UnfitError
-
-
-def broken_invariant(state: State) -> Diagnostic | None:
-    try:
-        with Blaming(state.scratch()) as scratch:
-            scratch.frames = ()
-            require_invariants(scratch)
-    except FaultError as fault:
-        return fault.diagnostic
-    return None
 
 
 def place_of(state: State) -> str:
