@@ -1,6 +1,6 @@
 """The odds of whatever is under way in a position: a battle, or any other part of the rules."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, count
@@ -29,9 +29,9 @@ from chitlang.interpreter.secrecy import worlds
 __all__ = ["NoContestError", "Odds", "Query", "of_example", "of_game"]
 
 # A guess replays history, and what that costs could tell of a secret. So guesses are rationed by
-# the size of the game, and dealing one again is charged by it.
+# the size of the game and the length of the player's log, and dealing again is charged by size.
 _FEWEST_GUESSES, _MOST_GUESSES, _THINGS_GUESSED = 4, 200, 25_000
-_DEALING_COST = 20
+_LINES_GUESSED, _FEWEST_FOR_LENGTH, _DEALING_COST = 4_000, 40, 20
 _SECRET_CHOICES = "Another player's secret choice is taken to be any option, each as likely."
 _FINISHED = "Play has finished here, so nothing is left to chance."
 
@@ -47,13 +47,7 @@ def of_game(game: Game, player: int, query: Query, after: Option | None = None) 
     trials = Trials(query, player, after.id if after else None)
     if listed := worlds.possible_worlds(game.moment, player):
         return _settled(trials, lambda: _of_listed(trials, listed))
-    things = max(1, len(game.program.things))
-    return _settled(
-        trials,
-        lambda: _of_guessed(
-            trials, worlds.guesses(game.moment, player, Random(query.seed)), things
-        ),
-    )
+    return _settled(trials, lambda: _of_guessed(trials, game, player))
 
 
 class _FirstDieError(Exception):
@@ -106,8 +100,11 @@ def _of_listed(trials: Trials, listed: Sequence[tuple[State, Fraction]]) -> Odds
     return _estimated(trials, sampler, basis, deals)
 
 
-def _of_guessed(trials: Trials, guesses: Iterator[Iterator[State]], things: int) -> Odds:
-    affordable = _THINGS_GUESSED * trials.query.steps // limits.ODDS_STEPS // things
+def _of_guessed(trials: Trials, game: Game, player: int) -> Odds:
+    guesses = worlds.guesses(game.moment, player, Random(trials.query.seed))
+    things, lines = len(game.program.things) or 1, len(game.log(player)) or 1
+    usual = min(_THINGS_GUESSED // things, max(_FEWEST_FOR_LENGTH, _LINES_GUESSED // lines))
+    affordable = usual * trials.query.steps // limits.ODDS_STEPS
     number = min(max(_FEWEST_GUESSES, affordable), _MOST_GUESSES, trials.query.samples)
     sampler = Sampler(trials, Random(f"dice {trials.query.seed}"), _DEALING_COST * things)
     sampler.take_batches(guesses, number)

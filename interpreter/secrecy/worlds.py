@@ -42,12 +42,12 @@ def guesses(present: Moment, seat: int, random: Random) -> Iterator[Iterator[Sta
 
 
 @lru_cache(maxsize=4)
-def possible_worlds(present: Moment, seat: int) -> Worlds | None:
+def possible_worlds(present: Moment, seat: int, patience: float = _PATIENCE) -> Worlds | None:
     """Every one, with its odds; or None, if they cannot all be listed."""
     evidence = Evidence(present, seat)
     if present.origin.is_under_way and evidence.engine.keeps_secrets:
         return None
-    evidence.effort *= _PATIENCE
+    evidence.effort = int(evidence.effort * patience)
     try:
         _deals(evidence, present.state, leaving := followed(evidence))
         worlds = _with_every_deal(evidence, _after_every_history(evidence), leaving)

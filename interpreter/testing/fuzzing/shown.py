@@ -18,7 +18,7 @@ from chitlang.interpreter.secrecy.redeciding import redecided
 from chitlang.interpreter.secrecy.worlds import possible_worlds
 
 _QUESTIONS = 4
-_HISTORIES_TRIED = 10
+_HISTORIES_TRIED, _PATIENCE = 10, 0.1
 _QUICKLY = Query(most_positions=200, samples=10, steps=1_000_000)
 
 
@@ -71,7 +71,7 @@ def answered(game: Game, seat: int, since: int, random: Random) -> Shown:
         shown[Part(f"the answer to `why {question}`")] = _outcome(game.why, question, seat), span
     shown[Part("whether a fault may be told")] = game.knows_all(seat), None
     # A guess that has to start from the truth may differ by chance, so it cannot be compared.
-    if worlds := possible_worlds(game.moment, seat):
+    if worlds := possible_worlds(game.moment, seat, _PATIENCE):
         shown[Part("what is thought possible")] = [(digest(s), odds) for s, odds in worlds], None
         undone = _outcome(game.taken_back, [seat], False)
         undone = undone.log(seat) if isinstance(undone, Game) else undone
