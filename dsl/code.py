@@ -6,7 +6,7 @@ built-ins that stand behind a piece of syntax.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -215,13 +215,13 @@ def _part_names(sort: type) -> tuple[str, ...]:
     )
 
 
-def walk(*roots: Code) -> Iterator[Code]:
-    """The roots and every node within them."""
+def walk(*roots: Code, skips: Callable[[Code], object] | None = None) -> Iterator[Code]:
+    """The roots and every node within them, except within those that it `skips`."""
     waiting = list(roots)
     while waiting:
         yield (node := waiting.pop())
         sort: type = type(node)
-        for name in _part_names(sort):
+        for name in () if skips and skips(node) else _part_names(sort):
             if isinstance(part := getattr(node, name), Code):
                 waiting.append(part)
             elif type(part) is tuple:

@@ -25,6 +25,16 @@ def _can_be_looked_up(type_: types.Type) -> bool:
     )
 
 
+def behind_gate(node: code.Code) -> tuple[code.Code, ...]:
+    """The rules that are passed over while their pieces are out of play, if the node is a gate."""
+    match node:
+        case code.If(condition=code.Call(name="@any_playing"), then=then, otherwise=()):
+            return then
+        case code.Logic("and", (code.Call(name="@any_playing"), *rest)):
+            return tuple(rest)
+    return ()
+
+
 class Costs:
     def __init__(
         self, program: Program, pure: Callable[[str], Routine | None], is_tuned: bool
@@ -62,8 +72,8 @@ class Costs:
         return self._size(self._nodes(name), level)
 
     def size(self, level: int, *roots: code.Code) -> int:
-        """In nodes, with the routines that will be copied in."""
-        return self._size(list(code.walk(*roots)), level)
+        """In nodes, with the routines that will be copied in, but not what is behind a gate."""
+        return self._size(list(code.walk(*roots, skips=behind_gate)), level)
 
     def _size(self, nodes: list[code.Code], level: int) -> int:
         copied = (n.name for n in nodes if isinstance(n, code.Call) and self.copy_of(n.name, level))

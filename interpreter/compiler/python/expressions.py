@@ -194,6 +194,7 @@ class ExpressionLowering(Writer):
         for operand in node.operands:
             with self.block() as needed:
                 value = self._expression(operand)
+                value = value if runs else self.paid_for(value, node)
             if needed or not runs:
                 runs.append((needed, []))
             runs[-1][1].append(value)

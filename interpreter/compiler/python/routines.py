@@ -81,7 +81,7 @@ class _RoutineLowering(ExpressionLowering):
                 self.write(_go_to(exit_point))
                 self.write(ast.Continue())
             case code.If(condition=condition, then=then, otherwise=otherwise):
-                (test,) = self.values(condition)
+                test = self.paid_for(self.values(condition)[0], statement)
                 taken = self._nested(then, exit_point) or [ast.Pass()]
                 self.write(ast.If(test, taken, self._nested(otherwise, exit_point)))
             case code.ForEach(name=name, source=source, body=body):
@@ -136,7 +136,8 @@ class _RoutineLowering(ExpressionLowering):
             if isinstance(statement, code.While):
                 # Each turn is tested against every stretch of the routine.
                 self.spend(ast.Constant(self.cost(statement) + len(self._needed) // 8))
-            self.write(ast.If(self.values(statement.condition)[0], [_go_to(yes)], [_go_to(no)]))
+            test = self.paid_for(self.values(statement.condition)[0], statement)
+            self.write(ast.If(test, [_go_to(yes)], [_go_to(no)]))
         return [s if hasattr(s, "lineno") else self.located(s, statement.span) for s in written]
 
     def _pause(self, statement: code.SetLocal, after: int) -> list[ast.stmt]:

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from chitlang.dsl import code, limits
 from chitlang.dsl.source import Span
-from chitlang.interpreter.compiler.costs import Costs
+from chitlang.interpreter.compiler.costs import Costs, behind_gate
 from chitlang.interpreter.compiler.python import nodes as py
 
 Node = TypeVar("Node", ast.expr, ast.stmt)
@@ -147,6 +147,16 @@ class Writer:
     def cost(self, *body: code.Code) -> int:
         """A long body costs more a turn, or the limit on steps would not limit time."""
         return 1 + self.namespace.costs.size(self.level, *body) // _NODES_PER_STEP
+
+    def paid_for(self, test: ast.expr, node: code.Code) -> ast.expr:
+        """If the test is of a gate, what lies behind is charged for only when it is open."""
+        if not (behind := behind_gate(node)):
+            return test
+        test = self.kept(test)
+        with self.block() as payment:
+            self.spend(ast.Constant(self.cost(*behind)), checked=False)
+        self.write(ast.If(test, payment, []))
+        return py.again(test)
 
     @contextmanager
     def loop(self, span: Span, name: str, items: ast.expr, *body: code.Code) -> Iterator[None]:

@@ -124,3 +124,27 @@ def test_recursion_that_needs_the_memo(rules):
 def test_an_answer_asked_for_again_and_again_is_not_paid_for_each_time(rules):
     game = rules(playing("for each _ in 1 to 1000:", '    roll(costly(1), "")', "ask()")).start()
     assert game.state.work < 2_000_000
+
+
+def test_a_piece_is_charged_for_its_rules_only_while_it_is_in_play(rules):
+    def steps(pieces, awake):
+        text = f"""
+    kind Pawn:
+        var awake = {awake}
+        in play when awake
+    value might(n: Whole): Whole = n
+    var sum = 0
+    scenario basic:
+        players 2
+        play:
+            for each n in 1 to 100: sum += might(n)
+            seat(1) chooses _ from ["go", "wait"] "Go?"
+"""
+        own = (
+            f"    Pawn pawn_{n}:\n        might(n) += {n} when n > sum + {n}\n"
+            for n in range(pieces)
+        )
+        return limits.STEPS - rules(text + "".join(own)).start(seed=1).state.steps
+
+    assert steps(400, "no") < 1.3 * steps(40, "no")
+    assert steps(400, "yes") > 5 * steps(40, "yes")
