@@ -39,22 +39,24 @@ def _drawn(moment: Moment) -> Iterator[Thing]:
 
 
 def _deployed(moment: Moment, seat: int, known: frozenset[Thing]) -> list[Thing]:
-    """If one is chosen while all with its disguise lie together, names have settled nothing."""
-    move = moment.moves[0] if moment.previous else None
-    if not (moment.previous and move and move.trace and move.seat not in (None, seat)):
+    """If they are chosen from while all with one disguise lie together, names have settled nothing.
+
+    Which was chosen is a secret, and so must make no difference here.
+    """
+    if not moment.previous or moment.moves[0].seat in (None, seat):
         return []
-    groups: dict[str, list[Thing]] = defaultdict(list)
-    chosen = set(things_in(move.trace.answer))
     with Blaming(moment.previous.state.scratch()) as state:
         viewpoint = Viewpoint(state, state.members("Player")[seat])
-        for thing in set(viewpoint.hidden()) - known if viewpoint.hides((*chosen,)) else ():
+        options = things_in(tuple(group.subjects for group in state.pending.groups))
+        offered = {
+            (viewpoint.disguise(t), viewpoint.look(t)) for t in options if viewpoint.hides(t)
+        }
+        groups: dict[str, list[Thing]] = defaultdict(list)
+        for thing in set(viewpoint.hidden()) - known if offered else ():
             groups[viewpoint.disguise(thing)].append(thing)
-        return [
-            thing
-            for group in groups.values()
-            if chosen.intersection(group) and len(set(map(viewpoint.look, group))) == 1
-            for thing in group
-        ]
+        looks = {disguise: set(map(viewpoint.look, group)) for disguise, group in groups.items()}
+    together = (guise for guise, look in offered if looks.get(guise) == {look})
+    return [thing for guise in together for thing in groups[guise]]
 
 
 def _in_view(moment: Moment, seat: int) -> list[Thing]:

@@ -54,10 +54,13 @@ class Sight:
 
     def confuses(self, one: Value, other: Value) -> bool:
         """Whether two values hold hidden things, and look alike."""
+        return self.hides(one) and self.impression(one) == self.impression(other)
+
+    def impression(self, value: Value) -> object:
+        """All that the seat can tell of a value."""
         with self._running():
-            look = self._viewpoint.look
-            is_alike = self._viewpoint.hides(one) and look(one) == look(other)
-        return is_alike and self.say(one) == self.say(other)
+            look = self._viewpoint.look(value)
+        return look, self.say(value)
 
     def sees_field(self, field: Field, thing: Thing | None) -> bool:
         with self._running():

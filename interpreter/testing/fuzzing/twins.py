@@ -150,9 +150,17 @@ class Twins:
         option = self._random.choice(one.decision.options)
         if not self._waits(one):
             return option.id, option.id
-        wanted = key(renamed(one.decision.answer(option)[1], self._deal))
-        answers = map(other.decision.answer, other.decision.options)
-        return option.id, next((id_ for id_, each in answers if key(each) == wanted), option.id)
+        answer, sights = one.decision.answer(option)[1], [g.sight(self._seat) for g in self._games]
+        wanted = key(renamed(answer, self._deal))
+        answers = [*map(other.decision.answer, other.decision.options)]
+        if not sights[0].hides(answer):
+            return option.id, next((id_ for id_, each in answers if key(each) == wanted), option.id)
+        # Later secret moves may have put its counterpart elsewhere, which would be plain to see.
+        answers.sort(key=lambda each: key(each[1]) != wanted)
+        looks = sights[0].impression(answer)
+        return option.id, next(
+            (i for i, each in answers if sights[1].impression(each) == looks), ""
+        )
 
     def _counterpart(self, outcome: Value, outcomes: Items) -> str:
         """Where there is none, the id is illegal, and the twins can go no further."""
