@@ -93,6 +93,11 @@ class Field:
     def says_where(self) -> bool:
         return bool(self.listing or self.listed)
 
+    @property
+    def is_secret(self) -> bool:
+        """A list is, if the link that fills it is."""
+        return bool((self.listed or self).secrecy)
+
     def __repr__(self) -> str:
         return f"{self.kind.name}.{self.name}" if self.kind else self.name
 

@@ -197,8 +197,8 @@ class Definitions:
         for field, written in kinds.declarations.items():
             if not (isinstance(written, d.Field) and written.secrecy):
                 continue
-            if not field.changing or field.listing:
-                cause = "only a plain `var` can be secret; hide a whole thing with `may_see`"
+            if not field.changing:
+                cause = "only a `var` can be secret; hide a whole thing with `may_see`"
                 self._checker.report.add(mistake("Cannot be secret", field.span, cause))
             scope = Scope(Effects.PURE).with_parameters((Parameter("viewer", kinds.player),))
             if field.kind:

@@ -1,9 +1,9 @@
 """The odds of whatever is under way in a position: a battle, or any other part of the rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import accumulate, count
+from itertools import accumulate, count, islice
 from random import Random
 
 from attrs import evolve
@@ -25,6 +25,7 @@ from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.secrecy import worlds
+from chitlang.interpreter.secrecy.imagination import Imaginings
 
 __all__ = ["NoContestError", "Odds", "Query", "of_example", "of_game"]
 
@@ -33,6 +34,10 @@ __all__ = ["NoContestError", "Odds", "Query", "of_example", "of_game"]
 _FEWEST_GUESSES, _MOST_GUESSES, _THINGS_GUESSED = 4, 200, 25_000
 _LINES_GUESSED, _FEWEST_FOR_LENGTH, _DEALING_COST = 4_000, 40, 20
 _SECRET_CHOICES = "Another player's secret choice is taken to be any option, each as likely."
+_FORGETFUL = (
+    "Estimated from the position alone. What is hidden matters here, and no deal was found that "
+    "fits all that the player has seen, so someone who remembers the game may know better."
+)
 _FINISHED = "Play has finished here, so nothing is left to chance."
 
 
@@ -107,7 +112,10 @@ def _of_guessed(trials: Trials, game: Game, player: int) -> Odds:
     affordable = usual * trials.query.steps // limits.ODDS_STEPS
     number = min(max(_FEWEST_GUESSES, affordable), _MOST_GUESSES, trials.query.samples)
     sampler = Sampler(trials, Random(f"dice {trials.query.seed}"), _DEALING_COST * things)
-    sampler.take_batches(guesses, number)
+    batches, remembers = _best_of(guesses, number)
+    sampler.take_batches(batches)
+    if not remembers and sampler.rests_on_secrets(batches):
+        return _unbounded(_estimated(trials, sampler, _FORGETFUL, len(sampler.batches)))
     deals, played = len(sampler.batches), sampler.samples - sampler.solved
     done = {f"{sampler.solved:,} deals solved": sampler.solved, f"{played:,} playouts": played}
     agreed = ", which all gave the same odds" * sampler.are_alike
@@ -116,6 +124,17 @@ def _of_guessed(trials: Trials, game: Game, player: int) -> Odds:
         f"hidden{agreed}. The 95% intervals allow for a guess unlike any of these."
     )
     return _estimated(trials, sampler, basis, deals)
+
+
+def _best_of(guesses: Iterator[Imaginings], number: int) -> tuple[list[Iterator[State]], bool]:
+    """Those that fit all that the player has seen, if there are any; and whether there are."""
+    made = list(islice(guesses, number))
+    fitting = [each.states for each in made if each.remembers]
+    return fitting or [each.states for each in made], bool(fitting)
+
+
+def _unbounded(odds: Odds) -> Odds:
+    return evolve(odds, intervals=dict.fromkeys(odds.intervals, (0.0, 100.0)), anything_else=100.0)
 
 
 def _estimated(trials: Trials, sampler: Sampler, basis: str, deals: int) -> Odds:

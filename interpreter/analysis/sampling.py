@@ -1,10 +1,10 @@
 """Estimates odds that cannot be worked out. Only whole batches are independent of each other."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
+from itertools import cycle, islice, pairwise
 from random import Random
 
 from chitlang.dsl import limits
@@ -15,7 +15,7 @@ from chitlang.interpreter.runtime.state import State
 
 CUT_OFF = "Cut off before its end"
 
-_PILOTS = 2
+_PILOTS, _FEWEST_PAIRS = 2, 8
 _FEWEST_SOLVED = 50
 _ENOUGH_IF_ALIKE = 3
 
@@ -38,10 +38,11 @@ class Sampler:
         while self.samples < self._trials.query.samples and self._effort.left > 0:
             self._take(worlds, 1, 0)
 
-    def take_batches(self, batches: Iterator[Iterator[State]], number: int) -> None:
+    def take_batches(self, batches: Sequence[Iterator[State]]) -> None:
         """A batch's size is fixed before it is seen, or cheap outcomes would count for more."""
+        number = len(batches)
         most = max(1, self._trials.query.samples // number)
-        for done, worlds in enumerate(islice(batches, number)):
+        for done, worlds in enumerate(batches):
             if not done:
                 solving, cost = self._piloted(worlds, number)
             size = min(most, max(1, self._effort.left // (number - done) // cost))
@@ -53,6 +54,16 @@ class Sampler:
             cost = (cost + (self._effort.spent - spent) // size) // 2
             if self._effort.left < -self._effort.most:
                 break
+
+    def rests_on_secrets(self, batches: Sequence[Iterator[State]]) -> bool:
+        """Whether two worlds can end differently, though their dice and choices fall alike."""
+        if self.solved == self.samples:
+            return not self.are_alike
+        pairs = islice(pairwise(cycle(batches)), max(_FEWEST_PAIRS, self.samples // 10))
+        return any(
+            len({self._played(next(worlds), Random(seed)) for worlds in pair}) > 1
+            for seed, pair in enumerate(pairs)
+        )
 
     def _piloted(self, worlds: Iterator[State], batches: int) -> tuple[int, int]:
         """The steps to allow for solving a world, if any; and the likely cost of a sample.
@@ -68,7 +79,7 @@ class Sampler:
             if self.are_alike or cost * _FEWEST_SOLVED < self._effort.most:
                 return allowed, cost
         spent = self._effort.spent
-        self._played(next(worlds))
+        self._played(next(worlds), self._random)
         return 0, self._effort.spent - spent
 
     def _take(self, worlds: Iterator[State], size: int, solving: int) -> None:
@@ -85,7 +96,7 @@ class Sampler:
                 found = self._solved(world, solving)
                 self.solved += 1
                 return found
-        return {self._played(world): Fraction(1)}
+        return {self._played(world, self._random): Fraction(1)}
 
     def _solved(self, world: State, allowed: int) -> Shares:
         found = self._trials.solved(world, self._part(allowed))
@@ -93,11 +104,11 @@ class Sampler:
         self.are_alike &= found == self._first
         return found
 
-    def _played(self, world: State) -> Hashable:
+    def _played(self, world: State, random: Random) -> Hashable:
         self.are_alike = False
         longest = 3 * limits.STEPS  # Enough for a runaway to meet its own limit first.
         try:
-            return self._trials.played(world, self._part(longest), self._random)
+            return self._trials.played(world, self._part(longest), random)
         except TooMuchWorkError:
             return CUT_OFF
 

@@ -85,7 +85,7 @@ class Recorder(Watcher):
         return result
 
     def read(self, state: State, subject: Value, field: Field | None) -> None:
-        self._secret_was_used |= bool(field and field.secrecy)
+        self._secret_was_used |= bool(field and field.is_secret)
         if not (field and field.says_where):
             self._note_use(state, [subject])
         self._taint.read(state, [subject], field)

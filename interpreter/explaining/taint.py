@@ -40,7 +40,7 @@ class Taint:
     def read(self, state: State, subjects: Iterable[Any], field: Field | None = None) -> None:
         if not self._matters or self._touches > self._at_last_beginning:
             return
-        self._touches += self.hides_any(state, subjects) or bool(field and field.secrecy)
+        self._touches += self.hides_any(state, subjects) or bool(field and field.is_secret)
 
     def hides_any(self, state: State, subjects: Iterable[Any]) -> bool:
         kinds = self._engine.concealable if self._matters else ()

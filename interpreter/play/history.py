@@ -18,6 +18,7 @@ from chitlang.interpreter.play.drift import position_check
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.position import sweep
+from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.records import record
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
@@ -277,6 +278,16 @@ def again(moment: Moment, before: Moment) -> Moment:
     """Make a moment's moves from another that stands where its previous one did."""
     answer, *rolls = moment.moves
     return advance(before, answer.id, recorded(rolls))
+
+
+def watched(moment: Moment, probe: Probe[State]) -> None:
+    """Play a moment again, for the probe to see what happened within it."""
+    state = (moment.previous or moment.origin).state.copy()
+    state.probe = probe
+    if moment.previous:
+        again(moment, moment.previous.with_state(state))
+    else:
+        opening(state, moment.origin.start)
 
 
 def _roll_on(state: State, dice: Dice, rolled_before: int) -> tuple[Move, ...]:

@@ -202,7 +202,7 @@ class State(Allowance):
                 cause = f"`{field.name}` can be rearranged, but this adds or drops something"
                 hint = f"To move something, set its `{field.listed.name}`."
                 raise TroubleError("Not a rearrangement", cause, hint=hint)
-        elif field.slot in self.engine.private_slots:
+        if field.slot in self.engine.private_slots and not field.listed:
             (self.confided.discard if is_reset else self.confided.add)((field, thing))
         self.store(field, thing, value)
 

@@ -42,8 +42,19 @@ class Viewpoint:
         return is_seen
 
     def sees_field(self, field: Field, thing: Thing | None) -> bool:
+        if (link := field.listed) and link.secrecy and thing:
+            # Its holder must pass the test too, or an empty list would show that it is empty.
+            things = (thing, *self._state.read(field, thing))
+            return all(link.kind in t.type.kinds and self.sees_field(link, t) for t in things)
         test = field.secrecy
         return not test or all(self._ask(test, thing, each) for each in self._viewers)
+
+    def listed(self, listing: Field, holder: Thing) -> Items:
+        """What is known to lie in something. A secret link keeps a thing off the list."""
+        members: Items = self._state.read(listing, holder)
+        if (link := listing.listed) and link.secrecy:
+            return tuple(each for each in things_in(members) if self.sees_field(link, each))
+        return members
 
     def hides(self, value: object) -> bool:
         if type(value) is Thing:
@@ -55,12 +66,11 @@ class Viewpoint:
     def holders_of_hidden(self, among: Items) -> set[Thing]:
         """Of the things that these mention, those in which a hidden thing lies."""
         state, things = self._state, set(things_in(among))
-        columns = (state.columns[each.slot] for each in state.engine.program.fields if each.listed)
         return {
             holder
-            for column in columns
-            for holder in things & column.keys()
-            if self.hides(state.charge(column[holder]))
+            for listing in state.engine.program.fields
+            for holder in (things & state.columns[listing.slot].keys() if listing.listed else ())
+            if self.hides(state.charge(self.listed(listing, holder)))
         }
 
     def hidden(self) -> list[Thing]:
@@ -77,7 +87,7 @@ class Viewpoint:
         """Each list that it is in: its holder, and how far down it lies if that can be told."""
         found = []
         for link, listing, holder in self._holders(thing):
-            stack = self._state.read(listing, holder) if self.shows_order(listing, holder) else ()
+            stack = self.listed(listing, holder) if self.shows_order(listing, holder) else ()
             depth = stack.index(thing) if thing in self._state.search(stack) else 0
             known = (0, holder.order) if self.sees(holder) else (1, self.disguise(holder))
             found.append((link.slot, known, depth))
@@ -85,7 +95,8 @@ class Viewpoint:
 
     def _holders(self, thing: Thing) -> Iterator[tuple[Field, Field, Thing]]:
         for link in self._state.engine.fields_of(thing.type):
-            if link.listing and (holder := self._state.read(link, thing)):
+            holder = link.listing and self._state.read(link, thing)
+            if link.listing and holder and self.sees_field(link, thing):
                 yield link, link.listing, holder
 
     def look(self, value: Value) -> Look:
@@ -112,7 +123,7 @@ class Viewpoint:
         things = [each for each in map(_thing_of, items) if each]
         if len(set(things)) == len(items):
             for _, listing, holder in self._holders(things[0]):
-                stack = self._state.charge(self._state.read(listing, holder))
+                stack = self._state.charge(self.listed(listing, holder))
                 if set(things) <= set(stack) and self.shows_order(listing, holder):
                     return {thing: depth for depth, thing in enumerate(stack)}
         return None

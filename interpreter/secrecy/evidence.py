@@ -116,6 +116,7 @@ class Evidence:
         self.truth = cache(self._truth)
         self._known = cache(lambda number: knowledge(self.truth(number), seat))
         self.stretches = self._divided(present.recent(present.number + 1))
+        self.replays_allowed = self.views_allowed // max(1, len(self.stretches))
 
     def _divided(self, moments: list[Moment]) -> list[Stretch]:
         stretches: list[Stretch] = []

@@ -5,30 +5,54 @@ Any other was put where it is by name, or in the order of names, and so has to b
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.play.blame import Blaming
-from chitlang.interpreter.play.history import Moment
+from chitlang.interpreter.play.history import Moment, watched
+from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
 from chitlang.interpreter.runtime.walking import things_in
 from chitlang.interpreter.secrecy.evidence import Evidence
 from chitlang.interpreter.secrecy.sight import Sight
 
 
-def followed(evidence: Evidence) -> set[Thing]:
+class Followed(NamedTuple):
+    things: set[Thing]
+    is_complete: bool
+    """If not, the seat may know something of the rest: it was told, or the game is too long."""
+
+
+class _Lookout(Probe[State]):
+    """A thing may be shown for one line of the log, and hidden again."""
+
+    def __init__(self, seat: int, knocked_out: frozenset[str]) -> None:
+        super().__init__(None, knocked_out)
+        self._seat, self.seen = seat, set[Thing]()
+
+    def logged(self, state: State) -> None:
+        if state.log and state.log.by_seat.get(self._seat, state.log.text) is not None:
+            self.seen.update(_in_view(state, self._seat))
+
+
+def followed(evidence: Evidence) -> Followed:
     """Those that were drawn by chance, deployed unseen by another player, or once in view."""
     moments, seat = evidence.present.recent(evidence.present.number + 1), evidence.seat
-    drawn = {thing for moment in moments for thing in _drawn(moment)}
-    if len(set(Sight(evidence.present.state, seat).hidden()) - drawn) < 2:
-        return drawn
-    return drawn | _followed_until(moments[: evidence.views_allowed], seat)
+    sight = Sight(evidence.present.state, seat)
+    hidden, things = set(sight.hidden()), {t for moment in moments for t in _drawn(moment)}
+    if len(hidden - things) > 1:
+        things |= _followed_until(moments[: evidence.views_allowed], seat)
+    is_read = len(moments) <= evidence.views_allowed
+    was_told = any(line.entry.site.reveals for line in sight.lines())
+    return Followed(things, len(hidden - things) < 2 or (is_read and not was_told))
 
 
 def _followed_until(moments: list[Moment], seat: int) -> frozenset[Thing]:
     things, note = frozenset[Thing](), ("followed", seat)
     for moment in moments:
         if note not in moment.notes:
-            found = {*_drawn(moment), *_deployed(moment, seat, things), *_in_view(moment, seat)}
+            found = {*_drawn(moment), *_deployed(moment, seat, things), *_shown(moment, seat)}
             moment.notes[note] = things if found <= things else things | found
         things = moment.notes[note]
     return things
@@ -59,9 +83,17 @@ def _deployed(moment: Moment, seat: int, known: frozenset[Thing]) -> list[Thing]
     return [thing for guise in together for thing in groups[guise]]
 
 
-def _in_view(moment: Moment, seat: int) -> list[Thing]:
+def _shown(moment: Moment, seat: int) -> set[Thing]:
+    probe = moment.state.probe
+    lookout = _Lookout(seat, probe.knocked_out if probe else frozenset())
+    if moment.lines > (moment.previous.lines if moment.previous else 0):
+        watched(moment, lookout)
+    return lookout.seen.union(_in_view(moment.state, seat))
+
+
+def _in_view(seen: State, seat: int) -> list[Thing]:
     """One that is nowhere yet does not count: it could be on show only until it is set up."""
-    with Blaming(moment.state.scratch()) as state:
+    with Blaming(seen.scratch()) as state:
         viewpoint = Viewpoint(state, state.members("Player")[seat])
         things = (thing for kind in state.engine.concealable for thing in state.members(kind))
         return [thing for thing in things if viewpoint.sees(thing) and viewpoint.whereabouts(thing)]

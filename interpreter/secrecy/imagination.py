@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, count
 from random import Random
+from typing import NamedTuple
 
 from chitlang.interpreter.play.blame import Blaming, broken_invariant
 from chitlang.interpreter.play.history import Moment
@@ -15,7 +16,8 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
 from chitlang.interpreter.secrecy.evidence import Evidence, TooCostlyError, knowledge
-from chitlang.interpreter.secrecy.following import followed
+from chitlang.interpreter.secrecy.following import Followed, followed
+from chitlang.interpreter.secrecy.recalling import Recall
 from chitlang.interpreter.secrecy.redeciding import Guess, redecided
 from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
@@ -23,26 +25,57 @@ from chitlang.interpreter.secrecy.sight import Sight
 _HISTORIES_TRIED, _DEALS_TRIED, _PAIRS_TRIED = 40, 12, 40
 
 
-def imagine(moment: Moment, seat: int, random: Random) -> State:
-    return next(imaginings(moment, seat, random, _HISTORIES_TRIED))
-
-
-def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Iterator[State]:
+class Imaginings(NamedTuple):
     """One guess at the moves that were not seen, with the hidden things dealt anew each time."""
+
+    states: Iterator[State]
+    remembers: bool
+    """If not, some may be ruled out by what the seat saw earlier."""
+
+
+def imagine(moment: Moment, seat: int, random: Random) -> State:
+    return next(imaginings(moment, seat, random, _HISTORIES_TRIED).states)
+
+
+def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Imaginings:
     evidence = Evidence(moment, seat)
     try:
         guess = redecided(evidence, random, tries)
     except TooCostlyError:
         # What cannot be made afresh is better forgotten than kept.
         guess = Guess(_blanked(moment.state, seat, moment.state), is_fair=False)
-    state = guess.state
+    state, kept = guess.state, Followed(set(), is_complete=False)
+    if guess.is_fair:
+        kept = followed(evidence)
+    elif recalled := _recalled(evidence, guess, random, tries):
+        state, kept = recalled, followed(evidence)
     if moment.origin.is_under_way:
         state = _blanked(state, seat, moment.origin.state)
     state = as_known_to(state, seat)
-    lookalikes = Lookalikes(state, seat, followed(evidence) if guess.is_fair else ())
+    lookalikes = Lookalikes(state, seat, kept.things)
     known = lookalikes.groups and constraints(state, seat)
-    while True:
-        yield _reshuffled(state, seat, lookalikes, known, random) if known else state.copy()
+    states = (
+        _reshuffled(state, seat, lookalikes, known, random) if known else state.copy()
+        for _ in count()
+    )
+    return Imaginings(states, kept.is_complete and not moment.origin.is_under_way)
+
+
+def _recalled(evidence: Evidence, guess: Guess, random: Random, tries: int) -> State | None:
+    """After a deal of the followed things that fits the whole game, if one can be hit on."""
+    if not (guess.ids and (tries := min(tries, evidence.replays_allowed))):
+        return None
+    seat, state = evidence.seat, guess.state
+    others = set(Sight(state, seat).hidden()) - followed(evidence).things
+    lookalikes = Lookalikes(state, seat, others)
+    if not lookalikes.groups:
+        return state
+    with suppress(TooCostlyError):
+        recall, known = Recall(evidence, guess), constraints(state, seat)
+        for deal in (lookalikes.dealt(random) for _ in range(tries)):
+            if recall.allows(deal) and is_alike(other := swapped(state, deal), seat, known):
+                return other
+    return None
 
 
 def as_known_to(state: State, seat: int) -> State:
@@ -106,5 +139,8 @@ def _blanked(state: State, seat: int, old: State) -> State:
     for field in state.engine.secret_fields:
         for thing, value in state.columns[field.slot].items():
             if value is old.read(field, thing) and not sight.sees_field(field, thing):
+                if thing and field.listing:
+                    blank.unlist(field, thing)
+                    blank.enlist(field.listing, thing, field.default)
                 blank.store(field, thing, field.default)
     return blank

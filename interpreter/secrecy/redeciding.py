@@ -1,7 +1,7 @@
 """Makes afresh the choices and the dice that a seat did not see, keeping all that it did see."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
@@ -23,6 +23,8 @@ class Guess(NamedTuple):
     state: State
     is_fair: bool
     """Whether it owes nothing to the true secrets, and is as likely as the evidence makes it."""
+    ids: Sequence[tuple[str, ...]] = ()
+    """If it is not fair, the moves that led to it, stretch by stretch."""
 
 
 def redecided(evidence: Evidence, random: Random, tries: int) -> Guess:
@@ -36,7 +38,8 @@ def redecided(evidence: Evidence, random: Random, tries: int) -> Guess:
         if found := history.tried(dict.fromkeys(suspects)):
             return Guess(found[max(found)].state, not evidence.has_skimmed)
     history.redo_in_parts(suspects)
-    return Guess(history.start_of(len(evidence.stretches)), is_fair=False)
+    ids = [*map(history.ids, range(len(evidence.stretches)))]
+    return Guess(history.start_of(len(ids)), False, ids)
 
 
 class _Turn(NamedTuple):
@@ -56,7 +59,7 @@ class _History:
         turn = self._turns.get(number - 1)
         return turn.state if turn else self._evidence.truth(number)
 
-    def _ids(self, number: int) -> tuple[str, ...]:
+    def ids(self, number: int) -> tuple[str, ...]:
         turn = self._turns.get(number)
         return turn.ids if turn else tuple(m.id for m in self._evidence.stretches[number].moves)
 
@@ -104,9 +107,9 @@ class _History:
     def _alternatives(self, spot: Spot, random: Random) -> Iterator[str]:
         """What a move could have been, each once, and the likelier ones first."""
         state = self.start_of(spot[0])
-        for id_ in self._ids(spot[0])[: spot[1]]:
+        for id_ in self.ids(spot[0])[: spot[1]]:
             state = stepped(state, id_)
-        if len(self._ids(spot[0])) > spot[1]:
+        if len(self.ids(spot[0])) > spot[1]:
             drawn = sorted(
                 (random.expovariate(float(odds)), id_) for id_, odds in answers_at(state)
             )
@@ -130,7 +133,7 @@ class _History:
 
     def _redo_one(self, spot: Spot) -> bool:
         """Whether it could have gone otherwise. How it went is as good a draw as any."""
-        made, is_kept = self._ids(spot[0])[spot[1] : spot[1] + 1], False
+        made, is_kept = self.ids(spot[0])[spot[1] : spot[1] + 1], False
         for id_ in self._alternatives(spot, self._random):
             if id_ in made:
                 is_kept = True
@@ -161,7 +164,7 @@ class _History:
         self, changes: Mapping[Spot, str | None], number: int, place: int, state: State
     ) -> Answers:
         """A move that was not seen gives way, if an earlier change has ruled it out."""
-        ids = self._ids(number)
+        ids = self.ids(number)
         id_ = ids[place] if place < len(ids) else None
         if not self._evidence.is_known(number, place):
             possible, odds = zip(*answers_at(state), strict=True)

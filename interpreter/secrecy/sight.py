@@ -131,7 +131,8 @@ class Sight:
         """The places that a value is, or that the things in it lie in."""
         links = [field for field in self._fields if field.listing]
         things = self._arranged(things_in(value))
-        holders = (self._state.read(f, t) for t in things for f in links if f.kind in t.type.kinds)
+        cells = ((f, t) for t in things for f in links if f.kind in t.type.kinds)
+        holders = (self._state.read(*cell) for cell in cells if self.sees_field(*cell))
 
         def places(candidates: Iterable[Thing | None]) -> list[Thing]:
             return [
@@ -142,8 +143,7 @@ class Sight:
 
     def holders(self) -> list[Thing]:
         """Everything visible that has something stacked or listed in it."""
-        columns = (self._state.columns[field.slot] for field in self._fields if field.listed)
-        found = {holder for column in columns for holder in column} - self._state.gone
+        found = {t for f in self._fields if f.listed for t in self._with(f)} - self._state.gone
         return [holder for holder in sorted(found, key=by_order) if self.sees(holder)]
 
     def contents(self, holder: Thing) -> list[Thing]:
@@ -170,8 +170,8 @@ class Sight:
         return next(players, None) if self.sees(thing) else None
 
     def _listed(self, field: Field, holder: Thing) -> Sequence[Thing]:
-        members: Sequence[Thing] = self._state.read(field, holder)
         with self._running():
+            members = things_in(self._viewpoint.listed(field, holder))
             is_in_order = not members or self._viewpoint.shows_order(field, holder)
         return members if is_in_order else self._arranged(members)
 
@@ -195,7 +195,7 @@ class Sight:
             if field.listed and thing
             else self._plain(self._state.read(field, thing))
             for field in self._engine.fields_of(thing.type if thing else None)
-            if self.sees_field(field, thing)
+            if field.listed or self.sees_field(field, thing)
         }
 
     def things(self) -> dict[str, Any]:
@@ -204,9 +204,15 @@ class Sight:
 
     def _notable(self) -> list[Thing]:
         notable = set(self._state.made)
-        for field, column in zip(self._fields, self._state.columns, strict=True):
-            notable.update(thing for thing in column if thing and self.sees_field(field, thing))
+        for field in self._fields:
+            notable.update(self._with(field))
         return [t for t in sorted(notable - self._state.gone, key=by_order) if self.sees(t)]
+
+    def _with(self, field: Field) -> list[Thing]:
+        """The things for which a field is off its default, as far as the viewer can tell."""
+        things = [thing for thing in self._state.columns[field.slot] if thing]
+        is_known = self._listed if field.listed else self.sees_field
+        return [thing for thing in things if is_known(field, thing)] if field.is_secret else things
 
     def secrets_shown(self) -> dict[tuple[str, str], Any]:
         """The secret fields that the viewer may see, and the revealed facts."""

@@ -64,7 +64,7 @@ def _taught_a_secret(before: Moment, undone: list[Moment], seat: int) -> bool:
     others: Iterable[State] = (
         (state for state, _ in worlds)
         if worlds
-        else (state for batch in batches for state in islice(batch, _GUESSES_A_BATCH))
+        else (state for batch in batches for state in islice(batch.states, _GUESSES_A_BATCH))
     )
     shown = [_shown(moment.state, seat) for moment in undone]
     try:

@@ -18,15 +18,15 @@ from chitlang.interpreter.secrecy.evidence import (
     TooCostlyError,
     answers_at,
 )
-from chitlang.interpreter.secrecy.following import followed
+from chitlang.interpreter.secrecy.following import Followed, followed
 from chitlang.interpreter.secrecy.imagination import (
+    Imaginings,
     as_known_to,
     constraints,
     imaginings,
     is_alike,
 )
 from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
-from chitlang.interpreter.secrecy.sight import Sight
 
 Worlds = list[tuple[State, Fraction]]
 
@@ -35,7 +35,7 @@ _PATIENCE = 3
 """How many times the effort of one imagined game is spent on listing them all."""
 
 
-def guesses(present: Moment, seat: int, random: Random) -> Iterator[Iterator[State]]:
+def guesses(present: Moment, seat: int, random: Random) -> Iterator[Imaginings]:
     """Batches of samples, both endless. A batch is costly; its samples are cheap, but alike."""
     while True:
         yield imaginings(present, seat, random, _HISTORIES_TRIED)
@@ -49,8 +49,8 @@ def possible_worlds(present: Moment, seat: int, patience: float = _PATIENCE) -> 
         return None
     evidence.effort = int(evidence.effort * patience)
     try:
-        _deals(evidence, present.state, leaving := followed(evidence))
-        worlds = _with_every_deal(evidence, _after_every_history(evidence), leaving)
+        _deals(evidence, present.state, (kept := followed(evidence)).things)
+        worlds = _with_every_deal(evidence, _after_every_history(evidence), kept)
     except TooCostlyError:
         return None
     whole = sum(odds for _, odds in worlds)
@@ -117,15 +117,15 @@ def _deals(evidence: Evidence, state: State, leaving: set[Thing]) -> Lookalikes:
     return lookalikes
 
 
-def _with_every_deal(evidence: Evidence, worlds: Worlds, leaving: set[Thing]) -> Worlds:
-    """Things that no move has placed could be any way round, unless a `reveal` has told which."""
+def _with_every_deal(evidence: Evidence, worlds: Worlds, kept: Followed) -> Worlds:
+    """Things that no move has placed could be any way round, unless the seat may know better."""
     seat, keys = evidence.seat, _keys(evidence)
     known, before = constraints(evidence.present.state, seat), _merged(worlds, keys)
     fitting: dict[Hashable, State | None] = {key: state for key, (state, _) in before.items()}
     dealt: Worlds = []
     for state, odds in worlds:
         others: list[State] = []
-        for deal in _deals(evidence, state, leaving).every_deal():
+        for deal in _deals(evidence, state, kept.things).every_deal():
             evidence.effort -= 1
             other = swapped(state, deal)
             if (key := (keys.of(other), other.serial)) not in fitting:
@@ -134,7 +134,6 @@ def _with_every_deal(evidence: Evidence, worlds: Worlds, leaving: set[Thing]) ->
         dealt += [(other, odds / len(others)) for other in others]
     after = _merged(dealt, keys)
     is_changed = any(key not in before or before[key][1] != after[key][1] for key in after)
-    lines = Sight(evidence.present.state, seat).lines()
-    if is_changed and any(line.entry.site.reveals for line in lines):
+    if is_changed and not kept.is_complete:
         raise TooCostlyError
     return sorted(after.values(), key=lambda world: digest(world[0]))

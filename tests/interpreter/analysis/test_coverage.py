@@ -1,5 +1,6 @@
 """Intervals cover odds that are known, as often as they claim to."""
 
+import re
 from fractions import Fraction
 from math import comb
 from random import Random
@@ -99,3 +100,54 @@ def test_many_guesses_give_a_narrow_interval(rules, monkeypatch):
     low, high = (found := of_game(*asked)).intervals["yes"]
     assert low < 12.5 < high < low + 10
     assert "in 200 guesses at what is hidden." in found.method
+
+
+CARDS = """
+    use hands
+    extend Card:
+        rank: Whole
+    Pile heap
+    Deck deck: discards = heap
+    {cards}
+    var is_won = no
+    value victory = is_won
+    event trick:
+        seat(1) chooses way from [1, 2] "Lead?"
+        is_won = some card in seat(2).hand has card.rank <= 4
+    scenario basic:
+        players 3
+        play:
+            for each round in 1 to 6:
+                for each player in players: deal_to(player, deck)
+            for each round in 1 to 2:
+                seat(2) chooses card from seat(2).hand "Play?"
+                play_card(card, heap)
+            {learning}
+            trick()
+""".replace("{cards}", "\n    ".join(f"Card c{n}: rank = {n}, pile = deck" for n in range(1, 25)))
+PASSED = """let gift = the first(highest(seat(1).hand, given card: -card.rank))
+            gift.pile = nothing
+            gift.holder = seat(2)"""
+FAILS_TO_FOLLOW = """let low = each card in seat(2).hand where card.rank <= 4
+            seat(2) chooses last from (if low is empty then seat(2).hand else low) "Follow?"
+            play_card(last, heap)"""
+
+
+@pytest.mark.parametrize(("learning", "truth"), [(PASSED, 100), (FAILS_TO_FOLLOW, 0)])
+def test_what_was_learned_in_play_is_covered(rules, learning, truth):
+    """Seat 1 has passed a low card to seat 2, or has seen that seat 2 had none to play."""
+    loaded, tried = rules(CARDS.replace("{learning}", learning)), 0
+    for seed in range(8):
+        game = loaded.start(seed=seed)
+        had_low = (
+            "c1" in (hand := game.view(0)["things"]["player_1"]["fields"]["hand"]) or "c2" in hand
+        )
+        while game.decision.prompt != "Lead?":
+            game.choose(game.decision.options[0])
+        followed = re.search(r"\bC[1-4]$", game.log(0)[-1].text)
+        if had_low if truth else not followed:
+            found = of_game(game, 0, Query(of="victory", samples=30))
+            low, high = found.intervals.get("yes", (0, found.anything_else))
+            assert low <= truth <= high < low + 40
+            tried += 1
+    assert tried > 1

@@ -40,6 +40,8 @@ DEPLOY = [
 ]
 BY_NAME = ["foot.place = east", "horse.place = west"]
 LOOK = ["foot.shown = yes", 'seat(1) chooses word from [1, 2] "Seen?"', "foot.shown = no"]
+GLIMPSE = ["foot.shown = yes", 'log "Power {foot.power}"', "foot.shown = no"]
+WAIT = 'seat(1) chooses word from [1, 2] "Wait?"'
 STEPS = 'seat(2) chooses number from 1 to 4 "How strong?"'
 DRY = 'invariant dry(block) "No horse in the east" = block is not horse or block.place is not east'
 
@@ -50,6 +52,8 @@ CASES = {
     "told by a scout": ([*DEPLOY, 'reveal "Power {guard.power}"'], ROLL, "", Fraction(2, 3)),
     "seen and hidden again": ([*DEPLOY, *LOOK], ROLL, "", Fraction(2, 3)),
     "set up by name, and seen": ([*BY_NAME, *LOOK], ROLL, "", Fraction(2, 3)),
+    "glimpsed in the opening": ([*BY_NAME, *GLIMPSE], ROLL, "", Fraction(2, 3)),
+    "glimpsed within a move": ([*BY_NAME, WAIT, *GLIMPSE], ROLL, "", Fraction(2, 3)),
     "ruled out by an invariant": (BY_NAME, ROLL, DRY, Fraction(2, 3)),
     "a choice kept in a hidden thing": (
         ["foot.place = east", STEPS, "foot.steps = number"],
@@ -95,6 +99,33 @@ def test_an_imagined_game_remembers_a_block_that_was_seen(rules, setup, guards):
     game = at_the_battle(rules, setup, ROLL)
     views = (game.imagine(0, seed).view(1) for seed in range(20))
     assert {view["things"]["east"]["fields"]["stack"][0] for view in views} == guards
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        [*BY_NAME, 'reveal "Power {guard.power}"'],
+        [*BY_NAME, "for each n in 1 to 3000:", f"    {WAIT}", *GLIMPSE],
+    ],
+    ids=["told", "too long to look through"],
+)
+def test_what_cannot_be_recalled_is_allowed_for(rules, setup):
+    odds = of_game(at_the_battle(rules, setup, ROLL), 0, Query(of="victory", samples=20))
+    low, high = odds.intervals["yes"]
+    assert low < 100 * 2 / 3 < high
+
+
+def test_a_secret_link_keeps_a_thing_off_its_holders_list(rules):
+    more = """
+    extend Block:
+        var escorting: maybe Place listed in escorts secret unless viewer is seat(2)
+    """
+    choice = ['seat(2) chooses spot from [west, marsh] "Escort?"', "horse.escorting = spot"]
+    game = at_the_battle(rules, ["foot.place = east", *choice], ROLL, more)
+    assert game.view(1)["things"]["west"]["fields"]["escorts"] == ["horse"]
+    assert not {"west", "marsh"} & game.view(0)["things"].keys()
+    imagined = (game.imagine(0, seed).view(1)["things"].keys() for seed in range(20))
+    assert {"west", "marsh"} <= set().union(*imagined)
 
 
 def test_why_does_not_name_an_event_that_a_hidden_things_kind_chose(rules):
