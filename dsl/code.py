@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from attrs import field, fields, frozen
+from attrs import evolve, field, fields, frozen
 
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field
@@ -202,6 +202,11 @@ def parameter(position: int) -> Local:
     return Local(f"#{position}")
 
 
+def stem(local: str) -> str:
+    """A local's name, less what makes it unique in its routine."""
+    return local.partition("@")[0]
+
+
 def all_of(conditions: list[Expression]) -> Expression:
     if len(conditions) < 2:
         return conditions[0] if conditions else YES
@@ -226,6 +231,15 @@ def walk(*roots: Code, skips: Callable[[Code], object] | None = None) -> Iterato
                 waiting.append(part)
             elif type(part) is tuple:
                 waiting += [each for each in part if isinstance(each, Code)]
+
+
+def rewritten(node: Any, change: Callable[[Code], Code]) -> Any:
+    """A node or a block, with every node changed, innermost first."""
+    if not isinstance(node, Code):
+        return tuple(rewritten(each, change) for each in node) if type(node) is tuple else node
+    sort: type = type(node)
+    parts = {name: rewritten(getattr(node, name), change) for name in _part_names(sort)}
+    return change(evolve(node, **parts))
 
 
 def acts(*roots: Code) -> bool:

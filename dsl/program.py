@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from attrs import frozen
 
 from chitlang.dsl import code, types
-from chitlang.dsl.diagnostics import Diagnostic
+from chitlang.dsl.diagnostics import Diagnostic, RulesError
 from chitlang.dsl.geometry import Position
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
@@ -247,9 +247,29 @@ class Table:
         return places
 
 
+class Vocabulary(Protocol):
+    """What a program's names mean, for an amendment or a referee's edit."""
+
+    def is_taken(self, name: str) -> bool: ...
+
+    def signature(self, name: str) -> str | None:
+        """Equal for two definitions if a call to one would fit the other."""
+
+    def type_of(self, kinds: Iterable[str], span: Span) -> types.ThingType: ...
+    def field(self, kind: str | None, name: str) -> Field | None: ...
+    def fields_of(self, type_: types.ThingType) -> Mapping[str, Field]: ...
+
+    def stamp(self, thing: Thing, given: Iterable[Field], span: Span) -> None:
+        """Give a thing its kinds' defaults. Those fields that are given need have none."""
+
+    def edit(self, text: str, given: tuple[Parameter, ...]) -> tuple[Routine, RulesError | None]:
+        """The checked statements, and any lints."""
+
+
 @frozen(eq=False)
 class Program:
     rulebook: Rulebook
+    vocabulary: Vocabulary
     title: str
     things: Mapping[str, Thing]
     aliases: Mapping[str, Thing]

@@ -34,6 +34,8 @@ class Thing:
     order: tuple[Any, ...] = ()
     layout: Layout = _SQUARES
     """For a cell, how its grid is laid out."""
+    given: tuple[Field, ...] = ()
+    """For a thing made in play, the fields that `new` filled in."""
     _axes: Axes | None = field(default=None, init=False)
 
     @property

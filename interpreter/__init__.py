@@ -10,9 +10,11 @@ from chitlang.interpreter.play.decisions import (
     Option,
     Outcome,
 )
+from chitlang.interpreter.play.history import RefusedError
 from chitlang.interpreter.play.saves import SaveError
 from chitlang.interpreter.play.setup import SetupError
-from chitlang.interpreter.rules import Rules, load, resume
+from chitlang.interpreter.resuming import resume
+from chitlang.interpreter.rules import Rules, load
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.text import LogLine
 
@@ -27,6 +29,7 @@ __all__ = [
     "LogLine",
     "Option",
     "Outcome",
+    "RefusedError",
     "Rules",
     "RulesError",
     "SaveError",

@@ -1,8 +1,7 @@
-"""Loads rules, and starts or resumes games under them."""
+"""Loads rules, and starts games under them."""
 
 import gc
 import secrets
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -12,19 +11,18 @@ from typing import Any, Literal
 from chitlang.dsl.checking.checker import check
 from chitlang.dsl.diagnostics import ChitError, RulesError, suggestion
 from chitlang.dsl.loading.files import Location
-from chitlang.dsl.loading.library import gather
+from chitlang.dsl.loading.library import gather, with_mods
+from chitlang.dsl.program import Program
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.values import Items, Value, id_among, ids_of
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.game import Game, dice_for
-from chitlang.interpreter.play import history, saves
-from chitlang.interpreter.play.decisions import IllegalChoiceError
-from chitlang.interpreter.play.replaying import Replay
+from chitlang.interpreter.play import history, rounds
+from chitlang.interpreter.play.saves import for_play
 from chitlang.interpreter.play.scripts import Picker, UnfitError, run_script
-from chitlang.interpreter.play.setup import Setup, SetupError, from_saved, opening_state, settle
+from chitlang.interpreter.play.setup import Setup, SetupError, opening_state, settle
 from chitlang.interpreter.runtime import machine
-from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.probe import Listener, Probe
 from chitlang.interpreter.runtime.state import State
 
@@ -52,7 +50,8 @@ class Rules:
         usual, opening = self._usual_start(scenario, players, options or {})
         seed = secrets.randbits(128) if seed is None else int(seed)
         setup = Setup(usual.scenario, usual.players, usual.options, seed, dice == "manual")
-        return Game(self.engine, setup, history.begin(opening, dice_for(setup)))
+        thrown = dice_for(setup)
+        return Game(self.program, setup, rounds.settled(history.begin(opening, thrown), thrown))
 
     def _usual_start(
         self, scenario: str | None, players: int | None, options: Mapping[str, Any]
@@ -108,25 +107,6 @@ class Rules:
                 raise ChitError(f"There is no rule `{name}`. {hint}".strip())
         return Rules(self.engine, Probe(probe.listener, probe.knocked_out | {*names}))
 
-    def replay(self, save: saves.Save, path: Location) -> Iterator[Game]:
-        """The saved game at its start, and after each answer. The last is where it was left."""
-        try:
-            setup = from_saved(self.program, save.setup)
-        except SetupError as error:
-            raise saves.damaged(path, "setup", str(error)) from None
-        replay = Replay(save, path, dice_for(setup), self.program.rulebook == save.rulebook)
-        try:
-            moment = replay.checked(self.begin(setup, replay.dice))
-            yield Game(self.engine, setup, moment)
-            while replay.remaining:
-                yield Game(self.engine, setup, moment := replay.step(moment))
-        except IllegalChoiceError as error:
-            raise replay.differs(str(error)) from None
-        except UnfitError:
-            raise saves.SaveError(
-                f"`{path}` starts from a position that these rules lack."
-            ) from None
-
 
 @contextmanager
 def _building() -> Iterator[None]:
@@ -162,30 +142,10 @@ def load(game: Location, mods: Sequence[Location] = (), examples: bool = False) 
     return rules
 
 
-def rules_in(save: saves.Save, path: Location) -> Rules:
-    if not any(file.name == "stdlib/prelude.chit" for file in save.rules):
-        raise saves.damaged(path, "rules", "the standard library is missing")
-    try:
-        return rules_from(save.rulebook)
-    except RulesError as error:
-        raise saves.damaged(path, "rules", error.diagnostics[0].message) from None
-
-
-def replayed(
-    rules: Rules, save: saves.Save, path: Location, bearing: type[ChitError] = FaultError
-) -> tuple[Game, ChitError | None]:
-    """As far as it goes: a save from `chit fuzz` may end in a fault, and other rules may differ."""
-    reached: deque[Game] = deque(maxlen=1)
-    try:
-        reached.extend(rules.replay(save, path))
-    except bearing as trouble:
-        if not reached:
-            raise
-        return reached[0], trouble
-    return reached[0], None
-
-
-def resume(path: Location) -> Game:
-    """Open a saved game, under the rules that it was played with."""
-    save = saves.read(path)
-    return deque(rules_in(save, path).replay(save, path), maxlen=1)[0]
+@_building()
+def load_onto(program: Program, mods: Sequence[Location]) -> Rules:
+    """Rules that may be known only from a save, with more mods. Only those are linted."""
+    rules = rules_from(with_mods(for_play(program.rulebook), mods))
+    if lints := [each for each in rules.program.lints if each not in program.lints]:
+        raise RulesError(lints)
+    return rules

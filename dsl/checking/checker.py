@@ -10,6 +10,7 @@ from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.rules import RuleChecker
 from chitlang.dsl.checking.scenarios import check_examples, check_scenarios
 from chitlang.dsl.checking.statements import StatementChecker
+from chitlang.dsl.checking.vocabulary import CheckedNames
 from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError, with_lints
 from chitlang.dsl.linking import Linked
 from chitlang.dsl.program import Entry, Outline, Program
@@ -45,6 +46,7 @@ def check(rulebook: Rulebook) -> Program:
     routines = definitions.routines | {routine.name: routine for routine in rules.routines}
     return Program(
         rulebook=rulebook,
+        vocabulary=CheckedNames(checker),
         title=linked.title,
         things={thing.name: thing for thing in sorted(census.mentions, key=lambda t: t.order)},
         aliases=census.by_name,
@@ -114,6 +116,8 @@ def _declarations(kinds: Kinds) -> tuple[Entry, ...]:
 
 def _is_private(node: code.Code) -> bool:
     match node:
+        case code.Call(name="@gather"):
+            return True
         case code.Call(name="@log", arguments=(*_, reader)):
             return reader != code.NOTHING
         case code.Call(name=name, arguments=(_, secretly, *_)) if name in _ASKING:

@@ -10,7 +10,7 @@ from chitlang.dsl import code, limits, types
 from chitlang.dsl.checking.constants import wrong_type
 from chitlang.dsl.checking.goals import Goals
 from chitlang.dsl.checking.names import NameChecker
-from chitlang.dsl.checking.scope import BROKEN, Facts, Scope, Typed
+from chitlang.dsl.checking.scope import BROKEN, Facts, Scope, Typed, local_name
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.program import Blueprint
 from chitlang.dsl.source import Span
@@ -102,7 +102,7 @@ class ExpressionChecker(NameChecker):
             case x.Agrees(player=player, secretly=secretly, prompt=prompt):
                 asking = self.asking(player, secretly, prompt, scope)
                 scope = self.stale_tests.after(scope, *asking)
-                appeal = self.goals.appeal("yes", f"#yes{span.start}", scope)
+                appeal = self.goals.appeal("yes", local_name("#yes", span), scope)
                 return Typed(self.action(span, "@agree", [*asking, appeal], scope), types.YES_NO)
         raise AssertionError(written)
 

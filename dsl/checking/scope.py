@@ -56,9 +56,8 @@ class Scope:
         return evolve(self, names={**self.names, name: meaning}, variables=self.variables - {name})
 
     def with_local(self, name: Name, type_: types.Type) -> tuple[Scope, str]:
-        """The offset makes the local's name unique in its routine."""
         refuse_reserved(name)
-        local = code.Local(f"{name.text}#{name.span.start}")
+        local = code.Local(local_name(name.text, name.span))
         return self.naming(name.text, Typed(local, type_)), local.name
 
     def with_parameters(self, parameters: tuple[Parameter, ...]) -> Scope:
@@ -83,6 +82,11 @@ class Scope:
         local = self.names[name].code
         facts = {key: t for key, t in self.facts.items() if local not in code.walk(key)}
         return evolve(self, facts=facts)
+
+
+def local_name(stem: str, span: Span) -> str:
+    """Unique in its routine. Such names sort alike wherever in its file the routine lies."""
+    return f"{stem}@{span.start:07}"
 
 
 def steady(facts: Facts) -> Facts:

@@ -9,7 +9,7 @@ from chitlang.dsl import code, types
 from chitlang.dsl.checking.constants import wrong_type
 from chitlang.dsl.checking.expressions import ExpressionChecker
 from chitlang.dsl.checking.names import require_acting
-from chitlang.dsl.checking.scope import Effects, Scope, Typed
+from chitlang.dsl.checking.scope import Effects, Scope, Typed, local_name
 from chitlang.dsl.checking.scripts import script_statement
 from chitlang.dsl.diagnostics import mistake
 from chitlang.dsl.program import PICKER, PROCEED, Site
@@ -80,6 +80,8 @@ class StatementChecker(ExpressionChecker):
                 return Flow([], None)
             case s.If():
                 return self._if(written, scope)
+            case s.ForEach(at_once=True):
+                return self._at_once(written, scope)
             case s.ForEach():
                 return self._for_each(written, scope)
             case s.While():
@@ -225,6 +227,36 @@ class StatementChecker(ExpressionChecker):
             body, _ = self._block(written.body, inner)
         return Flow([code.ForEach(written.span, local, source.code, body)], scope)
 
+    def _at_once(self, written: s.ForEach, scope: Scope) -> Flow:
+        """Play gathers before each player's part, and after the last: see `play/rounds.py`."""
+        span, source = written.span, written.generator.source.span
+        require_acting(span, scope)
+        if scope.in_script:
+            raise mistake("Out of place", span, "an example answers decisions, and asks none")
+        generator, inner = self.generator(written.generator, scope.pure)
+        player = inner.names[written.generator.name.text]
+        if not types.fits(player.type, self.kinds.player):
+            raise wrong_type(source, types.ListOf(player.type), types.ListOf(self.kinds.player))
+        for way_out in _ways_out(written.body):
+            cause = "every player has their part: put it in a procedure, and `return` from that"
+            self.report.add(mistake("Cannot leave `at once`", way_out.span, cause))
+        scope = self._looping(written.body, scope)
+        inner = evolve(scope, in_loop=True).naming(written.generator.name.text, player)
+        left = code.Local(local_name("#left", span))
+        rest = code.Call(span, "drop", (left, code.Constant(1)))
+        turn = (
+            code.SetLocal(span, left.name, self.action(span, "@gather", [left], scope)),
+            code.If(span, code.Not(left), (code.Stop(span),)),
+            code.SetLocal(span, generator.name, self.action(span, "@take_part", [left], scope)),
+            code.SetLocal(span, left.name, rest),
+            *self._block(written.body, inner)[0],
+            code.Evaluate(span, self.action(span, "@end_part", [], scope)),
+        )
+        everyone = code.SetLocal(
+            span, left.name, code.Loop(span, "collect", (generator,), player.code)
+        )
+        return Flow([everyone, code.While(span, code.YES, turn)], scope)
+
     def _while(self, written: s.While, scope: Scope) -> Flow:
         scope = self._looping(written.body, scope)
         test = self.condition(written.condition, scope)
@@ -252,7 +284,7 @@ class StatementChecker(ExpressionChecker):
         arguments = [*asking, source.code, label, code.ListOf(defaults), appeal]
         if written.pass_label:
             arguments.append(self.expression(written.pass_label, scope).code)
-            arguments.append(self.goals.appeal("pass", f"#pass{written.span.start}", scope))
+            arguments.append(self.goals.appeal("pass", local_name("#pass", written.span), scope))
         with self.report.collecting():
             require_acting(written.span, scope)
         scope, local = scope.with_local(written.name, wanted if written.pass_label else source.type)
@@ -263,7 +295,7 @@ class StatementChecker(ExpressionChecker):
         span = written.span
         asking = self.asking(written.player, written.secretly, written.prompt, scope)
         scope = self.stale_tests.after(scope, *asking)
-        answer = code.Local(f"#answer{span.start}")
+        answer = code.Local(local_name("#answer", span))
         groups, branches, afters = [], [], []
         firsts: dict[str, s.MenuOption] = {}
         for option in written.options:
@@ -284,7 +316,9 @@ class StatementChecker(ExpressionChecker):
         if option.generator:
             generator, scope = self.generator(option.generator, scope)
         else:
-            generator = code.Generator(f"#only{option.span.start}", code.Constant((None,)), None)
+            generator = code.Generator(
+                local_name("#only", option.span), code.Constant((None,)), None
+            )
         if option.condition:
             test = self.condition(option.condition, scope.pure)
             generator = evolve(
@@ -318,6 +352,18 @@ def _merge(branches: list[Scope | None]) -> Scope | None:
 
 def _part(span: Span, pair: code.Expression, index: int) -> code.Expression:
     return code.Call(span, "@part", (pair, code.Constant(index)))
+
+
+def _ways_out(body: s.Block) -> list[s.Statement]:
+    within = list(_statements_within(body))
+    loops = [each for each in within if isinstance(each, s.ForEach | s.While)]
+    inner = {id(each) for loop in loops for each in _statements_within(loop.body)}
+    return [
+        each
+        for each in within
+        if isinstance(each, s.Return | s.Proceed)
+        or (isinstance(each, s.Stop) and id(each) not in inner)
+    ]
 
 
 def _statements_within(block: s.Block) -> Iterator[s.Statement]:

@@ -70,6 +70,25 @@ def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = 
     return rulebook
 
 
+def with_mods(rulebook: Rulebook, mods: Sequence[Location]) -> Rulebook:
+    """Rules in force, and some mods. Each replaces any with its file's name or its title."""
+    reader = _Reader(rulebook.game, report := Report(), {})
+    reader.home = RULESETS / rulebook.game
+    for mod in mods:
+        with _noting_trouble(report):
+            reader.read(file := _mod_file(mod, reader.home), "mod", file.parent)
+    report.raise_if_any()
+
+    def marks(module: Module) -> set[str]:
+        titles = (d.title for d in parse(module.source)[0].declarations if isinstance(d, ModTitle))
+        return {module.source.name, *titles} if module.role == "mod" else set()
+
+    taken = set[str]().union(*map(marks, reader.modules.values()))
+    kept = (module for module in rulebook.modules if not marks(module) & taken)
+    modules = {module.source.name: module for module in (*reader.modules.values(), *kept)}
+    return Rulebook(rulebook.game, tuple(modules[name] for name in sorted(modules)))
+
+
 def gather_all_there_is(
     game: Location, mods: Sequence[Location], with_examples: bool, report: Report, drafts: Drafts
 ) -> Rulebook:

@@ -26,8 +26,9 @@ class StatementBuilder(ExpressionBuilder):
     def _if_statement(self, span: Span, test: x.Expression, then: s.Block, otherwise: Any) -> s.If:
         return s.If(span, test, then, otherwise or ())
 
-    def _for_each(self, span: Span, name: x.Name, source: Any, where: Any, body: Any) -> s.ForEach:
-        return s.ForEach(span, x.Generator(span, name, source, where), body)
+    def _for_each(self, span: Span, name: x.Name, *rest: Any) -> s.ForEach:
+        source, where, at_once, body = rest
+        return s.ForEach(span, x.Generator(span, name, source, where), body, bool(at_once))
 
     def _pick(self, span: Span, player: x.Expression, secretly: Any, *rest: Any) -> s.Pick:
         return s.Pick(span, player, bool(secretly), *rest)

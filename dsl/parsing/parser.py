@@ -22,6 +22,7 @@ from chitlang.dsl.parsing.typed_numbers import lints_in
 from chitlang.dsl.source import Source, Span
 from chitlang.dsl.syntax.declarations import Comment, File
 from chitlang.dsl.syntax.expressions import Node
+from chitlang.dsl.syntax.statements import Block
 
 Parsed = tuple[File, tuple[Diagnostic, ...]]
 
@@ -46,7 +47,7 @@ def _lark() -> Lark:
     made = Lark(
         files("chitlang.dsl.parsing").joinpath("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
-        start=["declaration", "inserted"],
+        start=["declaration", "inserted", "edit"],
         postlex=Indentation(),
         propagate_positions=True,
         edit_terminals=_bound_keyword,
@@ -113,6 +114,12 @@ def parse_file(source: Source) -> Parsed:
     return file, tuple(diagnostics)
 
 
+def parse_edit(source: Source) -> Block:
+    """Statements that stand alone, as a referee gives them."""
+    block: Any = _parse(Span(source, 0, len(source.text)), "edit", [])
+    return tuple(block)
+
+
 def _declaration_starts(text: str) -> Iterator[int]:
     if first := _CONTENT.search(text):
         yield first.start(1)
@@ -128,7 +135,7 @@ def _parse(span: Span, start: str, comments: list[Comment]) -> Node:
         indentation = parser.options.postlex
         assert isinstance(indentation, Indentation)
         try:
-            tree = parser.parse(span.text + "\n" * (start == "declaration"), start=start)
+            tree = parser.parse(span.text + "\n" * (start != "inserted"), start=start)
         except IndentError as error:
             raise mistake(error.title, at(error.offset, 1), error.cause, hint=error.hint) from None
         except UnexpectedInput as error:

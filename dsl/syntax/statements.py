@@ -72,6 +72,7 @@ class If(Statement):
 class ForEach(Statement):
     generator: Generator
     body: Block
+    at_once: bool
 
 
 @frozen

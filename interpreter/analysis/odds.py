@@ -50,7 +50,7 @@ def of_game(game: Game, player: int, query: Query, after: Option | None = None) 
     if game.over:
         raise NoContestError(_FINISHED)
     trials = Trials(query, player, after.id if after else None)
-    if listed := worlds.possible_worlds(game.moment, player):
+    if listed := worlds.possible_worlds(game.moment_of(player), player):
         return _settled(trials, lambda: _of_listed(trials, listed))
     return _settled(trials, lambda: _of_guessed(trials, game, player))
 
@@ -106,7 +106,7 @@ def _of_listed(trials: Trials, listed: Sequence[tuple[State, Fraction]]) -> Odds
 
 
 def _of_guessed(trials: Trials, game: Game, player: int) -> Odds:
-    guesses = worlds.guesses(game.moment, player, Random(trials.query.seed))
+    guesses = worlds.guesses(game.moment_of(player), player, Random(trials.query.seed))
     things, lines = len(game.program.things) or 1, len(game.log(player)) or 1
     usual = min(_THINGS_GUESSED // things, max(_FEWEST_FOR_LENGTH, _LINES_GUESSED // lines))
     affordable = usual * trials.query.steps // limits.ODDS_STEPS

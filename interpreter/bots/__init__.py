@@ -10,6 +10,7 @@ from chitlang.interpreter.bots.greedy import greedy
 from chitlang.interpreter.bots.search import search
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.decisions import Option
+from chitlang.interpreter.runtime.gathering import taking_part
 
 Bot = Callable[[Game, Random], Option]
 """Answers a game's decision, using dice of its own."""
@@ -52,5 +53,8 @@ def _repeatable_search(game: Game, random: Random) -> Option:
 def answer(bot: Bot, game: Game) -> Option:
     """The bot's dice follow from the game and the moment, so a resumed game goes on the same."""
     assert game.decision
-    options = game.decision.options
-    return bot(game, Random(f"{game.seed}/bots/{game.decisions}")) if options[1:] else options[0]
+    if not game.decision.options[1:]:
+        return game.decision.options[0]
+    # Seats that choose at once have made the same number of decisions, and must not draw alike.
+    whose = f"/{game.decision.player}" if taking_part(game.state) else ""
+    return bot(game, Random(f"{game.seed}/bots/{game.moment.decisions}{whose}"))

@@ -1,6 +1,6 @@
 """A program made runnable. Each routine is compiled the first time that it is called."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property, partial
 from threading import RLock
@@ -14,10 +14,11 @@ from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.costs import Costs
 from chitlang.interpreter.compiler.name_order import NameOrder
 from chitlang.interpreter.compiler.python.routines import lower
+from chitlang.interpreter.compiler.python.stops import Stop
 from chitlang.interpreter.compiler.python.writing import Mode
-from chitlang.interpreter.compiler.waiting import interactive
+from chitlang.interpreter.compiler.waiting import callers_in, interactive
 from chitlang.interpreter.compiler.weaving import Weaver
-from chitlang.interpreter.runtime import lists, modifiers, occasions, pauses, search  # noqa: F401
+from chitlang.interpreter.runtime import gathering, lists, modifiers, occasions, search  # noqa: F401
 from chitlang.interpreter.runtime.bulk import measure_of
 from chitlang.interpreter.runtime.memo import Memo
 from chitlang.interpreter.runtime.probe import Probe
@@ -27,6 +28,8 @@ from chitlang.interpreter.runtime.state import PLAY, Part, Selector, State
 from chitlang.interpreter.runtime.walking import rebuilt
 
 COMPILED_FILE = "<chit>"
+_PART = "a part "
+Locals = Mapping[str, Any]
 
 
 class Engine:
@@ -35,17 +38,23 @@ class Engine:
         self.program, self.mode, self._is_tuned = program, mode, is_tuned
         self._family = {mode: self}
         self.spans: list[tuple[Span, ...]] = []
-        self._pause_spans: dict[tuple[str, int], Span] = {}
+        self.routines: ChainMap[str, Routine] = ChainMap({}, dict(program.routines))
+        """With referees' edits, and earlier rules still under way. Their names say all of them."""
+        self._stops: dict[str, dict[int, Stop]] = defaultdict(dict)
+        self._closures: dict[str, code.Function] = {}
+        self._parts: dict[int, tuple[code.Expression, list[str], Callable[..., Any]]] = {}
         self._pure = cache(self._pure_routine)
         self.fields_of: Callable[[types.ThingType | None], list[Field]] = cache(self._fields_of)
         self.revealed_of = cache(self._revealed_of)
-        self.in_name_order = cache(NameOrder(program, self._may_be_hidden).arguments_at)
+        self.in_name_order = cache(
+            NameOrder(program, self.routines, self.may_be_hidden).arguments_at
+        )
         self.read_by = cache(self._read_by)
         self.costs = Costs(program, self._pure, is_tuned)
         self.presence_reads = self.costs.presence_reads
         self.memo = Memo()
         self.survivors = self.memo.survivors
-        self.interactive = interactive(program)
+        self.interactive = interactive(callers := callers_in(program))
         self._weaver = Weaver(program, mode, self.presence_reads is not None)
         self._compiling = RLock()
         self._globals: dict[str, Any] = {"__builtins__": {}}
@@ -62,6 +71,7 @@ class Engine:
         )
         self.secret_fields = [field for field in program.fields if field.secrecy]
         self.keeps_secrets = self.has_secrets or program.has_private_parts
+        self.gathers = gathering.GATHER in callers
         declared: dict[str, list[Thing]] = defaultdict(list)
         for thing in program.things.values():
             for kind in thing.kinds:
@@ -122,10 +132,10 @@ class Engine:
             field.slot
             for field in self.program.fields
             if field.secrecy
-            or (field.kind and self._may_be_hidden(field.kind.name) and not field.says_where)
+            or (field.kind and self.may_be_hidden(field.kind.name) and not field.says_where)
         )
 
-    def _may_be_hidden(self, kind: str) -> bool:
+    def may_be_hidden(self, kind: str) -> bool:
         sorts = ({kind}, *(thing.kinds for thing in self.declared.get(kind, ())))
         return any(not kinds.isdisjoint(self.concealable) for kinds in sorts)
 
@@ -181,6 +191,7 @@ class Engine:
         if mode not in self._family:
             self._family[mode] = Engine(self.program, mode, self._is_tuned)
             self._family[mode]._family = self._family
+            self._family[mode].routines.maps[0] = self.routines.maps[0]
         return self._family[mode]
 
     def adopt(self, state: State, probe: Probe[State] | None) -> State:
@@ -188,10 +199,7 @@ class Engine:
 
         def counterpart(part: object) -> object:
             """Paused routines hold compiled functions, which belong to one engine."""
-            if not (isinstance(part, FunctionType) and part.__code__.co_filename == COMPILED_FILE):
-                return part
-            self.function(part.__name__.rpartition("/given")[0])
-            return self._globals[part.__name__]
+            return self.closure(name)[1] if (name := closure_name_of(part)) else part
 
         twin = state.copy()
         twin.engine, twin.probe, twin.steps = self, probe, limits.STEPS
@@ -203,8 +211,8 @@ class Engine:
     # Compiling
 
     def _make(self, name: str) -> Callable[..., Any]:
-        if name in self.program.routines:
-            return self._compile(self.program.routines[name])
+        if name in self.routines:
+            return self._compile(self.routines[name])
         if name in self.program.occasions:
             return partial(occasions.happen, name)
         remembers = self._is_tuned and self.mode is not Mode.EXPLAINING
@@ -251,12 +259,46 @@ class Engine:
         self.spans.append(chain)
         return len(self.spans)
 
-    def pause_at(self, frame: Frame) -> Span | None:
-        self.function(frame.routine)  # A state from another mode may come before its code.
-        return self._pause_spans.get((frame.routine, frame.point))
+    def note_pause(self, routine: str, point: int, stop: Stop) -> None:
+        self._stops[routine][point] = stop
 
-    def note_pause(self, routine: str, point: int, span: Span) -> None:
-        self._pause_spans[routine, point] = span
+    def closure_name(self, node: code.Function, usual: str) -> str:
+        """A part of a routine that is worked out alone makes the same closures as the whole."""
+        if usual.startswith(_PART):
+            usual = next(name for name, each in self._closures.items() if each is node)
+        self._closures[usual] = node
+        return usual
+
+    # Paused routines
+
+    def stops(self, routine: str) -> Mapping[int, Stop]:
+        """By their points. An agenda has none."""
+        self.function(routine)  # A state from another mode may come before its code.
+        return self._stops[routine]
+
+    def pause_at(self, frame: Frame) -> Span | None:
+        stop = self.stops(frame.routine).get(frame.point)
+        return stop.statement.span if stop else None
+
+    def closure(self, name: str) -> tuple[code.Function, Callable[..., Any]]:
+        self.function(name.rpartition("/given")[0])
+        return self._closures[name], self._globals[name]
+
+    def work_out(self, state: State, frame: Frame, part: code.Expression, known: Locals) -> Any:
+        """An expression of a paused routine. Raises KeyError if it needs an unknown local."""
+        if id(part) not in self._parts:
+            entry, names = self.routines[frame.routine].entry, sorted(code.free_locals(part))
+            body = (code.Return(entry.span, part),)
+            with self._compiling:
+                routine = Routine(f"{_PART}{len(self._parts)}", entry, (*names,), body, False)
+                self._parts[id(part)] = part, names, self._compile(routine)
+        _, names, function = self._parts[id(part)]
+        return function(state, frame.depth, *(known[name] for name in names))
+
+
+def closure_name_of(part: object) -> str | None:
+    is_compiled = isinstance(part, FunctionType) and part.__code__.co_filename == COMPILED_FILE
+    return getattr(part, "__name__", None) if is_compiled else None
 
 
 def _global(name: str) -> str:

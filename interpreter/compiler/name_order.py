@@ -4,10 +4,10 @@ In `unit.place for each unit in enemy.units`, the places are no secret, but thei
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from chitlang.dsl import code, types
-from chitlang.dsl.program import Program
+from chitlang.dsl.program import Program, Routine
 from chitlang.dsl.source import Span
 
 _SUCH_A_LIST = code.Local("#such a list")
@@ -16,13 +16,18 @@ Locals = dict[str, list[code.Expression]]
 
 
 class NameOrder:
-    def __init__(self, program: Program, may_be_hidden: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        program: Program,
+        routines: Mapping[str, Routine],
+        may_be_hidden: Callable[[str], bool],
+    ) -> None:
         """`may_be_hidden` is given the name of a kind."""
-        self._program, self._may_be_hidden = program, may_be_hidden
+        self._program, self._routines, self._may_be_hidden = program, routines, may_be_hidden
 
     def arguments_at(self, name: str, pause: Span | None, given: frozenset[int]) -> frozenset[int]:
         """Which arguments of the call that a routine is paused in are such lists, if these were."""
-        body = self._program.routines[name].body
+        body = self._routines[name].body
         known = _locals_in(body)
         known |= {code.parameter(place).name: [_SUCH_A_LIST] for place in given}
         return frozenset(

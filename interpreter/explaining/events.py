@@ -15,7 +15,10 @@ from chitlang.interpreter.explaining.line_figures import figures_in
 from chitlang.interpreter.explaining.recorder import Happening, Recorder
 from chitlang.interpreter.explaining.watching import Voice
 from chitlang.interpreter.explaining.workings import Inquiry
+from chitlang.interpreter.play.amendments import Amendment
+from chitlang.interpreter.play.edits import Edit, Note
 from chitlang.interpreter.play.history import Moment
+from chitlang.interpreter.runtime.gathering import GATHER
 from chitlang.interpreter.runtime.records import Cause, LogEntry
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
@@ -36,10 +39,14 @@ def why_logged(present: Moment, words: str, seat: int | None) -> Explanation:
 
 
 def why_line(present: Moment, text: str, entry: LogEntry, seat: int | None) -> Explanation:
-    number, engine = _length(entry), engine_of(present.state)
+    number, moment = _length(entry), present
+    while moment.previous and moment.previous.lines >= number:
+        moment = moment.previous
+    engine = engine_of(moment.state)
     if seat is not None and engine.keeps_secrets and entry.site in bluffs(engine.program):
         return Explanation(text, None, (HIDDEN,))
-    moment = _first_with(present, lambda state: _length(state.log) >= number)
+    if _is_imposed(moment) and moment.previous and number == moment.previous.lines + 1:
+        return Explanation(text, None, (Explanation("The players did this, and not the rules."),))
     recorder = Recorder(_leading_to(moment), seat)
     line = next((each for each in recorder.lines if _length(each.state.log) == number), None)
     if not line:
@@ -64,6 +71,10 @@ def why_stored(present: Moment, field: Field, thing: Thing | None, seat: int | N
         return Explanation(f"{voice.call(field.name, subject)} cannot be known", source)
     text = voice.answer(field.name, subject, value(present.state))
     moment = _first_with(present, lambda s: is_seen(s) and value(s) == value(present.state))
+    if isinstance(moment.change, Amendment):
+        return Explanation(text, source, (Explanation("It was so when the rules last changed."),))
+    if isinstance(moment.change, Edit):
+        return Explanation(text, source, (Explanation("It has been so since a referee's edit."),))
     if moment.previous and not is_seen(moment.previous.state):
         return Explanation(text, source, (Explanation("It was so when you could first see it."),))
     recorder = Recorder(_leading_to(moment), seat, value)
@@ -77,15 +88,26 @@ def _length(entry: LogEntry | None) -> int:
 
 
 def _first_with(moment: Moment, holds: Callable[[State], bool]) -> Moment:
-    while moment.previous and holds(moment.previous.state):
+    """Since the rules last changed."""
+    while (
+        moment.previous
+        and not isinstance(moment.change, Amendment)
+        and holds(moment.previous.state)
+    ):
         moment = moment.previous
     return moment
+
+
+def _is_imposed(moment: Moment) -> bool:
+    return isinstance(moment.change, Amendment | Edit | Note)
 
 
 def _leading_to(last: Moment) -> list[Moment]:
     """Back to before any rule that is still running began, and before any die was asked for."""
     moments = [last]
     while (earlier := moments[-1].previous) and len(moments) < _MOST_REPLAYED:
+        if _is_imposed(moments[-1]) or _is_imposed(earlier):
+            break
         if moments[-1].moves[0].seat is not None and not any(map(_clause_of, earlier.state.causes)):
             break
         moments.append(earlier)
@@ -100,7 +122,7 @@ def _clause_of(cause: Cause) -> Clause | None:
 def _chain(recorder: Recorder, happening: Happening) -> Iterator[Explanation]:
     """Outermost first. For a player, it stops short of anything that a secret brought about."""
     program, voice = recorder.program, Voice(happening.state, recorder.seat)
-    causes = happening.state.causes
+    causes = [cause for cause in happening.state.causes if cause.name != GATHER]
     public = list(takewhile(lambda cause: _is_public(recorder, cause), causes))
     is_open = len(public) == len(causes) and (recorder.seat is None or not happening.follows_secret)
     author = program.entry_at(happening.span) if is_open else None

@@ -8,7 +8,7 @@ from typing import Any
 
 from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.values import Items, Value
-from chitlang.interpreter.compiler.engine import Engine
+from chitlang.interpreter.compiler.engine import Engine, engine_of
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.secrecy.sight import sight_of
@@ -22,7 +22,7 @@ def _are_things(value: Value) -> bool:
 
 class Taint:
     def __init__(self, engine: Engine, seat: int | None) -> None:
-        self._engine, self._seat = engine.in_mode(Mode.PLAIN), seat
+        self._seat = seat
         self._matters = seat is not None and engine.keeps_secrets
         self._touches = self._at_last_beginning = 0
         self._at_beginning: dict[int, int] = {}
@@ -43,11 +43,11 @@ class Taint:
         self._touches += self.hides_any(state, subjects) or bool(field and field.is_secret)
 
     def hides_any(self, state: State, subjects: Iterable[Any]) -> bool:
-        kinds = self._engine.concealable if self._matters else ()
+        kinds = state.engine.concealable if self._matters else ()
         things = [t for t in subjects if isinstance(t, Thing) and not t.kinds.isdisjoint(kinds)]
-        return bool(things) and sight_of(self._engine.adopt(state, None), self._seat).hides(
-            (*things,)
-        )
+        return bool(things) and sight_of(
+            engine_of(state).in_mode(Mode.PLAIN).adopt(state, None), self._seat
+        ).hides((*things,))
 
     def reaches(self, state: State, arguments: Items) -> bool:
         """Things are left aside: each is either seen or not."""

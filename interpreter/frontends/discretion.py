@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from chitlang.interpreter import ChitError, FaultError, Game
+from chitlang.interpreter import ChitError, FaultError, Game, RefusedError
 from chitlang.interpreter.play import files
 
 BROKEN = "The rules broke down here. How they did could give away a secret"
@@ -22,7 +22,9 @@ def may_be_told(game: Game, readers: Iterable[int | None]) -> bool:
 
 def as_told(error: ChitError, game: Game, readers: Iterable[int | None], save: Path) -> ChitError:
     """The details are kept beside the save, whose holder can read every secret in any case."""
-    if not isinstance(error, FaultError) or may_be_told(game, readers):
+    if not isinstance(error, FaultError | RefusedError) or may_be_told(game, readers):
         return error
+    if isinstance(error, RefusedError):
+        return ChitError(error.reason)
     files.write_private(file := save.with_name(f"{save.stem}-fault.txt"), f"{error}\n".encode())
     return ChitError(f"{BROKEN}, so that is kept in {file.name}, beside the game's save.")

@@ -99,7 +99,7 @@ def _is_in_name_order(state: State) -> bool:
     """The list is followed down through each procedure that hands it on, as to a picker."""
     engine, given = engine_of(state), frozenset[int]()
     for frame in state.frames:
-        is_routine = frame.routine in engine.program.routines
+        is_routine = frame.routine in engine.routines
         given = (
             engine.in_name_order(frame.routine, engine.pause_at(frame), given)
             if is_routine
@@ -131,6 +131,10 @@ class Option:
     @property
     def label(self) -> str:
         return self._wording.label(self._group, self._subject)
+
+    @property
+    def player(self) -> int:
+        return seat(self._wording.asking.player)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Option) and other.id == self.id

@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from chitlang.dsl import limits
+from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.play.blame import Blaming
@@ -42,8 +43,36 @@ class Trace(NamedTuple):
     drawn_from: tuple[Thing, ...]
 
 
+class RefusedError(ChitError):
+    """An amendment or an edit cannot be made. The game is as it was."""
+
+    def __init__(self, reason: str, details: str = "") -> None:
+        """Unlike the reason, the details may hold a secret."""
+        super().__init__(f"{reason}\n\n{details}".strip())
+        self.reason = reason
+
+
+class Change(str):
+    """A move that answers nothing, such as a referee's edit. It stands wherever an id can."""
+
+    def made_to(self, state: State) -> State:
+        """Gives a new state."""
+        raise NotImplementedError
+
+    def unseen_by(self, before: State) -> frozenset[int]:
+        """The seats that are not told all of it."""
+        return frozenset()
+
+
+class Given(NamedTuple):
+    """Answers to decisions that were open at once, in the order in which they came."""
+
+    base: Moment
+    answers: tuple[tuple[int, str], ...]
+
+
 class Move(NamedTuple):
-    """A choice by a seat, or with no seat the outcome of a chance."""
+    """A choice by a seat; or with no seat, a `Change` or the outcome of a chance."""
 
     id: str
     seat: int | None
@@ -74,6 +103,7 @@ class Moment:
         "_state",
         "checkpoints",
         "decisions",
+        "given",
         "lines",
         "moves",
         "notes",
@@ -92,9 +122,13 @@ class Moment:
         """What a seat has learned by now, which is costly to work out."""
         self.lines = state.log.number if state.log else 0
         self.origin: Origin = previous.origin if previous else Origin(state, _stand_still)
+        self.given: Given | None = None
+        """Those that led here; or for a change, those that were waiting when it was made."""
         chosen = 1 if moves and moves[0].seat is not None else 0
         self.number: int = previous.number + 1 if previous else 0
-        self.rolls: int = len(moves) - chosen + (previous.rolls if previous else 0)
+        self.rolls: int = (
+            len(moves) - (chosen or bool(self.change)) + (previous.rolls if previous else 0)
+        )
         self.decisions: int = chosen + (previous.decisions if previous else 0)
         self.checkpoints: tuple[Moment, ...] = previous.checkpoints if previous else ()
         """The earlier ones that keep their state."""
@@ -149,6 +183,10 @@ class Moment:
     def check(self) -> str:
         self._check = self._check or position_check(self.state)
         return self._check
+
+    @property
+    def change(self) -> Change | None:
+        return id_ if self.moves and isinstance(id_ := self.moves[0].id, Change) else None
 
     @property
     def is_checkpoint(self) -> bool:
@@ -213,6 +251,9 @@ def advance(
 ) -> Moment:
     """Works on a copy, so that a step that fails changes nothing."""
     before, rolls = moment.state, moment.rolls
+    if isinstance(chosen, Change):
+        with Blaming(state := chosen.made_to(before)):
+            return Moment(moment, (Move(chosen, None, False), *_roll_on(state, dice, rolls)), state)
     pending: Any = before.pending
     if type(pending) is Asking:
         id_, answer = (decision or Decision(before)).answer(chosen)

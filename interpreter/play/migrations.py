@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value, key, numbered, plain_id
 from chitlang.interpreter.play.blame import Blaming
@@ -63,6 +64,8 @@ class Entry(NamedTuple):
     by: str
     id: str
     position: str = ""
+    rules: Rulebook | None = None
+    """For an amendment, all that is in force from here."""
 
 
 def update_choice(version: int, state: State, moves: deque[Entry]) -> None:

@@ -6,7 +6,7 @@ Each part carries a checksum that covers the parts before it, so the first alter
 import json
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any, Literal
 from zlib import crc32
@@ -39,6 +39,8 @@ class SavedSetup:
     dice: Literal["seeded", "manual"]
     position: str
     picks: list[str]
+    inherited_dice: int = 0
+    """How many of the first dice come from a game that was numbered, or ruled, otherwise."""
 
 
 @frozen
@@ -46,17 +48,19 @@ class SavedFile:
     name: str
     role: Role
     uses: list[str]
-    text: str
+    text: str | None
+    """In an amendment, none for a file that is as it was."""
     check: str
 
 
 @frozen
 class SavedMove:
     by: str
-    """`chance`, or a seat counted from 1."""
+    """A seat counted from 1, or one of the words in `play/record.py`."""
     id: str
     position: str = field(default="", kw_only=True)
     """Every so often, a check of the position that it leads to."""
+    rules: list[SavedFile] = field(factory=list, kw_only=True)
     check: str
 
 
@@ -73,8 +77,22 @@ class Save:
 
     @property
     def rulebook(self) -> Rulebook:
-        modules = (Module(Source(f.name, f.text), f.role, tuple(f.uses)) for f in self.rules)
-        return Rulebook(self.setup.game, tuple(modules), with_examples=bool(self.setup.position))
+        """As it was at the start."""
+        return _rulebook(self.rules, Rulebook(self.setup.game, (), bool(self.setup.position)))
+
+    @property
+    def entries(self) -> Iterator[Entry]:
+        rulebook = evolve(self.rulebook, with_examples=False)
+        for move in self.moves:
+            rulebook = _rulebook(move.rules, rulebook) if move.rules else rulebook
+            yield Entry(move.by, move.id, move.position, rulebook if move.rules else None)
+
+
+def _rulebook(files: list[SavedFile], earlier: Rulebook) -> Rulebook:
+    texts = {module.source.name: module.source.text for module in earlier.modules}
+    sources = (Source(f.name, texts.get(f.name, "") if f.text is None else f.text) for f in files)
+    modules = (Module(s, f.role, tuple(f.uses)) for s, f in zip(sources, files, strict=True))
+    return evolve(earlier, modules=tuple(modules))
 
 
 def _exactly(value: Any, wanted: type) -> Any:
@@ -97,22 +115,37 @@ def _setup_checksum(setup: SavedSetup) -> int:
     return _checksum(0, json.dumps(_converter.unstructure(setup), sort_keys=True))
 
 
-@lru_cache(maxsize=4)
-def _rule_lines(rulebook: Rulebook, with_examples: bool, check: int) -> tuple[str, int]:
-    lines = []
+def _file_checksum(earlier: int, file: SavedFile) -> int:
+    return _checksum(earlier, file.name, file.role, *file.uses, file.text or "")
+
+
+def _files(rulebook: Rulebook, earlier: Rulebook | None, check: int) -> tuple[list[SavedFile], int]:
+    files, known = [], {module.source for module in earlier.modules} if earlier else set()
     for source, role, uses in ((m.source, m.role, m.uses) for m in rulebook.modules):
-        if role == "examples" and not with_examples:
-            continue
-        check = _checksum(check, source.name, role, *uses, source.text)
-        file = SavedFile(source.name, role, list(uses), source.text, f"{check:08x}")
-        lines.append(json.dumps(_converter.unstructure(file)))
-    return ",\n".join(lines), check
+        file = SavedFile(
+            source.name, role, list(uses), None if source in known else source.text, ""
+        )
+        check = _file_checksum(check, file)
+        files.append(evolve(file, check=f"{check:08x}"))
+    return files, check
+
+
+def for_play(rulebook: Rulebook) -> Rulebook:
+    modules = tuple(module for module in rulebook.modules if module.role != "examples")
+    return Rulebook(rulebook.game, modules)
+
+
+@lru_cache(maxsize=4)
+def _rule_lines(rulebook: Rulebook, check: int) -> tuple[str, int]:
+    files, check = _files(rulebook, None, check)
+    return ",\n".join(json.dumps(_converter.unstructure(file)) for file in files), check
 
 
 @lru_cache(maxsize=100_000)
-def _move_line(move: Entry, check: int) -> tuple[str, int]:
+def _move_line(move: Entry, check: int, in_force: Rulebook | None) -> tuple[str, int]:
+    files, check = _files(for_play(move.rules), in_force, check) if move.rules else ([], check)
     check = _move_checksum(check, move)
-    saved = SavedMove(move.by, move.id, f"{check:08x}", position=move.position)
+    saved = SavedMove(move.by, str(move.id), f"{check:08x}", position=move.position, rules=files)
     return json.dumps(_converter.unstructure(saved)), check
 
 
@@ -127,10 +160,13 @@ def as_text(
     check = _setup_checksum(setup)
     empty = Save(FORMAT, LANGUAGE, setup, f"{check:08x}", list(seats), [], [])
     heading = json.dumps(_converter.unstructure(empty)).removesuffix(', "rules": [], "moves": []}')
-    rules, check = _rule_lines(rulebook, bool(setup.position), check)
+    rules, check = _rule_lines(
+        rulebook := rulebook if setup.position else for_play(rulebook), check
+    )
     lines = []
     for move in moves:
-        line, check = _move_line(move, check)
+        line, check = _move_line(move, check, move.rules and rulebook)
+        rulebook = move.rules or rulebook
         lines.append(line)
     return "\n".join([f'{heading}, "rules": [', rules, '], "moves": [', ",\n".join(lines), "]}\n"])
 
@@ -155,8 +191,17 @@ def read(path: Location) -> Save:
         raise damaged(path, where, "it has been changed since it was saved")
     if not re.fullmatch(r"-?[0-9]{1,4300}", save.setup.seed):  # Python reads no longer number.
         raise damaged(path, "setup", "the seed is not a whole number")
-    files = [evolve(f, text=in_todays_language(f.name, f.text, save.language)) for f in save.rules]
-    return evolve(save, language=LANGUAGE, rules=files)
+
+    def migrated(files: list[SavedFile]) -> list[SavedFile]:
+        return [
+            evolve(f, text=f.text and in_todays_language(f.name, f.text, save.language))
+            for f in files
+        ]
+
+    moves = [
+        evolve(move, rules=migrated(move.rules)) if move.rules else move for move in save.moves
+    ]
+    return evolve(save, language=LANGUAGE, rules=migrated(save.rules), moves=moves)
 
 
 def _problem(error: BaseException, wanted: type | None) -> str:
@@ -195,11 +240,11 @@ def _altered(save: Save) -> Iterator[str]:
     if save.setup_check != f"{check:08x}":
         yield "setup"
     for index, file in enumerate(save.rules):
-        check = _checksum(check, file.name, file.role, *file.uses, file.text)
+        check = _file_checksum(check, file)
         if file.check != f"{check:08x}":
             yield f"rules[{index}] (`{file.name}`)"
     for index, move in enumerate(save.moves):
-        check = _move_checksum(check, move)
+        check = _move_checksum(reduce(_file_checksum, move.rules, check), move)
         if move.check != f"{check:08x}":
             yield f"moves[{index}] (`{move.id}`)"
 

@@ -32,6 +32,9 @@ class Setup:
     position: Example | None = None
     """A generated position to start from, in place of the scenario's own set-up."""
     picks: tuple[str, ...] = ()
+    inherited_dice: int = 0
+    seats: tuple[str, ...] = ()
+    """Who played each, as a save had it."""
 
 
 def settle(
@@ -96,6 +99,7 @@ def as_saved(program: Program, setup: Setup) -> SavedSetup:
         "manual" if setup.manual_dice else "seeded",
         setup.position.name if setup.position else "",
         list(setup.picks),
+        setup.inherited_dice,
     )
 
 
@@ -109,6 +113,7 @@ def from_saved(program: Program, saved: SavedSetup) -> Setup:
         manual_dice=saved.dice == "manual",
         position=positions.get(saved.position),
         picks=tuple(saved.picks),
+        inherited_dice=saved.inherited_dice,
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from chitlang.dsl import limits
 from chitlang.interpreter.runtime.footprint import measure
+from chitlang.interpreter.runtime.gathering import keep_apart
 from chitlang.interpreter.runtime.lots import lot_for
 from chitlang.interpreter.runtime.pauses import Asking, GameEndedError, Rolling, log_outcome
 from chitlang.interpreter.runtime.state import PAUSED, State
@@ -18,6 +19,12 @@ def start(state: State, action: Callable[[], Any]) -> None:
     _run(state, state.steps, None, action)
 
 
+def interrupt(state: State, action: Callable[[], Any]) -> None:
+    """Run something on top of paused play. The last frame has to take the pause up again."""
+    state.pending, state.steps = None, limits.STEPS
+    _run(state, state.steps, None, action)
+
+
 def resume(state: State, answer: Any) -> None:
     pending, state.pending = state.pending, None
     state.pauses += 1
@@ -25,6 +32,7 @@ def resume(state: State, answer: Any) -> None:
         state.steps = allowed = limits.STEPS
         if state.engine.has_secrets and (lot := lot_for(state, pending, answer)):
             state.pending = lot
+            keep_apart(state)
             return
     else:
         allowed = state.steps
@@ -40,15 +48,17 @@ def _run(state: State, allowed: int, result: Any, first: Callable[[], Any] | Non
         if first:
             result = first()
         while result is not PAUSED and (frames := state.frames):
-            (routine, point, variables, depth), state.frames = frames[-1], frames[:-1]
+            (routine, point, variables, depth, spare), state.frames = frames[-1], frames[:-1]
             function = state.engine.function(routine)
-            result = function(state, depth, point=point, saved=variables, got=result)
+            result = function(state, depth, point=point, saved=variables, spare=spare, got=result)
     except GameEndedError:
         state.frames = ()
         state.set_causes(())
     state.frames += tuple(state.unwinding[::-1])
     state.unwinding.clear()
     state.valid &= ~1
+    if state.engine.gathers:
+        keep_apart(state)
     state.work += allowed - state.steps
     if type(pending := state.pending) is Asking:
         state.await_choice(pending.is_forced)

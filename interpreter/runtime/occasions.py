@@ -5,7 +5,7 @@ return more tasks, which go to the front. What is left of an agenda is plain imm
 serves as the frame when play pauses.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from typing import Any
 
@@ -64,6 +64,16 @@ def rest_of(agenda: Agenda, name: str) -> Agenda | None:
     """What an agenda still holds of an occasion that is under way in it."""
     ending = (_finish, name)
     return agenda[: agenda.index(ending) + 1] if ending in agenda else None
+
+
+def lapses(part: Any, is_gone: Callable[[Clause | str], bool]) -> bool:
+    """Whether it is a reaction or a step that has yet to begin, and whose rule has gone."""
+    if isinstance(part, Reaction):
+        return is_gone(part.clause)
+    task = part[0] if type(part) is tuple and part else None
+    if task is _react_if_still_due:
+        return lapses(part[1], is_gone)
+    return task is _begin and is_gone(part[1])
 
 
 def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:

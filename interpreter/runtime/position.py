@@ -68,7 +68,8 @@ def forgotten(state: State) -> frozenset[Thing]:
         value for column in state.columns for key, value in column.items() if key not in removed
     )
     printed = (value for thing in state.made for value in thing.printed.values())
-    return removed - reachable(things_in((*under_way(state), *kept, *printed)), mentioned_by)
+    running = (*(frame.variables for frame in state.frames), *under_way(state)[1:])
+    return removed - reachable(things_in((*running, *kept, *printed)), mentioned_by)
 
 
 def sweep(state: State) -> None:

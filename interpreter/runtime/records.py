@@ -22,6 +22,8 @@ class Frame(NamedTuple):
     point: int
     variables: tuple[Any, ...]
     depth: int
+    spare: tuple[Any, ...] = ()
+    """Others, kept only to draw up a decision again. They are no part of the position."""
 
 
 class Cause(NamedTuple):

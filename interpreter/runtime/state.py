@@ -47,6 +47,7 @@ class Compiled(Protocol):
     declared: Mapping[str, tuple[Thing, ...]]
     has_secrets: bool
     keeps_secrets: bool
+    gathers: bool
     secret_fields: list[Field]
     fields_of: Callable[[ThingType | None], list[Field]]
     invariants: list[Clause]
@@ -397,6 +398,13 @@ class State(Allowance):
             self.absent = self.gone | {t for t in tested if not self.engine.is_present(self, t)}
             self.steps = steps
 
-    def suspend(self, routine: str, point: int, variables: tuple[Any, ...], depth: int) -> Any:
-        self.unwinding.append(record(Frame, (routine, point, variables, depth)))
+    def suspend(
+        self,
+        routine: str,
+        point: int,
+        variables: tuple[Any, ...],
+        depth: int,
+        spare: tuple[Any, ...] = (),
+    ) -> Any:
+        self.unwinding.append(record(Frame, (routine, point, variables, depth, spare)))
         return PAUSED

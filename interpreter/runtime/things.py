@@ -43,7 +43,7 @@ def new(state: State, depth: int, blueprint: Blueprint, *values: Value) -> Thing
         raise TroubleError("Too many things", f"the limit is {limits.MADE_THINGS:,} made in play")
     name, title = f"{pattern.name}#{serial}", f"{pattern.title} {serial - len(state.players)}"
     printed, start = state.charge(pattern.printed).copy(), pattern.start.copy()
-    thing = Thing(name, title, pattern.type, printed, start, serial)
+    thing = Thing(name, title, pattern.type, printed, start, serial, given=blueprint.given)
     for field, value in zip(blueprint.given, values, strict=True):
         if field.changing:
             thing.start[field] = value

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from attrs import Factory, define
 
+from chitlang.dsl.program import Program
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.compiler.engine import engine_of
+from chitlang.interpreter.play.amendments import Amendment
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError
-from chitlang.interpreter.play.history import Moment, Move, stepped
+from chitlang.interpreter.play.history import Moment, Move, RefusedError, stepped
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.state import State
@@ -25,7 +27,7 @@ Answers = Iterable[tuple[str, Fraction]]
 
 # The work allowed is counted in moves, of which a large game can afford fewer.
 _EFFORT_TIMES_SIZE, _SMALLEST_SIZE = 400_000, 100
-_LONGEST_STRETCH = 1_000
+_LONGEST_STRETCH, _COST_OF_AMENDING = 1_000, 4
 
 
 class TooCostlyError(Exception):
@@ -102,6 +104,12 @@ def differing_things(one: State, other: State) -> set[Thing | None]:
     return {thing for these, those in pairs for thing, _ in these.items() ^ those.items()}
 
 
+def _unseen_by(moment: Moment) -> frozenset[int]:
+    if "unseen by" not in moment.notes and moment.change and moment.previous:
+        moment.notes["unseen by"] = moment.change.unseen_by(moment.previous.state)
+    return frozenset(moment.notes.get("unseen by", ()))
+
+
 class Evidence:
     def __init__(self, present: Moment, seat: int) -> None:
         self.present, self.seat = present, seat
@@ -115,7 +123,10 @@ class Evidence:
         """Whether any history was passed on its log alone, for want of effort."""
         self.truth = cache(self._truth)
         self._known = cache(lambda number: knowledge(self.truth(number), seat))
-        self.stretches = self._divided(present.recent(present.number + 1))
+        self.stretches = self._divided(moments := present.recent(present.number + 1))
+        self._amended = [each for each in moments if isinstance(each.change, Amendment)]
+        self.missed = [each for each in moments if each.change and seat in _unseen_by(each)]
+        """The referee's edits that the seat was not told, and that cannot be made afresh."""
         self.replays_allowed = self.views_allowed // max(1, len(self.stretches))
 
     def _divided(self, moments: list[Moment]) -> list[Stretch]:
@@ -148,6 +159,13 @@ class Evidence:
         for move in moment.moves[:place]:
             state = stepped(state, move.id)
         return state
+
+    def first_under(self, program: Program) -> State:
+        """The first position under those rules."""
+        amended = (each.state for each in self._amended)
+        return next(
+            s for s in chain([self.present.origin.state], amended) if s.engine.program is program
+        )
 
     def can_afford(self, number: int) -> bool:
         """Whether there is effort left to follow a history from that stretch until now."""
@@ -201,10 +219,10 @@ class Evidence:
                         waiting.append(Sequel(after, odds * share, (*ids, id_)))
 
     def _after(self, state: State, id_: str) -> State | None:
-        self.effort -= 1
+        self.effort -= _COST_OF_AMENDING * self._cost_of_a_view if isinstance(id_, Amendment) else 1
         try:
             return stepped(state, id_)
-        except (FaultError, IllegalChoiceError) as error:
+        except (FaultError, IllegalChoiceError, RefusedError) as error:
             if isinstance(error, FaultError) and error.is_runaway:
                 raise TooCostlyError from None
             return None

@@ -4,7 +4,7 @@ Any other was put where it is by name, or in the order of names, and so has to b
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from chitlang.dsl.things import Thing
@@ -41,11 +41,18 @@ def followed(evidence: Evidence) -> Followed:
     moments, seat = evidence.present.recent(evidence.present.number + 1), evidence.seat
     sight = Sight(evidence.present.state, seat)
     hidden, things = set(sight.hidden()), {t for moment in moments for t in _drawn(moment)}
+    things = _by_name(things, hidden)
     if len(hidden - things) > 1:
-        things |= _followed_until(moments[: evidence.views_allowed], seat)
+        things |= _by_name(_followed_until(moments[: evidence.views_allowed], seat), hidden)
     is_read = len(moments) <= evidence.views_allowed
     was_told = any(line.entry.site.reveals for line in sight.lines())
     return Followed(things, len(hidden - things) < 2 or (is_read and not was_told))
+
+
+def _by_name(things: Collection[Thing], present: set[Thing]) -> set[Thing]:
+    """An amendment gives each thing a successor of the same name."""
+    names = {thing.name for thing in things}
+    return {*things, *(thing for thing in present if thing.name in names)}
 
 
 def _followed_until(moments: list[Moment], seat: int) -> frozenset[Thing]:
@@ -76,7 +83,8 @@ def _deployed(moment: Moment, seat: int, known: frozenset[Thing]) -> list[Thing]
             (viewpoint.disguise(t), viewpoint.look(t)) for t in options if viewpoint.hides(t)
         }
         groups: dict[str, list[Thing]] = defaultdict(list)
-        for thing in set(viewpoint.hidden()) - known if offered else ():
+        hidden = set(viewpoint.hidden() if offered else ())
+        for thing in hidden - _by_name(known, hidden):
             groups[viewpoint.disguise(thing)].append(thing)
         looks = {disguise: set(map(viewpoint.look, group)) for disguise, group in groups.items()}
     together = (guise for guise, look in offered if looks.get(guise) == {look})

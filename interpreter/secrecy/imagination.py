@@ -51,6 +51,8 @@ def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Imagini
         state, kept = recalled, followed(evidence)
     if moment.origin.is_under_way:
         state = _blanked(state, seat, moment.origin.state)
+    if evidence.missed:
+        state, kept = _blanked(state, seat, state), Followed(set(), is_complete=False)
     state = as_known_to(state, seat)
     lookalikes = Lookalikes(state, seat, kept.things)
     known = lookalikes.groups and constraints(state, seat)

@@ -170,4 +170,4 @@ class _History:
             possible, odds = zip(*answers_at(state), strict=True)
             if (id_ := changes.get((number, place), id_)) not in possible:
                 id_ = self._random.choices(possible, odds)[0]
-        return [(str(id_), Fraction(1))]
+        return [(id_ or "", Fraction(1))]

@@ -6,6 +6,15 @@ from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.play.history import Moment, stepped
+from chitlang.interpreter.play.rounds import (
+    GoFirst,
+    Round,
+    Standing,
+    closes,
+    main_line,
+    reopened,
+    without_last_choice,
+)
 from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_log
@@ -17,18 +26,30 @@ from chitlang.interpreter.secrecy.worlds import guesses, possible_worlds
 _BATCHES, _GUESSES_A_BATCH = 3, 4
 
 
-def last_answer(
+def may_undo(present: Standing, seats: Collection[int], is_alone: bool, by_hand: bool) -> bool:
+    if isinstance(present, Round) and without_last_choice(present.given, seats):
+        return True
+    return bool(_last_answer(main_line(present), seats, is_alone, by_hand)) and (
+        is_alone or not isinstance(present, Round)
+    )
+
+
+def _last_answer(
     present: Moment, seats: Collection[int], is_alone: bool, by_hand: bool
 ) -> list[Moment]:
     """The moments that an undo from these seats would take back, earliest first; or none.
 
-    Against other people, it goes back past neither a thrown die nor another's choice. A die that
-    was typed in is an answer like any other.
+    Against other people, it goes back past no thrown die, no other's choice, no orders that have
+    been opened, and no edit or amendment. A die that was typed in is an answer like any other.
     """
     moment, undone = present, list[Moment]()
-    while moment.previous and ((chooser := moment.moves[0].seat) is not None or by_hand):
+    while moment.previous and (moment.moves[0].seat is not None or moment.change or by_hand):
         undone.insert(0, moment)
+        if not is_alone and (moment.change or moment.given):
+            break
+        chooser = moment.moves[0].seat
         is_real = chooser is None or not moment.previous.state.pending.is_forced
+        is_real &= not isinstance(moment.change, GoFirst)
         is_theirs = is_real and (chooser is None or chooser in seats)
         if not is_alone and (moment.moves[1:] or (is_real and not is_theirs)):
             break
@@ -39,12 +60,24 @@ def last_answer(
 
 
 def before_last_answer(
-    present: Moment, seats: Collection[int], is_alone: bool, by_hand: bool
-) -> Moment:
-    undone = last_answer(present, seats, is_alone, by_hand)
+    standing: Standing, seats: Collection[int], is_alone: bool, by_hand: bool
+) -> Standing:
+    if isinstance(standing, Round) and (earlier := without_last_choice(standing.given, seats)):
+        others = {seat: line for seat, line in standing.lines.items() if seat not in seats}
+        return earlier._replace(lines=earlier.lines | others)
+    present = main_line(standing)
+    may = may_undo(standing, seats, is_alone, by_hand)
+    undone = _last_answer(present, seats, is_alone, by_hand) if may else []
     if not (undone and (before := undone[0].previous)):
         why = " Nobody can take back a die, or another's choice." * (present.decisions > 0)
         raise ChitError("There is nothing to undo." + why * (not is_alone))
+    for moment in (
+        each for each in undone if each.given and each.given.base.number <= before.number
+    ):
+        assert moment.given
+        if not closes(moment):
+            return reopened(moment.given)
+        return without_last_choice(moment.given, seats) or before
     chooser, pending = undone[0].moves[0].seat, present.state.pending
     looking = {chooser, seat_of(pending.player) if isinstance(pending, Asking) else None}
     for seat in (each for each in seats if not is_alone and (chooser is None or each in looking)):

@@ -8,7 +8,7 @@ from random import Random
 
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.play.effort import Effort
-from chitlang.interpreter.play.history import Moment
+from chitlang.interpreter.play.history import Change, Moment
 from chitlang.interpreter.play.position_keys import PositionKeys
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.runtime.state import State
@@ -45,7 +45,7 @@ def guesses(present: Moment, seat: int, random: Random) -> Iterator[Imaginings]:
 def possible_worlds(present: Moment, seat: int, patience: float = _PATIENCE) -> Worlds | None:
     """Every one, with its odds; or None, if they cannot all be listed."""
     evidence = Evidence(present, seat)
-    if present.origin.is_under_way and evidence.engine.keeps_secrets:
+    if (present.origin.is_under_way and evidence.engine.keeps_secrets) or evidence.missed:
         return None
     evidence.effort = int(evidence.effort * patience)
     try:
@@ -84,7 +84,7 @@ def _onward(evidence: Evidence, worlds: Worlds, number: int) -> Worlds:
             raise TooCostlyError
         if not evidence.is_known(number, place):
             return answers_at(state)
-        if made.seat is None:
+        if made.seat is None and not isinstance(made.id, Change):
             return [each for each in answers_at(state) if each[0] == made.id]
         return [(made.id, Fraction(1))]
 
@@ -95,11 +95,11 @@ def _onward(evidence: Evidence, worlds: Worlds, number: int) -> Worlds:
     ]
     if evidence.has_skimmed:
         raise TooCostlyError
-    return list(_merged(reached, _keys(evidence)).values())
+    return list(_merged(reached, _keys(evidence, evidence.truth(number + 1))).values())
 
 
-def _keys(evidence: Evidence) -> PositionKeys:
-    return PositionKeys(evidence.present.origin.state, Effort(0))
+def _keys(evidence: Evidence, state: State) -> PositionKeys:
+    return PositionKeys(evidence.first_under(state.engine.program), Effort(0))
 
 
 def _merged(worlds: Worlds, keys: PositionKeys) -> dict[Hashable, tuple[State, Fraction]]:
@@ -119,7 +119,7 @@ def _deals(evidence: Evidence, state: State, leaving: set[Thing]) -> Lookalikes:
 
 def _with_every_deal(evidence: Evidence, worlds: Worlds, kept: Followed) -> Worlds:
     """Things that no move has placed could be any way round, unless the seat may know better."""
-    seat, keys = evidence.seat, _keys(evidence)
+    seat, keys = evidence.seat, _keys(evidence, evidence.present.state)
     known, before = constraints(evidence.present.state, seat), _merged(worlds, keys)
     fitting: dict[Hashable, State | None] = {key: state for key, (state, _) in before.items()}
     dealt: Worlds = []

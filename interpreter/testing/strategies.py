@@ -15,6 +15,7 @@ from chitlang.dsl.program import Example, Program
 from chitlang.dsl.things import Field
 from chitlang.dsl.values import Items, Value, id_among
 from chitlang.interpreter.game import Game, dice_for
+from chitlang.interpreter.play.rounds import settled
 from chitlang.interpreter.play.scripts import UnfitError
 from chitlang.interpreter.play.setup import Setup, settle
 from chitlang.interpreter.rules import Rules
@@ -62,7 +63,8 @@ def _settings(program: Program, option: Field, usual: Any) -> Iterator[Any]:
 def games(draw: st.DrawFn, /, rules: Rules, decisions: int | None = 50, **fixed: Any) -> Game:
     """A game after up to so many decisions, or with None at its end."""
     setup = draw(setups(rules.program, **fixed))
-    return _played(draw, Game(rules.engine, setup, rules.begin(setup, dice_for(setup))), decisions)
+    standing = settled(rules.begin(setup, dice_for(setup)), dice_for(setup))
+    return _played(draw, Game(rules.program, setup, standing), decisions)
 
 
 @st.composite
@@ -82,7 +84,8 @@ def positions(draw: st.DrawFn, /, rules: Rules, decisions: int | None = 10, **fi
         moment = rules.begin(setup, dice_for(setup), picker)
     except UnfitError:
         reject()
-    return _played(draw, Game(rules.engine, evolve(setup, picks=tuple(picks)), moment), decisions)
+    game = Game(rules.program, evolve(setup, picks=tuple(picks)), settled(moment, dice_for(setup)))
+    return _played(draw, game, decisions)
 
 
 def _played(draw: st.DrawFn, game: Game, decisions: int | None) -> Game:

@@ -186,6 +186,12 @@ GROWING = {
         "",
         "let same = 1 for each i in 1 to N",
     ),
+    "at once": Case(
+        "@gather @take_part @end_part",
+        "for each player in same at once:\n    n = 1",
+        "",
+        "let same = seat(1) for each i in 1 to N",
+    ),
     "forced choice": Case(
         "",
         'pawn.home = nothing\npawn.awake = not pawn.awake\nseat(1) chooses x from [1] "Which?"',

@@ -62,4 +62,8 @@ class Client:
             assert self.act("choose", option=option).status_code == 200
 
     def seats(self):
-        return [Client(self.url, key) for key in self.view()["links"].values()]
+        """Takes each place that is vacant. A referee's comes first."""
+        invitation = self.view()["invitation"]
+        guest = Client(self.url, invitation["key"])
+        answers = (guest.post("table/sit", place=place) for place in invitation["vacant"])
+        return [Client(self.url, answer.json()["key"]) for answer in answers]

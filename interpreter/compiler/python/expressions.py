@@ -79,7 +79,9 @@ class ExpressionLowering(Writer):
                 return self.apply(span, *self._operands((function, *arguments)))
             case code.Function():
                 self._functions += 1
-                name = f"{self.routine}/given{self._functions - 1}"
+                name = self.namespace.closure_name(
+                    node, f"{self.routine}/given{self._functions - 1}"
+                )
                 captured = self._define(name, node.span, node.parameters, node.body)
                 return py.call(self.constant(partial), py.load(name), *captured)
             case code.Arithmetic():

@@ -16,11 +16,12 @@ from chitlang.dsl import code
 from chitlang.dsl.program import Routine
 from chitlang.interpreter.compiler.python import nodes as py
 from chitlang.interpreter.compiler.python.expressions import ExpressionLowering
-from chitlang.interpreter.compiler.python.pauses import Flattener, may_pause, needed_after_pauses
+from chitlang.interpreter.compiler.python.pauses import Flattener, may_pause
+from chitlang.interpreter.compiler.python.stops import stops_in
 from chitlang.interpreter.compiler.python.writing import Namespace
 from chitlang.interpreter.runtime.state import PAUSED
 
-_POINT, _SAVED, _GOT = "point", "saved", "got"
+_POINT, _SAVED, _SPARE, _GOT = "point", "saved", "spare", "got"
 
 
 def lower(routine: Routine, python_name: str, namespace: Namespace) -> ast.Module:
@@ -29,7 +30,9 @@ def lower(routine: Routine, python_name: str, namespace: Namespace) -> ast.Modul
     with lowering.block() as body:
         lowering.enter(*routine.body)
         if routine.can_pause and may_pause(*routine.body):
-            signature = py.parameters(names, len(routine.parameters), point=0, saved=(), got=None)
+            signature = py.parameters(
+                names, len(routine.parameters), point=0, saved=(), spare=(), got=None
+            )
             lowering.resumable(Flattener().block(routine.body))
         else:
             signature = py.parameters(names)
@@ -95,12 +98,12 @@ class _RoutineLowering(ExpressionLowering):
                 self.write(ast.While(ast.Constant(True), turn, []))
 
     def resumable(self, body: code.Block) -> None:
-        self._needed = needed_after_pauses(body)
+        self._stops = stops_in(body)
         self._stretches: list[list[ast.stmt]] = []
         self._restoring: list[ast.stmt] = []
         self._cut(body, self._new_point(), None).append(ast.Return(None))
         stretches = [_at(point, stretch) for point, stretch in enumerate(self._stretches)]
-        self.write(ast.If(py.load(_SAVED), self._restoring, []))
+        self.write(ast.If(py.load(_POINT), self._restoring, []))
         self.write(ast.While(ast.Constant(True), stretches, []))
 
     def _new_point(self) -> int:
@@ -135,20 +138,24 @@ class _RoutineLowering(ExpressionLowering):
         with self.block() as written:
             if isinstance(statement, code.While):
                 # Each turn is tested against every stretch of the routine.
-                self.spend(ast.Constant(self.cost(statement) + len(self._needed) // 8))
+                self.spend(ast.Constant(self.cost(statement) + len(self._stops) // 8))
             test = self.paid_for(self.values(statement.condition)[0], statement)
             self.write(ast.If(test, [_go_to(yes)], [_go_to(no)]))
         return [s if hasattr(s, "lineno") else self.located(s, statement.span) for s in written]
 
     def _pause(self, statement: code.SetLocal, after: int) -> list[ast.stmt]:
-        names = self._needed[id(statement)]
-        targets = ast.Tuple([py.store(name) for name in names], ast.Store())
-        self._restoring.append(_at(after, [ast.Assign([targets], py.load(_SAVED))]))
+        stop = self._stops[id(statement)]
+        restoring: list[ast.stmt] = [
+            ast.Assign([ast.Tuple([*map(py.store, names)], ast.Store())], py.load(source))
+            for names, source in ((stop.needed, _SAVED), (stop.spare, _SPARE))
+            if names
+        ]
+        self._restoring.append(_at(after, restoring or [ast.Pass()]))
         self._stretches[after].append(py.assign(statement.name, py.load(_GOT)))
-        self.namespace.note_pause(self.routine, after, statement.span)
+        self.namespace.note_pause(self.routine, after, stop)
         own_depth = ast.BinOp(py.load(py.DEPTH), ast.Sub(), ast.Constant(1))
-        variables = py.tuple_of([py.load(name) for name in names])
-        frame = (ast.Constant(self.routine), ast.Constant(after), variables, own_depth)
+        variables, spare = (py.tuple_of([*map(py.load, n)]) for n in (stop.needed, stop.spare))
+        frame = (ast.Constant(self.routine), ast.Constant(after), variables, own_depth, spare)
         paused = py.compare(py.load(_GOT), ast.Is(), self.constant(PAUSED))
         return [
             *self._nested((code.SetLocal(statement.span, _GOT, statement.value),), None),

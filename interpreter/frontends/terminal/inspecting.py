@@ -12,7 +12,8 @@ from chitlang.dsl.values import plain_id
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.play import saves
-from chitlang.interpreter.rules import load, replayed, rules_in
+from chitlang.interpreter.resuming import replayed
+from chitlang.interpreter.rules import load
 
 
 @click.command("list")
@@ -83,7 +84,7 @@ def why(
     chit why FILE WORDS             what led to that line of the log
     """
     saved = saves.read(file)
-    game, _ = replayed(rules_in(saved, file), saved, file)
+    game = replayed(saved, file).game
     if player is not None and not 1 <= player <= game.players:
         raise ChitError(f"There is no player {player}: the seats are 1 to {game.players}.")
     to_play = game.decision.player if game.decision else 0

@@ -14,7 +14,8 @@ from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.play import saves
 from chitlang.interpreter.play.chances import POLICIES
 from chitlang.interpreter.play.decisions import IllegalChoiceError
-from chitlang.interpreter.rules import load, replayed, rules_in
+from chitlang.interpreter.resuming import replayed
+from chitlang.interpreter.rules import load
 
 
 @click.command()
@@ -52,7 +53,7 @@ def odds(
         )
     else:
         saved = saves.read(file := Path(source))
-        game, _ = replayed(rules_in(saved, file), saved, file)
+        game = replayed(saved, file).game
         decision = game.decision
         meant = options_meant(after.lower(), decision) if after and decision else []
         if after and len(meant) != 1:

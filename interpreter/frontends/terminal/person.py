@@ -9,11 +9,12 @@ from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
 from chitlang.dsl.words import folded
 from chitlang.interpreter.analysis.odds import NoContestError, Query, of_game
+from chitlang.interpreter.frontends.corrections import Correction
 from chitlang.interpreter.frontends.terminal.screen import HELP, Screen, located_labels
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.decisions import Chance, Decision, Option, Outcome
 
-_MOST_OUTCOMES_SHOWN = 30
+_MOST_OUTCOMES_SHOWN, _LONGEST_NUMBER = 30, 10
 
 
 class Wish(Enum):
@@ -30,23 +31,28 @@ class Person:
         self._picked_ahead: list[Option] = []
 
     def read(self, prompt: str = "> ") -> str:
+        return " ".join(self._line(prompt).lower().split())
+
+    def _line(self, prompt: str = "> ") -> str:
         """The end of the input counts as quitting."""
         self._screen.console.print(prompt, end="", markup=False)
         line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", errors="replace")
         if not line or not sys.stdin.isatty():
             self._screen.say(line.strip())
-        return " ".join(line.lower().split()) if line else "quit"
+        return line.strip() if line else "quit"
 
-    def decide(self, game: Game, decision: Decision) -> Option | Wish:
+    def decide(self, game: Game, decision: Decision) -> Option | Wish | Correction:
         ahead, self._picked_ahead = self._picked_ahead, []
         if ahead and ahead[0] in decision.options:
             self._picked_ahead = ahead[1:]
             return ahead[0]
         self._screen.decision(game, decision)
         while True:
-            typed = self.read()
+            typed = " ".join((line := self._line()).lower().split())
             if typed in _WISHES:
                 return _WISHES[typed]
+            if correction := _correction(line, game, decision.player):
+                return correction
             if typed == "all":
                 self._screen.options(game, decision)
             elif not self._looked(game, decision, typed):
@@ -88,7 +94,7 @@ class Person:
             except ChitError as error:
                 self._screen.say(str(error))
         elif typed == "log":
-            self._screen.log(game.log(decision.player))
+            self._screen.log(game.log(decision.player), is_numbered=True)
         elif typed == "map":
             self._screen.map(game, decision.player, self._screen.focus(game, decision))
         elif word != "map":
@@ -99,7 +105,7 @@ class Person:
             self._screen.say(f"There is no place `{rest}`.")
         return True
 
-    def roll(self, chance: Chance, random: Random) -> Outcome | Wish:
+    def roll(self, game: Game, chance: Chance, random: Random) -> Outcome | Wish | Correction:
         labels = [outcome.label for outcome in chance.outcomes]
         listed = ", ".join(labels[:_MOST_OUTCOMES_SHOWN]) + ", ..." * (
             len(labels) > _MOST_OUTCOMES_SHOWN
@@ -110,15 +116,33 @@ class Person:
         self._screen.say(f"\n{chance.prompt or 'A chance'}. What came up?", "bold")
         while True:
             self._screen.say(f"{ask}. Enter leaves it to the computer.", "dim")
-            typed = self.read()
+            typed = " ".join((line := self._line()).lower().split())
             if typed in _WISHES:
                 return _WISHES[typed]
+            if correction := _correction(line, game, None):
+                return correction
             if not typed:
                 return random.choices(chance.outcomes, [o.odds for o in chance.outcomes])[0]
             exact = [o for o in chance.outcomes if typed in (o.id.lower(), o.label.lower())]
             found = exact or [o for o in chance.outcomes if o.label.lower().startswith(typed)]
             if len(found) == 1:
                 return found[0]
+
+
+def _correction(line: str, game: Game, seat: int | None) -> Correction | None:
+    word, _, rest = line.partition(" ")
+    word, wanted = word.lower(), " ".join(rest.lower().split())
+    if word == "referee" and wanted:
+        return Correction("edit", seat, rest)
+    if word != "undo" or not wanted:
+        return None
+    if wanted == "turn":
+        return Correction("turn", seat)
+    wanted, lines = wanted.removeprefix("to "), enumerate(game.log(seat))
+    if wanted.isdecimal() and len(wanted) < _LONGEST_NUMBER:
+        return Correction("line", seat, line=int(wanted) - 1)
+    fitting = (number for number, each in lines if wanted in each.text.lower())
+    return Correction("line", seat, line=max(fitting, default=-1))
 
 
 def _several(typed: str, decision: Decision) -> list[Option]:

@@ -29,6 +29,9 @@ Type an option's number, a place's number or name, or the start of an option's w
   why NAME X   how a value or a permission is worked out for a thing
   odds         how the battle under way may end; `odds 3` for what option 3 would start
   undo         take back your last answer
+  undo turn    go back to the start of your turn
+  undo to 37   go back to before that line of the log; words from the line will do too
+  referee X    mend the position with a line of the rules' language: referee knight.place = @0304
   quit         stop for now; the game is already saved"""
 
 
@@ -56,10 +59,12 @@ class Screen:
     def say(self, words: str, style: str = "") -> None:
         self.console.print(Text(printable(words), style), soft_wrap=True)
 
-    def log(self, lines: Iterable[LogLine]) -> None:
-        for text, citation in lines:
+    def log(self, lines: Iterable[LogLine], is_numbered: bool = False) -> None:
+        for number, (text, citation) in enumerate(lines, start=1):
             cited = f"  [{citation}]" if citation else ""
-            line = Text.assemble(printable(text), (cited, "dim"))
+            line = Text.assemble(
+                (f"{number:>3} " * is_numbered, "dim"), printable(text), (cited, "dim")
+            )
             self.console.print(line, soft_wrap=not self.console.is_terminal)
 
     def explanation(self, answer: Explanation) -> None:

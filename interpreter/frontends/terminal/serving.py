@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 import uvicorn
@@ -16,10 +17,12 @@ from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.web.app import make_app
 from chitlang.interpreter.frontends.web.hall import Hall
+from chitlang.interpreter.frontends.web.notices import Notifier
 from chitlang.interpreter.frontends.web.seatings import new_key
 from chitlang.interpreter.play import files
 
 _LOOPBACK = ("127.0.0.1", "localhost")
+_USUAL_PORTS = {"http": 80, "https": 443}
 
 
 @click.command()
@@ -31,6 +34,10 @@ _LOOPBACK = ("127.0.0.1", "localhost")
 )
 @click.option(
     "--name", "names", multiple=True, help="A name or address by which others reach this machine."
+)
+@click.option("--url", help="The address at which a reverse proxy offers the table.")
+@click.option(
+    "--notify", type=common.PATH, help="A file of names and Apprise addresses, to tell of turns."
 )
 @click.option("--saves", type=common.PATH, help="The folder to keep games in.")
 @click.option("--seed", type=int, help="Fixes the dice of every new game.")
@@ -48,6 +55,8 @@ def serve(
     port: int,
     host: str,
     names: Sequence[str],
+    url: str | None,
+    notify: Path | None,
     saves: Path | None,
     seed: int | None,
     pace: float,
@@ -57,13 +66,21 @@ def serve(
     is_save = bool(source and source.lower().endswith(".json"))
     if mods and (is_save or not source):
         raise click.UsageError("--mod goes with a GAME. A save has its own mods.")
+    if url:
+        url, name = _public(url)
+        names = [*names, name]
+    notifier = Notifier(notify) if notify else None
     listener = _listen(host, port)
     address, port = listener.getsockname()[:2]
     if ip_address(address).is_unspecified and not names:
         raise click.UsageError("Say how others will reach this machine, as in --name 192.168.1.20.")
-    hall = Hall(saves or files.saves_folder(), None if is_save else source, mods, pace, seed)
+    hall = Hall(
+        saves or files.saves_folder(), None if is_save else source, mods, pace, seed, notifier
+    )
     hall_key = new_key() if names or not ip_address(address).is_loopback else ""
-    link = f"http://{names[0] if names else host}:{port}/" + f"#hall={hall_key}" * bool(hall_key)
+    link = (url or f"http://{names[0] if names else host}:{port}/") + f"#hall={hall_key}" * bool(
+        hall_key
+    )
     if source and is_save:
         link = link.partition("#")[0] + f"#table={hall.resume(Path(source)).seating.host_key}"
     if as_json:
@@ -72,11 +89,22 @@ def serve(
         click.echo(f"The table is at {link}")
         if sys.stdout.isatty():
             webbrowser.open(link)
-    app = make_app(hall, [*_LOOPBACK, host, *names], hall_key)
+    app = make_app(hall, [*_LOOPBACK, host, *names], hall_key, url or "")
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     with suppress(KeyboardInterrupt):
         _Server(config, hall).run([listener])
     click.echo("The table is closed. Every game is saved.", err=True)
+
+
+def _public(url: str) -> tuple[str, str]:
+    """As a browser would give it, and its host's name."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in _USUAL_PORTS and parts.hostname and not (parts.query or parts.fragment):
+            port = f":{parts.port}" * (parts.port not in (None, _USUAL_PORTS[parts.scheme]))
+            name = parts.hostname.encode("idna").decode()
+            return f"{parts.scheme}://{name}{port}{parts.path.rstrip('/')}/", name
+    raise click.UsageError("--url is a whole address, as in https://example.org/games/.")
 
 
 class _Server(uvicorn.Server):

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import anyio
-import cattrs
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -24,15 +24,14 @@ from chitlang.dsl.loading.files import Location
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.book.binding import bound
-from chitlang.interpreter.frontends.web import inquiries
+from chitlang.interpreter.frontends.web import actions
 from chitlang.interpreter.frontends.web.hall import Hall, Order
-from chitlang.interpreter.frontends.web.revising import revised
+from chitlang.interpreter.frontends.web.requests import Given, field, read
 from chitlang.interpreter.frontends.web.seatings import Seating, is_same_key
 from chitlang.interpreter.frontends.web.seats import Visitor
 from chitlang.interpreter.frontends.web.served_game import ServedGame, StaleError
 from chitlang.interpreter.rules import rules_from
 
-_LARGEST_REQUEST = 100_000
 _WAITS, _SECONDS_A_WAIT, _WAITS_BETWEEN_LOOKS = 400, 0.05, 20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -52,8 +51,6 @@ _CONTENT_TYPES = {
     ".svg": "image/svg+xml",
 }
 
-Given = dict[str, Any]
-
 
 class _Pages(StaticFiles):
     def file_response(self, full_path: Location, *rest: Any, **named: Any) -> Response:
@@ -69,9 +66,11 @@ class _Json(JSONResponse):
         return json.dumps(content, allow_nan=False, separators=(",", ":")).encode()
 
 
-async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
+async def _guard(public: str, request: Request, call_next: RequestResponseEndpoint) -> Response:
     origin = request.headers.get("origin")
-    if origin and origin.partition("://")[2] != request.headers.get("host"):
+    if not public and not {"forwarded", "x-forwarded-for"}.isdisjoint(request.headers):
+        return _Json({"error": "Behind a proxy, start `chit serve` with --url."}, 403)
+    if origin and origin != public and origin.partition("://")[2] != request.headers.get("host"):
         return _Json({"error": "This request comes from another site."}, 403)
     try:
         response = await call_next(request)
@@ -88,40 +87,13 @@ def _key(request: Request) -> str:
     return request.headers.get("authorization", "").removeprefix("Bearer ")
 
 
-async def _given(request: Request) -> Given:
-    """Another site's page cannot send JSON without asking first, and is never told yes."""
-    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
-        raise HTTPException(415, "Send JSON.")
-    body = b""
-    async for chunk in request.stream():
-        if len(body := body + chunk) > _LARGEST_REQUEST:
-            raise HTTPException(413, "The request is too large.")
-    try:
-        given = json.loads(body)
-        json.dumps(given, ensure_ascii=False).encode()
-    except UnicodeError:
-        raise HTTPException(400, "The request holds a character that is not Unicode.") from None
-    except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict):
-        raise HTTPException(400, "Send a JSON object.")
-    return given
-
-
-def _field(given: Given, name: str, sort: Any) -> Any:
-    try:
-        return cattrs.structure(given[name], sort)
-    except (KeyError, TypeError, ValueError, OverflowError, cattrs.BaseValidationError):
-        raise HTTPException(400, f"The request needs a proper `{name}`.") from None
-
-
 class _Server:
     def __init__(self, hall: Hall, hall_key: str) -> None:
         self._hall, self._hall_key = hall, hall_key
         self._visitors: dict[str, Visitor] = {}
 
     def _visitor(self, key: str) -> Visitor:
-        if key not in self._visitors:
+        if key not in self._visitors or not self._visitors[key].table.seating.admits(key):
             self._visitors[key] = Visitor(self._table(lambda seating: seating.admits(key)), key)
         return self._visitors[key]
 
@@ -139,7 +111,7 @@ class _Server:
     async def in_hall(self, request: Request) -> Response:
         if self._hall_key and not is_same_key(_key(request), self._hall_key):
             raise HTTPException(403, "Open the link that `chit serve` printed.")
-        given = await _given(request)
+        given = await read(request)
         return await _answered(lambda: self._hall_action(request.path_params["action"], given))
 
     def _hall_action(self, action: str, given: Given) -> object:
@@ -148,69 +120,35 @@ class _Server:
                 return self._hall.contents()
             case "describe":
                 return self._hall.describe(
-                    _field(given, "game", str), _field(given, "mods", list[str])
+                    field(given, "game", str), field(given, "mods", list[str])
                 )
             case "start":
-                return {"key": self._hall.start(_field(given, "order", Order)).seating.host_key}
+                return {"key": self._hall.start(field(given, "order", Order)).seating.host_key}
             case "resume":
-                return {
-                    "key": self._hall.resume_listed(_field(given, "name", str)).seating.host_key
-                }
+                return {"key": self._hall.resume_listed(field(given, "name", str)).seating.host_key}
         raise HTTPException(404)
 
     async def at_table(self, request: Request) -> Response:
-        key, action, given = _key(request), request.path_params["action"], await _given(request)
+        key, action, given = _key(request), request.path_params["action"], await read(request)
         visitor = await _in_thread(lambda: self._visitor(key))
-        work = partial(self._table_action, visitor, action, given)
+        work = partial(actions.perform, visitor, action, given)
         return await _answered(lambda: visitor.discreetly(work))
-
-    def _table_action(self, visitor: Visitor, action: str, given: Given) -> object:
-        table = visitor.table
-        match action:
-            case "about":
-                return inquiries.about(*visitor.look(), _field(given, "id", str))
-            case "odds":
-                return inquiries.odds(*visitor.look(), _field(given, "option", str | None))
-            case "why":
-                return inquiries.why(*visitor.look(), _field(given, "line", int))
-            case "history":
-                return visitor.history(_field(given, "step", int))
-            case "revise" if visitor.is_host and table.seating.game:
-                game = table.game
-                revision = revised(game, table.seating, table.save)
-                if given.get("accept") is True and revision.game:
-                    self._hall.carry_over(table, game, revision.game)
-                return {"report": revision.report, "can_accept": bool(revision.game)}
-            case "choose":
-                ticket, option = _field(given, "ticket", str), _field(given, "option", str)
-                table.choose(visitor.seat, ticket, option, given.get("always") is True)
-            case "delegate":
-                table.delegate(visitor.seat, _field(given, "ticket", str))
-            case "undo":
-                table.undo(visitor.seat, _field(given, "ticket", str))
-            case "forget" if (seat := visitor.seat) is not None:
-                table.drop_habit(seat, _field(given, "kind", str))
-            case "ready" if visitor.is_host and table.seating.is_shared:
-                table.take_screen()
-            case _:
-                raise HTTPException(404)
-        return {}
 
     async def view(self, request: Request) -> Response:
         """Waits for something new to show, and leaves out a board that has not changed."""
-        given = await _given(request)
+        given = await read(request)
         visitor = await _in_thread(lambda: self._visitor(_key(request)))
-        ticket = None
+        version, unread = None, None if given.get("mark") else await _in_thread(visitor.arrive)
         for wait in range(_WAITS):
-            if ticket != visitor.table.ticket or wait % _WAITS_BETWEEN_LOOKS == 0:
-                ticket = visitor.table.ticket
+            if version != visitor.table.version or wait % _WAITS_BETWEEN_LOOKS == 0:
+                version = visitor.table.version
                 view = await _in_thread(lambda: visitor.discreetly(visitor.view))
             is_due = view["mark"] != given.get("mark") or visitor.table.is_closed
             if is_due or await request.is_disconnected():
                 break
             await anyio.sleep(_SECONDS_A_WAIT)
         is_known = view["board"]["mark"] == given.get("board")
-        return _Json({**view, "board": None} if is_known else view)
+        return _Json({**view, "first_unread": unread} | ({"board": None} if is_known else {}))
 
 
 @lru_cache(maxsize=4)
@@ -233,9 +171,17 @@ def _refusal(request: Request, error: Exception) -> Response:
     return _Json({"error": str(error)}, 409 if isinstance(error, StaleError) else 422)
 
 
-def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "") -> Starlette:
-    """With a `hall_key`, only its holder can start or resume games."""
-    server = _Server(hall, hall_key)
+def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "", url: str = "") -> Starlette:
+    """With a `hall_key`, only its holder can start or resume games. `url` is a proxy's."""
+    server, public = _Server(hall, hall_key), urlsplit(url)
+    origin = f"{public.scheme}://{public.netloc.lower()}" if url else ""
+    routes = [
+        Route("/hall/{action}", server.in_hall, methods=["POST"]),
+        Route("/table/view", server.view, methods=["POST"]),
+        Route("/table/{action}", server.at_table, methods=["POST"]),
+        Route("/book/{key}", server.book),
+        Mount("/", _Pages(packages=[(each, "static") for each in _WITH_PAGES], html=True)),
+    ]
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -243,16 +189,10 @@ def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "") -> Starlette:
         hall.close()
 
     return Starlette(
-        routes=[
-            Route("/hall/{action}", server.in_hall, methods=["POST"]),
-            Route("/table/view", server.view, methods=["POST"]),
-            Route("/table/{action}", server.at_table, methods=["POST"]),
-            Route("/book/{key}", server.book),
-            Mount("/", _Pages(packages=[(each, "static") for each in _WITH_PAGES], html=True)),
-        ],
+        routes=routes,
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
-            Middleware(BaseHTTPMiddleware, dispatch=_guard),
+            Middleware(BaseHTTPMiddleware, dispatch=partial(_guard, origin)),
         ],
         exception_handlers={HTTPException: _refusal, ChitError: _refusal},
         lifespan=lifespan,

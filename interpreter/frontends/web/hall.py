@@ -4,10 +4,10 @@ A browser names things only from these lists. It never gives a path.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
-from threading import RLock
+from threading import Lock
 from typing import Any
 
 from attrs import Factory, frozen
@@ -20,11 +20,13 @@ from chitlang.dsl.program import Program
 from chitlang.dsl.values import plain_id
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat
 from chitlang.interpreter.frontends.web import seatings
-from chitlang.interpreter.frontends.web.seatings import Seating
-from chitlang.interpreter.frontends.web.served_game import ServedGame, StaleError
+from chitlang.interpreter.frontends.web.notices import Notifier
+from chitlang.interpreter.frontends.web.seatings import REFEREE, Seating
+from chitlang.interpreter.frontends.web.served_game import ServedGame
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import files, saves
-from chitlang.interpreter.rules import load, replayed, rules_in
+from chitlang.interpreter.resuming import replayed
+from chitlang.interpreter.rules import load
 
 _SAVES_LISTED = 20
 
@@ -39,6 +41,7 @@ class Order:
     mods: list[str] = Factory(list)
     options: dict[str, str] = Factory(dict)
     is_shared: bool = True
+    has_referee: bool = False
 
 
 class Hall:
@@ -49,9 +52,10 @@ class Hall:
         mods: Sequence[str] = (),
         pace: float = 0,
         seed: int | None = None,
+        notifier: Notifier | None = None,
     ) -> None:
         """A game and mods that the command line names come first, and are ticked."""
-        self._folder, self._pace, self._seed = folder, pace, seed
+        self._folder, self._pace, self._seed, self._notifier = folder, pace, seed, notifier
         largest_first = sorted(shipped_games(), key=lambda n: -len([*(RULESETS / n).glob("*")]))
         self._games = {name: name for name in largest_first}
         self._own_game, self._own_mods = "", {Path(mod).stem: _place_of(mod) for mod in mods}
@@ -63,7 +67,8 @@ class Hall:
                 **others,
             }
         self._tables: dict[Path, ServedGame] = {}
-        self._lock = RLock()
+        self._opening: dict[Path, Lock] = {}
+        self._lock = Lock()
 
     def _mods_of(self, game: str) -> dict[str, str]:
         own = self._own_mods if game == self._own_game else {}
@@ -97,7 +102,10 @@ class Hall:
         if not all(map(is_seat, order.seats)):
             raise ChitError("A seat is for a person or one of the computer players.")
         game = load(source, mods).start(order.scenario, len(order.seats), self._seed, order.options)
-        seating = Seating(order.seats, order.is_shared, source, mods)
+        seating = Seating(order.seats, order.is_shared, source, mods).with_new_keys()
+        if order.has_referee and not order.is_shared:
+            seating.has_referee = True
+            seating.invite(REFEREE)
         return self._seat(game, seating, files.new_save(self._folder, order.game))
 
     def resume_listed(self, name: str) -> ServedGame:
@@ -106,42 +114,31 @@ class Hall:
         raise ChitError("There is no such saved game.")
 
     def resume(self, file: Path) -> ServedGame:
-        if table := self._tables.get(file := file.resolve()):
-            return table
-        saved = saves.read(file)
-        if saved.setup.dice == "manual":
-            raise ChitError("This game uses real dice, so it goes on only with `chit resume`.")
-        game, fault = replayed(rules_in(saved, file), saved, file)
-        seats = [who if is_seat(who) else DEFAULT_BOT for who in saved.seats] or [HUMAN]
-        seats = (seats + [DEFAULT_BOT] * game.players)[: game.players]
-        seating = seatings.read(file)
-        if not seating or len(seating.seats) != game.players:
-            seating = Seating(seats, is_shared=True)
-        # Going on from before a fault must not write over the record of it.
-        return self._seat(
-            game, seating, files.new_save(self._folder, saved.setup.game) if fault else file
-        )
-
-    def _seat(self, game: Game, seating: Seating, save: Path) -> ServedGame:
         with self._lock:
-            if (save := save.resolve()) not in self._tables:
-                self._tables[save] = ServedGame(game, seating, save, self._pace)
-            return self._tables[save]
+            opening = self._opening.setdefault(file := file.resolve(), Lock())
+        with opening, ExitStack() as on_failure:
+            if table := self._tables.get(file):
+                return table
+            held = on_failure.enter_context(files.held(file))
+            saved = saves.read(file)
+            if saved.setup.dice == "manual":
+                raise ChitError("This game uses real dice, so it goes on only with `chit resume`.")
+            game, fault, _ = replayed(saved, file)
+            seats = [who if is_seat(who) else DEFAULT_BOT for who in saved.seats] or [HUMAN]
+            seats = (seats + [DEFAULT_BOT] * game.players)[: game.players]
+            seating = seatings.read(file)
+            if not seating or len(seating.seats) != game.players:
+                seating = Seating(seats, is_shared=True)
+            if fault:  # Going on from before it must not write over the record of it.
+                return self._seat(game, seating, files.new_save(self._folder, saved.setup.game))
+            table = self._seat(game, seating, held)
+            on_failure.pop_all()
+            return table
 
-    def carry_over(self, table: ServedGame, played: Game, game: Game) -> None:
-        """The table and its links move to a new save, and the earlier one stays as it was."""
-        with self._lock, table.lock:
-            if table.game is not played:
-                raise StaleError("The game has moved on since it was replayed. Try again.")
-            old, new = (
-                table.save,
-                files.new_save(self._folder, game.program.rulebook.game),
-            )
-            table.seating.write(new)
-            table.seating.with_new_keys().write(old)
-            table.save = new.resolve()
-            self._tables[table.save] = self._tables.pop(old)
-            table.move_to(game)
+    def _seat(self, game: Game, seating: Seating, file: files.SaveFile) -> ServedGame:
+        table = ServedGame(game, seating, file, self._pace, self._notifier)
+        self._tables[file.path.resolve()] = table
+        return table
 
     def find(self, is_wanted: Callable[[Seating], bool]) -> ServedGame | None:
         """After a restart, a link wakes its table from the save."""
@@ -157,6 +154,7 @@ class Hall:
         for table in list(self._tables.values()):
             with table.lock:
                 table.is_closed = True
+                table.file.close()
 
 
 def _place_of(name: str) -> str:

@@ -25,13 +25,13 @@ def about(game: Game, seat: int | None, name: str) -> dict[str, Any]:
     thing = next((each for each in sight.all_of("Thing") if each.name == name), None)
     if not thing:
         raise ChitError("There is no such thing to be seen.")
-    decision = game.decision
+    decision = game.decision_of(seat)
     refusal = None
     if decision and decision.player == seat and "Place" in thing.kinds:
         subjects = [decision.subject_of(option) for option in decision.options]
         places = [each for each in subjects if isinstance(each, Thing) and "Place" in each.kinds]
         if places and thing not in places:
-            refusal = why_not(game.moment, thing, seat).as_data()
+            refusal = why_not(game.moment_of(seat), thing, seat).as_data()
     return {
         "title": sight.text("title", thing),
         "caption": sight.text("caption", thing),
@@ -42,7 +42,7 @@ def about(game: Game, seat: int | None, name: str) -> dict[str, Any]:
 
 def _figures(game: Game, sight: Sight, seat: int, thing: Thing) -> list[dict[str, Any]]:
     """Each number about it that has a summary and that some rule can modify."""
-    program, inquiry = game.program, Inquiry(game.state, seat)
+    program, inquiry = game.program, Inquiry(state := game.moment_of(seat).state, seat)
     modified = {clause.target for clause in program.clauses}
     found = []
     for question in program.questions.values():
@@ -52,7 +52,7 @@ def _figures(game: Game, sight: Sight, seat: int, thing: Thing) -> list[dict[str
         if not (types.fits(question.result, types.FRACTION) and types.fits(thing.type, first)):
             continue
         # A battle under way is the only one of its kind, and so needs no naming.
-        made = [t for t in game.state.made if "Player" not in t.kinds and sight.sees(t)]
+        made = [t for t in state.made if "Player" not in t.kinds and sight.sees(t)]
         fillers = [[t for t in made if types.fits(t.type, other)] for other in others]
         if any(len(each) != 1 for each in fillers):
             continue
@@ -80,12 +80,11 @@ def why(game: Game, seat: int | None, line: int) -> dict[str, Any]:
     lines = game.sight(seat).lines()
     if line not in range(len(lines)):
         raise ChitError("The log has no such line.")
-    return why_line(game.moment, *lines[line], seat).as_data()
+    return why_line(game.moment_of(seat), *lines[line], seat).as_data()
 
 
 def odds(game: Game, seat: int | None, option_id: str | None) -> dict[str, Any] | None:
-    decision = game.decision
-    if not decision or decision.player != seat:
+    if not (decision := game.decision_of(seat)):
         return None
     option = next((each for each in decision.options if each.id == option_id), None)
     with suppress(NoContestError):

@@ -1,7 +1,8 @@
-"""The modder's loop: notices edited rules, and replays a game under them."""
+"""The modder's loop: notices edited rules, and says what they would do to a game."""
 
 from contextlib import suppress
-from itertools import zip_longest
+from difflib import unified_diff
+from hashlib import sha256
 from pathlib import Path
 
 from attrs import frozen
@@ -9,12 +10,15 @@ from attrs import frozen
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import RULESETS, shipped_games
 from chitlang.dsl.loading.library import gather
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter import FaultError
-from chitlang.interpreter.frontends.discretion import BROKEN, may_be_told
+from chitlang.interpreter.frontends.discretion import BROKEN, as_told, may_be_told
 from chitlang.interpreter.frontends.web.seatings import Seating
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import saves
-from chitlang.interpreter.rules import load, replayed
+from chitlang.interpreter.play.replaying import PartingError
+from chitlang.interpreter.resuming import replayed
+from chitlang.interpreter.rules import Rules
 
 
 class Watch:
@@ -35,36 +39,68 @@ class Watch:
             seen = id(rulebook), [(f, f.stat().st_mtime_ns, f.stat().st_size) for f in files]
             if seen != self._seen:
                 try:
-                    self._differs = gather(seating.game, seating.mods) != rulebook
+                    self._differs = gather(seating.game, seating.mods).modules != rulebook.modules
                 except ChitError:
                     self._differs = True
                 self._seen = seen
         return self._differs
 
 
+def fingerprint(rules: Rules) -> str:
+    sources = [
+        (module.source.name, module.source.text) for module in rules.program.rulebook.modules
+    ]
+    return sha256(repr(sources).encode(errors="replace")).hexdigest()
+
+
+def changes(old: Rulebook, new: Rulebook) -> str:
+    """For those who are asked to agree. They could read all of it in the rulebook afterwards."""
+    were, are = ({m.source.name: m.source.lines for m in each.modules} for each in (old, new))
+    lines = (
+        line
+        for name in sorted(were | are)
+        for line in unified_diff(
+            were.get(name, []),
+            are.get(name, []),
+            Path(name).name,
+            Path(name).name,
+            n=1,
+            lineterm="",
+        )
+    )
+    return "\n".join(lines)
+
+
 @frozen
 class Revision:
     game: Game | None
-    """As far as it could be replayed."""
+    """None if it cannot be made."""
     report: str
 
 
-def revised(old: Game, seating: Seating, save: Path) -> Revision:
-    """The report quotes only the public log, since the modder may be one of the players."""
+def amended(old: Game, rules: Rules, save: Path) -> Revision:
     try:
-        new, trouble = replayed(load(seating.game, seating.mods), saves.read(save), save, ChitError)
+        (game := old.clone()).amend(rules)
     except ChitError as error:
-        return Revision(None, str(error))
-    pairs = zip_longest(*((line.text for line in each.log()) for each in (old, new)))
-    differing = next((pair for pair in pairs if pair[0] != pair[1]), None)
-    report = "The whole game replays under the new rules."
-    if trouble:
-        is_fault = isinstance(trouble, FaultError)
-        told = trouble if is_fault and may_be_told(new, [None]) else f"{BROKEN}."
-        stop = f"\n\n{told}" if is_fault else " The next choice made is not open."
-        last = "".join(f" after “{line.text}”" for line in new.log()[-1:]) or " at the start"
-        report = f"The replay stops{last}.{stop}"
-    if differing and (differing[1] or not trouble):
-        was, now = (text or "(nothing)" for text in differing)
-        report += f"\n\nThe first step that differs:\n  was: {was}\n  now: {now}"
-    return Revision(new, report)
+        return Revision(None, str(as_told(error, old, [None], save)))
+    names = ", ".join(game.finishing) if may_be_told(game, [None]) else ""
+    under_way = f" What is under way finishes as it began{f': {names}' * bool(names)}."
+    return Revision(game, "All that has been played stays as it is." + under_way)
+
+
+def played_again(old: Game, rules: Rules, save: Path) -> Revision:
+    """The modder may be one of the players, so the report keeps the game's secrets."""
+    try:
+        new, trouble, _ = replayed(saves.read(save), save, rules)
+    except ChitError as error:
+        return Revision(None, f"It cannot be replayed{_cause(error, old)}")
+    if not trouble:
+        return Revision(new, "The whole game replays under the new rules.")
+    last = "".join(f" after “{line.text}”" for line in new.log()[-1:]) or " at the start"
+    return Revision(new, f"The replay stops{last}{_cause(trouble, old)}")
+
+
+def _cause(error: ChitError, game: Game) -> str:
+    if not may_be_told(game, [None]):
+        return f". {BROKEN}." if isinstance(error, FaultError) else ": the next step differs."
+    return f": {error.problem}" if isinstance(error, PartingError) else f".\n\n{error}"

@@ -8,9 +8,12 @@ from pathlib import Path
 import cattrs
 from attrs import Factory, define
 
+from chitlang.interpreter.bots import HUMAN
+from chitlang.interpreter.frontends.corrections import Correction
 from chitlang.interpreter.play import files
 
 SUFFIX = ".table"
+REFEREE = -1
 
 
 def new_key() -> str:
@@ -19,6 +22,34 @@ def new_key() -> str:
 
 def is_same_key(given: str, key: str) -> bool:
     return secrets.compare_digest(given.encode(), key.encode())
+
+
+@define
+class Wishes:
+    """What one person has asked of the table."""
+
+    is_away: bool = False
+    """If so, the computer makes their choices in other players' turns."""
+    kept_back: list[str] = Factory(list)
+    """The steps in which they are asked all the same."""
+    lines_read: int = 0
+    contact: str = ""
+    """The name under which they are told of their turn."""
+    is_told: bool = False
+
+
+@define
+class Proposal:
+    """A correction, or new rules, waiting for people to agree."""
+
+    by: int | None
+    needs: list[int]
+    correction: Correction | None = None
+    rules: str = ""
+    """A fingerprint, since the files may be edited again before all have agreed."""
+    from_start: bool = False
+    mark: str = Factory(new_key)
+    """An answer quotes it, so that nobody agrees to a proposal that has taken another's place."""
 
 
 @define
@@ -35,12 +66,38 @@ class Seating:
     seat_keys: list[str] = Factory(lambda self: [new_key() for _ in self.seats], takes_self=True)
     habits: list[dict[str, str]] = Factory(lambda self: [{} for _ in self.seats], takes_self=True)
     """For each seat, the kinds of choice left on their default, each with a prompt to name it."""
+    wishes: list[Wishes] = Factory(lambda self: [Wishes() for _ in self.seats], takes_self=True)
+    invitation_key: str = Factory(new_key)
+    referee_key: str = Factory(new_key)
+    has_referee: bool = False
+    vacant: list[int] = Factory(list)
+    """Seats, or REFEREE. A place's key is shown once, to whoever takes it."""
+    host_seat: int | None = None
+    proposal: Proposal | None = None
+
+    def key_of(self, place: int) -> str:
+        return self.referee_key if place == REFEREE else self.seat_keys[place]
 
     def admits(self, key: str) -> bool:
-        return any(is_same_key(key, each) for each in (self.host_key, *self.seat_keys))
+        keys = self.host_key, self.invitation_key, self.referee_key, *self.seat_keys
+        return any(is_same_key(key, each) for each in keys)
+
+    def invite(self, place: int) -> None:
+        """Whoever had the place loses it."""
+        if place == REFEREE:
+            self.referee_key = new_key()
+        else:
+            self.seat_keys[place], self.wishes[place] = new_key(), Wishes()
+        self.vacant = sorted({*self.vacant, place})
+        self.host_seat = None if self.host_seat == place else self.host_seat
 
     def with_new_keys(self) -> "Seating":
-        return Seating(self.seats, self.is_shared, self.game, self.mods, habits=self.habits)
+        vacant = [
+            seat for seat, who in enumerate(self.seats) if who == HUMAN and not self.is_shared
+        ]
+        return Seating(
+            self.seats, self.is_shared, self.game, self.mods, habits=self.habits, vacant=vacant
+        )
 
     def write(self, save: Path) -> None:
         files.write_private(beside(save), json.dumps(cattrs.unstructure(self)).encode())

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import TypeVar
 
-from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter import FaultError
 from chitlang.interpreter.frontends.drawing import looks
 from chitlang.interpreter.frontends.drawing.looks import Data
-from chitlang.interpreter.frontends.web import views
+from chitlang.interpreter.frontends.web import proposals, standing_orders, views
 from chitlang.interpreter.frontends.web.revising import Watch
+from chitlang.interpreter.frontends.web.seatings import REFEREE
 from chitlang.interpreter.frontends.web.served_game import ServedGame
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.history import Moment
@@ -26,26 +26,46 @@ class Visitor:
     """The holder of a key. The host plays all the people at a shared screen, or else watches."""
 
     def __init__(self, table: ServedGame, key: str) -> None:
-        self.table, self._key = table, key
-        self.is_host = key == table.seating.host_key
+        self.table, self._key, seating = table, key, table.seating
+        self.is_host, self.is_referee = key == seating.host_key, key == seating.referee_key
+        self.is_screen = self.is_host and seating.is_shared
+        self.can_sit = not seating.is_shared and key in (seating.host_key, seating.invitation_key)
         self._watch = Watch()
         self._view: tuple[object, Data] = None, {}
         self._board: tuple[object, Data] = None, {}
+        self._first_unread = 0
 
     @property
     def seat(self) -> int | None:
-        table = self.table
-        if not self.is_host:
-            return table.seating.seat_keys.index(self._key)
-        if not table.seating.is_shared or self._next_at_screen is not None:
-            return None
-        return table.at_screen
+        table, keys = self.table, self.table.seating.seat_keys
+        if self.is_screen:
+            return table.at_screen if self._next_at_screen is None else None
+        return keys.index(self._key) if self._key in keys else None
 
     @property
     def _next_at_screen(self) -> int | None:
         table = self.table
-        is_another = self.is_host and table.seating.is_shared and table.waits_for != table.at_screen
-        return table.waits_for if is_another else None
+        is_another = self.is_screen and table.waiting and table.at_screen not in table.waiting
+        return table.waiting[0] if is_another else None
+
+    @property
+    def edits_rules(self) -> bool:
+        """The host may do so from their own seat."""
+        seating = self.table.seating
+        is_host = self.is_host or (self.seat is not None and self.seat == seating.host_seat)
+        return is_host and bool(seating.game)
+
+    @property
+    def can_correct(self) -> bool:
+        return self.is_referee or self.seat is not None
+
+    def arrive(self) -> int | None:
+        """When a page is opened: how much of the log its seat had read."""
+        with self.table.lock:
+            seat = self.seat
+            self._first_unread = 0 if seat is None else self.table.seating.wishes[seat].lines_read
+            self._view = None, {}
+            return None if seat is None else self._first_unread
 
     def discreetly(self, work: Callable[[], Result]) -> Result:
         """All that the holder asks goes through here, so that no fault tells them a secret."""
@@ -61,56 +81,83 @@ class Visitor:
     def view(self) -> Data:
         """Its `mark` changes only with what is shown, so a secret choice leaves no trace in it."""
         table = self.table
-        is_edited = self.is_host and self._watch.has_changed(table.game, table.seating)
+        is_edited = self.edits_rules and self._watch.has_changed(table.game, table.seating)
         with table.lock:
-            if self._view[0] == (key := (table.ticket, is_edited)):
+            if self._view[0] == (key := (table.version, is_edited)):
                 return self._view[1]
-            game, seat = table.game, self.seat
-            is_asked = seat is not None and seat == table.waits_for
-            can_undo = table.can_undo(seat)
+            game, seat, seating = table.game, self.seat, table.seating
+            is_asked, proposal = seat in table.waiting, seating.proposal
             view: Data = {
                 "seat": seat,
-                "who": table.seating.seats,
-                "ticket": table.ticket if is_asked or can_undo else None,
-                "can_undo": can_undo,
-                "can_delegate": is_asked and table.is_setting_up,
-                "habits": {} if seat is None else dict(table.seating.habits[seat]),
+                "who": seating.seats,
+                "ticket": table.ticket(seat) if self._has_ticket else None,
+                "can_undo": table.can_undo(seat),
+                "can_correct": self.can_correct,
+                "can_delegate": is_asked and standing_orders.is_setting_up(game),
+                "needs_agreement": not self.is_referee and len(table.people) > 1,
+                "habits": {} if seat is None else dict(seating.habits[seat]),
+                "wishes": self._wishes(),
                 "next_at_screen": self._next_at_screen,
-                "links": self._links(),
-                "book": f"/book/{table.seating.book_key}",
+                "invitation": self._invitation(),
+                "is_screen": self.is_screen,
+                "is_referee": self.is_referee,
+                "has_referee": seating.has_referee,
+                "proposal": proposal and proposals.as_shown(table, proposal, seat),
+                "seed_hash": game.seed_hash,
+                "book": f"book/{seating.book_key}",
                 "fault": str(table.told(table.fault, seat)) if table.fault else "",
                 "is_edited": is_edited,
             }
-        view["decision"] = (
-            views.choices(game, game.decision) if is_asked and game.decision else None
-        )
+        decision = game.decision_of(seat) if is_asked else None
+        view["decision"] = decision and views.choices(game, decision)
         view |= self._position(game, seat)
         view["mark"] = fingerprint(view)
         self._view = key, view
         return view
 
-    def _links(self) -> dict[int, str]:
+    @property
+    def _has_ticket(self) -> bool:
+        """A ticket changes with every move, and so would count another player's secret ones."""
+        return self.seat in self.table.waiting or self.table.can_undo(self.seat)
+
+    def _wishes(self) -> Data | None:
+        table, seat = self.table, self.seat
+        if seat is None or table.seating.is_shared:
+            return None
+        wishes = table.seating.wishes[seat]
+        return {
+            "is_away": wishes.is_away,
+            "kept_back": wishes.kept_back,
+            "sorts": standing_orders.sorts_of_choice(table.game),
+            "contact": wishes.contact,
+            "contacts": table.notifier.names if table.notifier else [],
+        }
+
+    def _invitation(self) -> Data | None:
         seating = self.table.seating
-        is_dealer = self.is_host and not seating.is_shared
-        return {seat: seating.seat_keys[seat] for seat in self.table.people if is_dealer}
+        places = self.table.people + [REFEREE] * seating.has_referee
+        taken = [each for each in places if each not in seating.vacant and self.is_host]
+        shown = {"key": seating.invitation_key, "vacant": [*seating.vacant], "taken": taken}
+        return shown if self.can_sit else None
 
     def _position(self, game: Game, seat: int | None) -> Data:
         if self._board[0] != (key := (game.program, seat, looks.basis_of_board(game.sight(seat)))):
             board = looks.board(game.sight(seat), game.program)
             self._board = key, {**board, "mark": fingerprint(board)}
-        return {**views.position(game, seat), "board": self._board[1]}
+        return {**views.position(game, seat, self._first_unread), "board": self._board[1]}
 
-    def history(self, step: int) -> Data:
-        """A finished game, at one of the moments when the seat's log grew."""
+    def history(self, step: int | None, line: int) -> Data:
+        """The game at one of the moments when the seat's log grew; or just before a line of it."""
         game, seat = self.look()
-        if not game.over:
-            raise ChitError("A game can be stepped through once it is over.")
-        stops = self._stops(game, seat)
+        stops, lines = self._stops(game, seat), game.sight(seat).lines()
+        if step is None:
+            number = lines[line].entry.number if line in range(len(lines)) else 0
+            step = sum(each.lines < number for each in stops) - 1
         step = min(max(step, 0), len(stops) - 1)
         return {**self._position(game.at(stops[step]), seat), "step": step, "last": len(stops) - 1}
 
     def _stops(self, game: Game, seat: int | None) -> list[Moment]:
-        moments = game.moment.recent(game.moment.number + 1)
+        moments = (present := game.moment_of(seat)).recent(present.number + 1)
         lines = {line.entry.number for line in game.sight(seat).lines()}
         stops, told = [moments[0]], 0
         for moment in moments[1:]:

@@ -4,19 +4,23 @@ Each table has a lock and a thread of its own, so a slow one holds up no other.
 """
 
 import time
-from pathlib import Path
+from contextlib import suppress
 from threading import RLock, Thread
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, answer, bot_named
 from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.discretion import as_told
+from chitlang.interpreter.frontends.web import standing_orders
+from chitlang.interpreter.frontends.web.notices import Notifier
 from chitlang.interpreter.frontends.web.seatings import Seating, new_key
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.play.blame import paused_at
-from chitlang.interpreter.play.decisions import Option
+from chitlang.interpreter.play.decisions import IllegalChoiceError, Option
+from chitlang.interpreter.play.files import SaveFile
+from chitlang.interpreter.play.history import Moment
 
 _MOST_BY_HABIT = 200
+_SECONDS_TO_RETRY = 1
 
 
 class StaleError(ChitError):
@@ -24,93 +28,77 @@ class StaleError(ChitError):
 
 
 class ServedGame:
-    def __init__(self, game: Game, seating: Seating, save: Path, pace: float) -> None:
-        self.game, self.seating, self.save, self._pace = game, seating, save, pace
+    def __init__(
+        self, game: Game, seating: Seating, file: SaveFile, pace: float, notifier: Notifier | None
+    ) -> None:
+        self.game, self.seating, self.file = game, seating, file
+        self._pace, self.notifier = pace, notifier
         self.lock = RLock()
-        self.ticket = new_key()
-        """Changes with every change, and an answer must quote it. It counts nothing."""
+        self.version = 0
+        """Changes with every change. No page is told it."""
+        self._tickets: dict[int | None, tuple[Moment, str]] = {}
         self.fault: ChitError | None = None
         self.at_screen: int | None = self.people[0] if len(self.people) == 1 else None
         """Of people who share a screen, the one who is looking."""
-        self.is_closed = self._is_running = False
+        self.waiting: list[int] = []
+        """The people whose answer is wanted."""
+        self.is_closed = self._is_running = self._is_held = self._skips_bot = False
         self._delegated: set[int] = set()
         self._by_habit = 0
-        self._is_held = False
-        seating.write(save)
-        self.move_to(game)
+        file.write(game.as_text(seating.seats))
+        self.keep_seating()
 
     @property
     def people(self) -> list[int]:
         return [seat for seat, who in enumerate(self.seating.seats) if who == HUMAN]
 
-    @property
-    def waits_for(self) -> int | None:
-        """The person whose answer is wanted."""
-        decision = self.game.decision
-        return decision.player if decision and not self._is_automatic() else None
+    def ticket(self, seat: int | None) -> str:
+        """An answer must quote it. It counts nothing, and lasts while others answer at once."""
+        moment = self.game.moment_of(seat)
+        if seat not in self._tickets or self._tickets[seat][0] is not moment:
+            self._tickets[seat] = moment, new_key()
+        return self._tickets[seat][1]
 
-    @property
-    def is_setting_up(self) -> bool:
-        """The game has a sequence of play, and it has not begun."""
-        has_steps = any(each.steps for each in self.game.program.occasions.values())
-        return has_steps and not self.game.sight(None).steps()
+    def require_current(self, seat: int | None, ticket: str) -> None:
+        if ticket != self.ticket(seat):
+            raise StaleError("The game has moved on.")
 
-    @property
-    def kind_of_choice(self) -> str:
-        """Where it is asked in the game's own files, and in any picker of the library."""
-        program, spans = self.game.program, paused_at(self.game.state)
-        own = next((span for span in spans if not program.is_library(span)), "")
-        return f"{own} {spans[0] if spans else ''}"
-
-    def _is_automatic(self) -> bool:
-        decision = self.game.decision
-        assert decision
-        return (
-            len(decision.options) == 1
-            or self.seating.seats[decision.player] != HUMAN
-            or (decision.player in self._delegated and self.is_setting_up)
-            or self._follows_habit()
-        )
-
-    def _follows_habit(self) -> bool:
-        """A default that leads back to its own question must not go round for ever."""
-        decision = self.game.decision
-        assert decision
-        habits = self.seating.habits[decision.player]
-        is_free = not self._is_held and self._by_habit < _MOST_BY_HABIT
-        return bool(habits and is_free and decision.default and self.kind_of_choice in habits)
-
-    def _require_turn(self, seat: int | None, ticket: str) -> None:
-        if ticket != self.ticket or seat is None or seat != self.waits_for:
+    def _require_turn(self, seat: int | None, ticket: str) -> int:
+        if seat is None or ticket != self.ticket(seat) or seat not in self.waiting:
             raise StaleError("That choice is not yours to make now.")
+        return seat
 
-    def choose(self, seat: int | None, ticket: str, option: str, always: bool) -> None:
+    def choose(self, seat: int | None, ticket: str, id_: str, always: bool) -> None:
         with self.lock:
-            self._require_turn(seat, ticket)
-            decision, kind, game = self.game.decision, self.kind_of_choice, self.game.clone()
+            own = self.game.for_seat(seat := self._require_turn(seat, ticket))
+            decision = own.decision
             assert decision
-            game.choose(option)
-            if always and decision.default and decision.default.id == option:
-                self.seating.habits[decision.player][kind] = decision.prompt
-                self.seating.write(self.save)
+            if not (option := next((each for each in decision.options if each.id == id_), None)):
+                raise IllegalChoiceError(id_, [each.id for each in decision.options])
+            (game := self.game.clone()).choose(option)
+            if always and option is decision.default:
+                self.seating.habits[seat][standing_orders.kind_of_choice(own)] = decision.prompt
+                self.seating.write(self.file.path)
             self._by_habit = 0
-            self.move_to(game)
+            self.move_to(game, by=seat)
 
     def delegate(self, seat: int | None, ticket: str) -> None:
         with self.lock:
-            self._require_turn(seat, ticket)
-            self._delegated.add(seat or 0)
-            self.move_to(self.game)
+            self._delegated.add(self._require_turn(seat, ticket))
+            self._carry_on()
 
-    def drop_habit(self, seat: int, kind: str) -> None:
+    def keep_seating(self) -> None:
+        """After any change to it."""
         with self.lock:
-            self.seating.habits[seat].pop(kind, None)
-            self.seating.write(self.save)
-            self.ticket = new_key()
+            self.seating.write(self.file.path)
+            self._carry_on()
 
     def take_screen(self) -> None:
         with self.lock:
-            self.at_screen, self.ticket = self.waits_for, new_key()
+            self.at_screen, self.version = (
+                next(iter(self.waiting), self.at_screen),
+                self.version + 1,
+            )
 
     def _at_screen_with(self, seat: int) -> list[int]:
         return self.people if self.seating.is_shared else [seat]
@@ -122,58 +110,140 @@ class ServedGame:
 
     def undo(self, seat: int | None, ticket: str) -> None:
         with self.lock:
-            if ticket != self.ticket or seat is None or not self.can_undo(seat):
+            if ticket != self.ticket(seat) or seat is None or not self.can_undo(seat):
                 raise StaleError("There is nothing to undo.")
             earlier = self.game.taken_back(self._at_screen_with(seat), len(self.people) == 1)
-            self._delegated.discard(seat)
-            self.move_to(earlier, hold=True)
+            self.move_to(earlier, by=seat, hold=True)
 
-    def told(self, error: ChitError, seat: int | None) -> ChitError:
-        return as_told(error, self.game, [seat], self.save)
-
-    def move_to(self, game: Game, hold: bool = False) -> None:
-        """The game is saved before anyone is shown it. With `hold`, no habit answers at once."""
+    def retry(self) -> None:
+        """A computer player that failed would only fail again, so it is passed over once."""
         with self.lock:
-            game.save(self.save, self.seating.seats)
-            self.game, self.ticket, self.fault, self._is_held = game, new_key(), None, hold
+            self.fault, self._skips_bot = None, bool(self.fault)
             self._carry_on()
 
-    def _carry_on(self) -> None:
-        if not self._is_running and not self.game.over and self._is_automatic():
+    def told(self, error: ChitError, seat: int | None) -> ChitError:
+        with suppress(ChitError):
+            return as_told(error, self.game, [seat], self.file.path)
+        return ChitError("The rules broke down here, and the details could not be written.")
+
+    def move_to(self, game: Game, by: int | None = None, hold: bool = False) -> None:
+        """The game is saved before anyone is shown it. With `hold`, no habit answers at once."""
+        with self.lock:
+            self.file.write(game.as_text(self.seating.seats))
+            self.game, self.fault, self._is_held, self._skips_bot = game, None, hold, False
+            self._delegated = set() if hold else self._delegated
+            if self.seating.proposal:
+                self.seating.proposal = None
+                self._keep_quietly()
+            self._carry_on(by)
+
+    def _keep_quietly(self) -> None:
+        """For what matters too little to fail a move that is already saved."""
+        with suppress(ChitError):
+            self.seating.write(self.file.path)
+
+    def _carry_on(self, by: int | None = None) -> None:
+        seats = [decision.player for decision in self.game.open_decisions]
+        self.waiting = [seat for seat in seats if not self._is_automatic(seat)]
+        self.version += 1
+        if self.waiting and self.seating.is_shared and not self.game.keeps_secrets:
+            self.at_screen = self.waiting[0]
+        self._notify(by)
+        if not self._is_running and self._next_automatic() is not None:
             self._is_running = True
             Thread(target=self._play_automatically, daemon=True).start()
-        elif self.seating.is_shared and not self.game.keeps_secrets and self.waits_for is not None:
-            self.at_screen = self.waits_for
+
+    def _notify(self, by: int | None) -> None:
+        """Once, when the game comes to wait for someone after waiting for another person."""
+        proposal = self.seating.proposal
+        wanted = self.people if self.game.over else proposal.needs if proposal else self.waiting
+        for seat in self.people if wanted and self.notifier else ():
+            wishes = self.seating.wishes[seat]
+            if self.notifier and seat in wanted and seat != by and not wishes.is_told:
+                sight = self.game.sight(None)
+                name = sight.text("title", sight.all_of("Player")[seat])
+                news = "you are asked to agree to a change" if proposal else "it is your turn"
+                words = f"{name}: {'the game is over' if self.game.over else news}."
+                self.notifier.tell(wishes.contact, self.game.title, words)
+            if wishes.is_told != (seat in wanted):
+                wishes.is_told = seat in wanted
+                self._keep_quietly()
+
+    def _is_automatic(self, seat: int) -> bool:
+        own = self.game.for_seat(seat)
+        assert own.decision
+        return (
+            len(own.decision.options) == 1
+            or self.seating.seats[seat] != HUMAN
+            or (seat in self._delegated and standing_orders.is_setting_up(own))
+            or self._follows_habit(seat)
+            or (
+                not self._is_held and standing_orders.is_handed_over(own, self.seating.wishes[seat])
+            )
+        )
+
+    def _follows_habit(self, seat: int) -> bool:
+        """A default that leads back to its own question must not go round for ever."""
+        own, habits = self.game.for_seat(seat), self.seating.habits[seat]
+        is_free = habits and not self._is_held and self._by_habit < _MOST_BY_HABIT
+        has_default = is_free and own.decision and own.decision.default
+        return bool(has_default and standing_orders.kind_of_choice(own) in habits)
+
+    def _next_automatic(self) -> int | None:
+        """While people consider a change, the game that they are asked about stands still."""
+        seats = (
+            each.player for each in self.game.open_decisions if each.player not in self.waiting
+        )
+        return None if self.is_closed or self.fault or self.seating.proposal else next(seats, None)
 
     def _play_automatically(self) -> None:
         while True:
             with self.lock:
-                if self.is_closed or self.fault or self.game.over or not self._is_automatic():
+                if (seat := self._next_automatic()) is None:
                     self._is_running = False
                     return
-                before, is_habit = self.game, self._follows_habit()
-                self._by_habit += is_habit
+                before = self.game
             # Thinking and running the rules happen outside the lock, on a copy.
-            game = before.clone()
             try:
-                game.choose(self._automatic_answer(game, is_habit))
-                while game.decision and len(game.decision.options) == 1:
-                    game.choose(game.decision.options[0])
-                with self.lock:
-                    if self.game is before and not self.is_closed:
-                        self.move_to(game)
+                game = self._after_automatic_answer(before.clone(), seat)
             except Exception as error:
                 told = error if isinstance(error, ChitError) else ChitError(bugs.for_players(error))
-                with self.lock:
-                    if self.game is before:
-                        self.fault, self.ticket = told, new_key()
-            if game.state.log is not before.state.log and self.waits_for is None:
+                self._report(before, told)
+                continue
+            while not self._has_kept(before, game):
+                time.sleep(_SECONDS_TO_RETRY)
+            if game.state.log is not before.state.log and not self.waiting:
                 time.sleep(self._pace)
 
-    def _automatic_answer(self, game: Game, is_habit: bool) -> Option:
-        decision = game.decision
+    def _report(self, game: Game, fault: ChitError) -> None:
+        with self.lock:
+            if self.game is game:
+                self.fault, self.version = fault, self.version + 1
+
+    def _has_kept(self, before: Game, game: Game) -> bool:
+        """Or has no more need to."""
+        try:
+            with self.lock:
+                if self.game is before and not (self.is_closed or self.seating.proposal):
+                    self.move_to(game)
+        except ChitError as error:
+            self._report(before, ChitError(f"{error} Play goes on as soon as that is mended."))
+            return False
+        return True
+
+    def _after_automatic_answer(self, game: Game, seat: int) -> Game:
+        game.choose(self._automatic_answer(game.for_seat(seat), seat))
+        while game.decision and len(game.decision.options) == 1:
+            game.choose(game.decision.options[0])
+        return game
+
+    def _automatic_answer(self, own: Game, seat: int) -> Option:
+        decision = own.decision
         assert decision
-        if is_habit and decision.default:
-            return decision.default
-        who = self.seating.seats[decision.player]
-        return answer(bot_named(DEFAULT_BOT if who == HUMAN else who), game)
+        with self.lock:
+            is_habit = self.game.decision_of(seat) and self._follows_habit(seat)
+            self._by_habit += bool(is_habit)
+        if is_habit or self._skips_bot:
+            return decision.default or decision.options[0]
+        who = self.seating.seats[seat]
+        return answer(bot_named(DEFAULT_BOT if who == HUMAN else who), own)

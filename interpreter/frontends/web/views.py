@@ -7,10 +7,10 @@ from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.decisions import Decision
 from chitlang.interpreter.secrecy.sight import Line, Sight
 
-_LOG_LINES = 400
+_LOG_LINES, _MOST_UNREAD = 400, 5_000
 
 
-def position(game: Game, seat: int | None) -> Data:
+def position(game: Game, seat: int | None, first_unread: int = 0) -> Data:
     sight = game.sight(seat)
     on_board, lines = set(layout_of(game.program)[0]), sight.lines()
     stacks, trays = {}, []
@@ -28,7 +28,8 @@ def position(game: Game, seat: int | None) -> Data:
         }
         for player in sight.all_of("Player")
     ]
-    decision = game.decision
+    shown = min(max(_LOG_LINES, len(lines) - first_unread if first_unread else 0), _MOST_UNREAD)
+    decision = game.decision_of(seat) or game.decision
     is_open = decision and (not decision.secret or decision.player == seat)
     return {
         "title": game.title,
@@ -38,7 +39,7 @@ def position(game: Game, seat: int | None) -> Data:
         "players": players,
         "stacks": stacks,
         "trays": trays,
-        "log": [_logged(sight, line) for line in lines[-_LOG_LINES:]],
+        "log": [_logged(sight, line) for line in lines[-shown:]],
         "log_length": len(lines),
         "over": game.over,
         "winners": game.winners,

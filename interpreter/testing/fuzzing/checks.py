@@ -8,8 +8,9 @@ from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
 from chitlang.interpreter.play.blame import broken_invariant
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError
 from chitlang.interpreter.play.history import Moment, advance, again, seeded
-from chitlang.interpreter.rules import resume
+from chitlang.interpreter.resuming import resume
 from chitlang.interpreter.runtime.faults import FaultError
+from chitlang.interpreter.runtime.gathering import is_gathering
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe, Pair
 from chitlang.interpreter.testing.fuzzing.runs import OURS, Run
@@ -34,6 +35,8 @@ def words_can_be_shown(run: Run, moment: Moment) -> Diagnostic | None:
 
 
 def save_resumes(run: Run, moment: Moment) -> Diagnostic | None:
+    if is_gathering(moment.state):
+        return None  # A game that is resumed goes on to the players' own decisions.
     with TemporaryDirectory() as folder:
         run.game(moment).save(path := Path(folder, "game.json"))
         try:

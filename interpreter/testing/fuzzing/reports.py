@@ -14,7 +14,7 @@ from chitlang.interpreter.play import saves
 from chitlang.interpreter.play.decisions import Decision, outcome_named
 from chitlang.interpreter.play.history import advance, by_hand
 from chitlang.interpreter.play.migrations import Entry
-from chitlang.interpreter.play.replaying import mover
+from chitlang.interpreter.play.record import mover
 from chitlang.interpreter.play.setup import Setup, from_saved
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime.faults import FaultError

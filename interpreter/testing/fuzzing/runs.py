@@ -103,7 +103,7 @@ class Run:
         self._fired_last: frozenset[str] = frozenset()
 
     def game(self, moment: Moment) -> Game:
-        return Game(self.rules.engine, self.setup, moment)
+        return Game(self.rules.program, self.setup, moment)
 
     def random(self) -> Random:
         """For a check: the same at the same point of the same game."""

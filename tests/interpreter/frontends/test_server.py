@@ -77,14 +77,6 @@ def test_a_stale_or_double_click_changes_nothing(seats):
     assert first.view()["decision"]["prompt"] == "What now?"
 
 
-def test_the_host_of_private_links_only_watches(hall):
-    host = hall.start("poker", PEOPLE, is_shared=False)
-    ticket = host.seats()[0].turn()["ticket"]
-    assert host.view()["seat"] is None
-    assert host.post("table/choose", ticket=ticket, option="1").status_code == 409
-    assert host.seats()[0].view()["links"] == {}
-
-
 @pytest.mark.parametrize(("option", "can_undo"), [("wait", True), ("roll", False), ("peek", False)])
 def test_undo_stops_at_a_die_or_a_secret(seats, option, can_undo):
     seats[0].choose("1", option)
@@ -129,30 +121,6 @@ def test_a_shared_screen_is_cleared_between_people_with_secrets(hall):
         screen.choose("1", "wait", "1")
 
 
-def test_an_edited_mod_is_offered_as_a_replay_and_the_old_save_is_kept(hall, folder):
-    mod, before = folder / "stakes.chit", set(folder.glob("saves/*.json"))
-    alone = hall.start("poker", ["human", "greedy"], mods=["stakes"])
-    alone.choose("2", "wait")
-    (old,) = set(folder.glob("saves/*.json")) - before
-    kept, heading = old.read_bytes(), mod.read_text()
-    assert not alone.view()["is_edited"]
-
-    mod.write_text(heading + "replace value prize = nonsense\n")
-    assert alone.view()["is_edited"]
-    answer = alone.act("revise", accept=True).json()
-    assert "there is no name `nonsense`" in answer["report"] and not answer["can_accept"]
-
-    mod.write_text(heading + "replace value prize = 7\n")
-    assert "was: Player 1 waits for 1\n  now: Player 1 waits for 7" in alone.act(
-        "revise"
-    ).text.replace("\\n", "\n")
-    alone.act("revise", accept=True)
-    assert "Player 1 waits for 7" in lines(view := alone.view()) and not view["is_edited"]
-    alone.choose("1")
-    assert old.read_bytes() == kept
-    mod.write_text(heading)
-
-
 @pytest.mark.parametrize(
     ("path", "headers", "given", "status"),
     [
@@ -183,7 +151,7 @@ def test_only_the_page_s_own_files_are_served(hall):
 
 def test_the_book_has_the_rules_in_force_and_its_link_opens_nothing_else(hall):
     link = hall.start("poker", PEOPLE, mods=["stakes"]).view()["book"]
-    book, guessed = (httpx.get(hall.url + each, trust_env=False) for each in (link[1:], "book/x"))
+    book, guessed = (httpx.get(hall.url + each, trust_env=False) for each in (link, "book/x"))
     assert "The rules in force: Stakes" in book.text
     assert "sandbox" in book.headers["content-security-policy"]
     assert guessed.status_code == 404

@@ -34,3 +34,16 @@ export function dialog(title, ...children) {
   box.showModal();
   return box;
 }
+
+export function select(label, choices, chosen, onchange) {
+  const options = Object.entries(choices).map(([value, text]) =>
+    html("option", { value, selected: value === String(chosen) }, text),
+  );
+  const control = html("select", { onchange: () => onchange(control.value) }, options);
+  return html("label", { class: "field" }, html("span", {}, label), control);
+}
+
+export function tick(label, checked, onchange) {
+  const control = html("input", { type: "checkbox", checked, onchange: () => onchange(control.checked) });
+  return html("label", { class: "tick" }, control, label);
+}

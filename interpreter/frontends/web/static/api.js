@@ -7,7 +7,7 @@ export class Refusal extends Error {
 
 export function caller(room, key) {
   return async (action, given = {}) => {
-    const response = await fetch(`/${room}/${action}`, {
+    const response = await fetch(`${room}/${action}`, {
       method: "POST",
       headers: { "Content-Type": "application/json", Authorization: `Bearer ${key}` },
       body: JSON.stringify(given),

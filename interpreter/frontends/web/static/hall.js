@@ -1,7 +1,7 @@
 // The start page: a new game, or a saved one.
 
 import { caller } from "./api.js";
-import { button, html, replace } from "./dom.js";
+import { button, html, replace, select, tick } from "./dom.js";
 
 const SEATS = {
   human: "A person",
@@ -11,19 +11,6 @@ const SEATS = {
 };
 
 const titled = (name) => name.replaceAll("-", " ").replace(/\b\w/g, (c) => c.toUpperCase());
-
-function select(label, choices, chosen, onchange) {
-  const options = Object.entries(choices).map(([value, text]) =>
-    html("option", { value, selected: value === String(chosen) }, text),
-  );
-  const control = html("select", { onchange: () => onchange(control.value) }, options);
-  return html("label", { class: "field" }, html("span", {}, label), control);
-}
-
-function tick(label, checked, onchange) {
-  const control = html("input", { type: "checkbox", checked, onchange: () => onchange(control.checked) });
-  return html("label", { class: "tick" }, control, label);
-}
 
 function group(title, fields) {
   return fields.length > 0 && html("fieldset", {}, html("legend", {}, title), fields);
@@ -67,7 +54,11 @@ export async function showHall(key) {
       select("Scenario", scenarios, scenario.name, (name) => again(rules.scenarios.find((s) => s.name === name))),
       select("Players", counts, count, (n) => again(scenario, Number(n))),
       order.seats.map((who, seat) => select(`Seat ${seat + 1}`, SEATS, who, (now) => (order.seats[seat] = now))),
-      tick("Give each person a private link, instead of sharing this screen", !order.is_shared, (on) => (order.is_shared = !on)),
+      tick("Give each person a private link, instead of sharing this screen", !order.is_shared, (on) => {
+        order.is_shared = !on;
+        again(scenario);
+      }),
+      !order.is_shared && tick("Give one to a referee too, who can mend the position without asking", order.has_referee, (on) => (order.has_referee = on)),
       group("Options", rules.options.map((option) => optionField(option, scenario))),
       group("House rules", game.mods.map((mod) => modField(game, mod))),
       button("Start the game", () => open("start", { order }), { class: "main" }),

@@ -4,8 +4,10 @@ import { Refusal, caller } from "./api.js";
 import { drawChoices } from "./choices.js";
 import { counterIcon, grouped } from "./counters.js";
 import { button, dialog, html, replace, svg } from "./dom.js";
+import { drawInvitation, drawProposal, drawWishes } from "./distance.js";
 import { drawLog } from "./log.js";
 import { GameMap } from "./map.js";
+import { Mending } from "./mending.js";
 import { Tips } from "./tips.js";
 
 const RETRY = 1000;
@@ -28,7 +30,10 @@ class Table {
     this.trays = html("section", { class: "trays" });
     this.log = html("section", { class: "log", "aria-label": "Log", tabindex: 0 });
     this.openTrays = new Map();
+    this.openFolds = new Set();
+    this.mending = new Mending(this);
     this.linesRead = Infinity;
+    document.addEventListener("visibilitychange", () => this.noteRead());
     const stage = html("div", { class: "stage" }, this.map.element, this.tips.element);
     const side = html("aside", {}, this.players, this.notice, this.choices, this.trays, this.log);
     replace(document.body, html("main", { class: "table" }, this.header, stage, side));
@@ -46,18 +51,29 @@ class Table {
         await new Promise((wake) => setTimeout(wake, RETRY));
         continue;
       }
+      if (!this.view && view.first_unread && view.first_unread < view.log_length) {
+        this.linesRead = this.firstMissed = view.first_unread;
+      }
       if (view.mark !== this.view?.mark) this.draw(view);
     }
+  }
+
+  noteRead() {
+    const { seat, log_length: lines } = this.view ?? {};
+    if (document.hidden || seat == null || this.noted === `${seat} ${lines}`) return;
+    this.noted = `${seat} ${lines}`;
+    this.call("read", { lines }).catch(() => {});
   }
 
   warn(message) {
     replace(this.notice, html("pre", { class: "trouble" }, message));
   }
 
-  async act(action, given) {
-    this.choices.inert = true;
+  // The choices stay dim after a move, until the view that follows it.
+  async act(action, given, isMove = false) {
+    this.choices.inert = isMove;
     try {
-      await this.call(action, { ticket: this.view.ticket, ...given });
+      return await this.call(action, { ticket: this.view.ticket, ...given });
     } catch (error) {
       this.choices.inert = false;
       if (error.status !== 409) this.warn(error.message);
@@ -66,7 +82,22 @@ class Table {
 
   choose(option, always = false) {
     this.linesRead = this.view.log_length;
-    this.act("choose", { option: option.id, always });
+    this.firstMissed = null;
+    this.act("choose", { option: option.id, always }, true);
+  }
+
+  goBack(correction) {
+    if (this.view.needs_agreement || confirm("Go back? The game as it stands is kept among the saves.")) this.act("correct", correction);
+  }
+
+  fold(title, children) {
+    const toggled = () => (box.open ? this.openFolds.add(title) : this.openFolds.delete(title));
+    const box = html("details", { open: this.openFolds.has(title), ontoggle: toggled }, html("summary", {}, title), children);
+    return box;
+  }
+
+  redraw() {
+    this.draw(this.view);
   }
 
   optionsAt(place, thing) {
@@ -76,6 +107,7 @@ class Table {
   }
 
   pick(place, thing) {
+    if (this.mending.isOn) return this.mending.pick(place, thing);
     const options = this.optionsAt(place, thing);
     if (options.length === 1) this.choose(options[0]);
     else if (options.length) this.drawDecision({ ...this.view.decision, options }, true);
@@ -100,24 +132,28 @@ class Table {
     this.view = view;
     this.pointAtOption();
     this.drawPosition(view);
-    this.map.setOffers(view.decision?.options ?? []);
+    this.map.setOffers((!this.mending.isOn && view.decision?.options) || []);
     this.choices.inert = false;
     replace(this.notice,
-      view.fault && html("pre", { class: "trouble" }, view.fault),
-      view.is_edited && html("p", {}, "The rule files have changed. ", button("Replay under the new rules", () => this.revise())),
+      view.fault && [html("pre", { class: "trouble" }, view.fault), html("p", {}, button("Try again", () => this.act("retry")))],
+      view.is_edited && !view.proposal && html("p", {}, "The rule files have changed. ", button("Use the new rules…", () => this.revise())),
+      this.firstMissed && html("p", {}, "Play has gone on since you last looked. ", button("Step through it", () => this.stepThrough(this.firstMissed))),
+      drawProposal(view, this),
     );
-    if (view.decision) this.drawDecision(view.decision);
+    if (this.mending.isOn) replace(this.choices, this.mending.draw(view));
+    else if (view.decision) this.drawDecision(view.decision);
     else replace(this.choices, this.waiting(view), this.extras(view));
     if (hadFocus && document.activeElement !== this.map.frame) this.choices.querySelector("h2")?.focus();
     this.log.scrollTop = this.log.scrollHeight; // The choices may have taken some of its room.
     document.body.dataset.mark = view.mark;
+    this.noteRead();
   }
 
   drawPosition(position) {
     const { title, headline, steps, players, to_play, board, stacks, trays, log, log_length } = position;
     document.title = `${this.view.decision ? "• " : ""}${title}`;
     replace(this.header,
-      html("a", { href: "./" }, "chitlang"),
+      this.view.is_screen && html("a", { href: "./" }, "chitlang"),
       html("h1", {}, title),
       html("p", {}, headline),
       html("ol", { class: "steps" }, steps.slice(-3).map((step) => html("li", {}, step))),
@@ -134,7 +170,9 @@ class Table {
     if (board && board.mark !== this.map.board?.mark) this.map.setBoard(board, players);
     this.map.setStacks(stacks);
     replace(this.trays, trays.map((tray) => this.tray(tray)));
-    replace(this.log, drawLog(log, log_length - this.linesRead, (n) => this.call("why", { line: log_length - log.length + n }), this.view.book));
+    const first = log_length - log.length;
+    const goBack = this.view.can_correct && ((n) => this.goBack({ sort: "line", line: first + n }));
+    replace(this.log, drawLog(log, log_length - this.linesRead, (n) => this.call("why", { line: first + n }), goBack, this.view.book));
     this.log.scrollTop = this.log.scrollHeight;
   }
 
@@ -143,6 +181,7 @@ class Table {
     const piece = ([counter, count]) =>
       html("span", {
         title: counter.title,
+        onclick: () => this.mending.isOn && this.mending.pick(null, counter.id),
         onpointerenter: () => this.tips.show({ thing: counter.id }),
         onpointerleave: () => this.tips.hide(),
       }, counterIcon(counter), count > 1 && `×${count}`);
@@ -163,61 +202,78 @@ class Table {
     const heading = (text) => html("h2", { tabindex: -1 }, text);
     if (over) {
       const names = winners.map((seat) => players[seat].title).join(" and ");
-      return [heading(names ? `The game is won by ${names}.` : "The game is a draw."), button("Step through the game", () => this.stepThrough())];
+      return [heading(names ? `The game is won by ${names}.` : "The game is a draw."), button("Step through the game", () => this.stepThrough(0)), " ", button("Download its record", () => this.download())];
     }
     if (next_at_screen !== null) {
       const { title } = players[next_at_screen];
-      return [heading(`Pass the screen to ${title}.`), button(`I am ${title}`, () => this.act("ready"), { class: "main" })];
+      return [heading(`Pass the screen to ${title}.`), button(`I am ${title}`, () => this.act("ready", {}, true), { class: "main" })];
     }
-    return heading(fault ? "The game cannot go on." : `Waiting for ${players[to_play]?.title ?? "another player"}…`);
+    return heading(fault ? "Play has stopped." : `Waiting for ${players[to_play]?.title ?? "another player"}…`);
   }
 
-  extras({ can_undo, can_delegate, habits, links, players }) {
-    const link = ([seat, key]) => {
-      const href = `${location.origin}/#table=${key}`;
-      return html("p", { class: "link" }, `${players[seat].title}: `, html("a", { href, target: "_blank" }, href));
-    };
+  extras(view) {
+    const { can_undo, can_delegate, can_correct, over, habits, seed_hash, has_referee, is_referee } = view;
     const habit = ([kind, prompt]) => html("li", {}, prompt, " ", button("Ask me again", () => this.act("forget", { kind })));
     return [
+      drawInvitation(view, this),
       html("div", { class: "extras" },
-        can_undo && button("Undo", () => this.act("undo")),
-        can_delegate && button("Set up for me", () => this.act("delegate")),
+        can_undo && button("Undo", () => this.act("undo", {}, true)),
+        can_delegate && button("Set up for me", () => this.act("delegate", {}, true)),
       ),
-      Object.keys(habits).length > 0 && html("details", {}, html("summary", {}, "Answered for you"), html("ul", {}, Object.entries(habits).map(habit))),
-      Object.keys(links).length > 0 && [html("p", {}, "Send each person their own link. Whoever has it plays that seat."), Object.entries(links).map(link)],
+      Object.keys(habits).length > 0 && this.fold("Answered for you", html("ul", {}, Object.entries(habits).map(habit))),
+      view.wishes?.is_away && html("p", { class: "quiet" }, "The computer answers for you in other players' turns."),
+      this.fold(is_referee ? "You are the referee" : "More", [
+        can_correct && html("div", { class: "buttons" },
+          !over && button("Mend the position", () => this.mending.start()),
+          button("Undo turn", () => this.goBack({ sort: "turn" })),
+        ),
+        drawWishes(view, this),
+        has_referee && !is_referee && html("p", {}, "This game has a referee, who can mend it without asking."),
+        html("p", { class: "link quiet" }, "Keep this hash of the dice's seed, to check them when the game is over: ", html("code", {}, seed_hash)),
+      ]),
     ];
   }
 
-  async stepThrough() {
+  async download() {
+    const answer = await this.act("record");
+    if (answer) html("a", { href: URL.createObjectURL(new Blob([answer.text])), download: "game.json" }).click();
+  }
+
+  async stepThrough(line) {
     const slider = html("input", { type: "range", min: 0, value: 0, "aria-label": "Step of the game" });
     const show = async (step = slider.valueAsNumber) => {
       const asked = (this.asked = step);
-      const position = await this.call("history", { step }).catch((error) => this.warn(error.message));
+      const position = await this.call("history", { step, line }).catch((error) => this.warn(error.message));
       if (!position || asked !== this.asked) return;
       Object.assign(slider, { max: position.last, value: position.step });
       this.drawPosition(position);
     };
     const leave = async () => {
       await show(Number(slider.max));
-      this.draw(this.view);
+      this.firstMissed = null;
+      this.redraw();
     };
     slider.addEventListener("input", () => show());
     replace(this.choices, html("h2", {}, "The game, step by step"), slider,
-      html("div", { class: "extras" }, button("Back", () => show(slider.valueAsNumber - 1)), button("Next", () => show(slider.valueAsNumber + 1)), button("See the result", leave)),
+      html("div", { class: "extras" }, button("Back", () => show(slider.valueAsNumber - 1)), button("Next", () => show(slider.valueAsNumber + 1)), button(this.view.over ? "See the result" : "Back to the game", leave)),
     );
+    this.map.setOffers([]);
     slider.focus();
-    await show(0);
+    await show(null);
   }
 
   async revise() {
-    try {
-      const { report, can_accept } = await this.call("revise");
-      const accept = () => this.act("revise", { accept: true }).then(() => box.close());
-      const box = dialog("Under the new rules", html("pre", {}, report),
-        can_accept && [html("p", {}, "The game as it stands now stays among the saved games."), button("Play on under them", accept, { class: "main" })],
-      );
-    } catch (error) {
-      this.warn(error.message);
-    }
+    const ways = await this.act("revise");
+    if (!ways) return;
+    const way = ({ report, is_possible }, title, from_start) => [
+      html("h3", {}, title),
+      html("pre", {}, report),
+      is_possible && button(title, () => this.act("amend", { from_start }).then(() => box.close()), { class: !from_start && "main" }),
+    ];
+    const box = dialog("The new rules", ways.error ? html("pre", {}, ways.error) : [
+      way(ways.now, "Use them from now on", false),
+      way(ways.start, "Replay from the start", true),
+      html("p", {}, "Before a replay, the game as it stands is kept among the saves."),
+    ]);
   }
 }
