@@ -54,11 +54,11 @@ class Amendment(Change):
         if (broken := broken_invariant(new)) and not broken_invariant(old):
             raise refused(broken.title[0].lower() + broken.title[1:], str(broken))
         with Blaming(new):
+            site = Site(carrier.program.scenarios[new.scenario].span, "")
+            log(new, 0, site, in_words(old.engine.program, carrier.program))
             if not getattr(old.pending, "is_lot", False):
                 with suppress(RefusedError):  # Then the decision stands as it was asked.
                     reasking.ask_again(new, reasking.survey(old))
-            site = Site(carrier.program.scenarios[new.scenario].span, "")
-            log(new, 0, site, in_words(old.engine.program, carrier.program))
         new.steps = old.steps
         return new
 

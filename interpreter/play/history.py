@@ -55,6 +55,9 @@ class RefusedError(ChitError):
 class Change(str):
     """A move that answers nothing, such as a referee's edit. It stands wherever an id can."""
 
+    def __bool__(self) -> bool:
+        return True
+
     def made_to(self, state: State) -> State:
         """Gives a new state."""
         raise NotImplementedError

@@ -1,12 +1,18 @@
 """A real `chit serve`, and a client for it, shared by the web tests."""
 
 import json
+import shutil
+import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
+import trustme
 
+NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 COMMAND = [
     sys.executable,
     "-c",
@@ -24,6 +30,41 @@ def served(folder, *arguments, port=0):
             yield json.loads("".join(server.stdout.readline() for _ in range(3)))["url"]
         finally:
             server.kill()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def proxied(folder, outer, inner):
+    """nginx on loopback, with the `location` that the manual gives."""
+    manual = (Path(__file__).parents[2] / "docs" / "distance.md").read_text(encoding="utf-8")
+    location = manual.partition("```nginx")[2].partition("```")[0].replace("8642", str(inner))
+    certificate = trustme.CA().issue_cert("localhost").private_key_and_cert_chain_pem
+    certificate.write_to_path(pem := folder / "site.pem")
+    temporary = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    (settings := folder / "nginx.conf").write_text(
+        f"""
+        user root root; daemon off; master_process off; pid {folder}/nginx.pid;
+        events {{}}
+        http {{
+            access_log off; {" ".join(f"{each}_temp_path {folder}/{each};" for each in temporary)}
+            server {{
+                listen 127.0.0.1:{outer} ssl; ssl_certificate {pem}; ssl_certificate_key {pem};
+                {location}
+            }}
+        }}"""
+    )
+    with subprocess.Popen([NGINX, "-e", "stderr", "-p", folder, "-c", settings]) as proxy:
+        try:
+            while not (folder / "nginx.pid").exists():
+                assert proxy.poll() is None
+                time.sleep(0.02)
+            yield
+        finally:
+            proxy.kill()
 
 
 class Client:

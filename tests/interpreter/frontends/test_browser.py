@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from serving import Client, served
+from serving import NGINX, Client, free_port, proxied, served
 
 from chitlang.interpreter import resume
 
@@ -213,6 +213,59 @@ def test_no_response_to_a_seat_holds_a_screened_unit(page, url, saves):
     sent = " ".join([*ours.received, *(r.text() for r in bodies if "/table/" in r.url)])
     assert "hidden" in sent
     assert [unit for unit in hidden if f'"{unit.name}"' in sent or unit.title in sent] == []
+
+
+def test_a_counter_is_put_right_by_pointing(page, url):
+    start(page, url, "Nomad Gods")
+    press(page, "Bison")
+    press(page, "Area")
+    press(page, "Set up for me")
+    while not prompt(page).startswith("Which stack do you move"):
+        take_the_usual(page)
+    here = offers(page)[0]
+    there = f"{here[:2]}{int(here[2:]) + 1:02}"
+    page.get_by_text("More", exact=True).click()
+    page.get_by_role("button", name="Mend the position").click()
+    page.locator(f".stacks [data-place='{here}'] [data-thing]").last.click()
+    expect(page.locator(".choices")).to_contain_text("Click where")
+    page.mouse.click(*middle_of(page, there))
+    expect(page.get_by_label("The edit")).to_have_value(re.compile(rf"bison\w+\.place = @{there}"))
+    press(page, "Make the edit")
+    expect(page.locator(".log")).to_contain_text(f".place = @{there}")
+    assert there in offers(page)
+
+
+def test_two_people_play_through_an_https_proxy_under_a_path(browser, tmp_path):
+    """With the manual's own set-up."""
+    if not NGINX:
+        (pytest.fail if os.environ.get("CHIT_NEEDS_BROWSER") else pytest.skip)("no nginx")
+    outer, inner = free_port(), free_port()
+    public = f"https://localhost:{outer}/games/"
+    with served(tmp_path, "--url", public, port=inner) as link, proxied(tmp_path, outer, inner):
+        host, guest = (browser.new_page(ignore_https_errors=True) for _ in range(2))
+        guest.goto(public)
+        expect(guest.locator(".trouble")).to_contain_text("Open the link that")
+        host.goto(link)
+        host.get_by_role("button", name="Tic Tac Toe").click()
+        host.get_by_label("Seat 2").select_option("human")
+        host.get_by_label("Give each person a private link").check()
+        host.get_by_role("button", name="Start the game").click()
+        guest.goto(invitation := host.locator(".invitation a").inner_text())
+        assert invitation.startswith(public)
+        guest.get_by_role("button", name="Take seat 2").click()
+        host.get_by_role("button", name="Take seat 1").click()
+        host.locator("[data-option=b2]").or_(host.get_by_label("Find a place")).first.wait_for()
+        host.mouse.click(*middle_of(host, "b2"))
+        expect(guest.locator(".log")).to_contain_text("X takes b2")
+
+        guest.locator(".log summary").click()
+        guest.get_by_role("button", name="Go back to before this").click()
+        host.get_by_role("button", name="I agree").click()
+        expect(guest.locator(".log")).to_contain_text("play goes back to before “X takes b2”")
+        assert [a.inner_text() for a in guest.locator("a").all()] == ["Rulebook"]
+        with guest.expect_popup() as book:
+            guest.get_by_role("link", name="Rulebook").click()
+        expect(book.value.locator("h1")).to_contain_text("Tic")
 
 
 def test_it_plays_by_keyboard_alone(page, url):

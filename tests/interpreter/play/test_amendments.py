@@ -88,7 +88,7 @@ def test_what_is_under_way_finishes_in_its_old_text_and_calls_the_new(war):
     game.amend(war(("is hit", "is struck"), ("damage = 1", "damage = 3")))
     assert game.finishing == ["fight"]
     played(game, "anna", "bert")
-    assert [line for line in lines(game) if " is " in line] == ["Anna is hit", "Bert is struck"]
+    assert [line for line in lines(game) if " is " in line] == ["anna is hit", "bert is struck"]
     assert fields(game, "anna")["wounds"] == 3 and not game.finishing
 
 
@@ -97,7 +97,7 @@ def test_old_text_survives_a_second_amendment_that_moves_every_field(war, tmp_pa
     game.amend(war(("is hit", "is struck")))
     game.amend(war(("is hit", "falls"), ("var turn", "var aaa = 0\nvar turn")))
     game.save(file := tmp_path / "war.json")
-    assert "Anna is hit" in lines(again := played(resume(file), "anna"))
+    assert "anna is hit" in lines(again := played(resume(file), "anna"))
     assert fields(again, "anna")["wounds"] == 1
 
 
@@ -177,7 +177,7 @@ def test_it_is_the_way_past_a_faulty_rule(war, fault, tmp_path):
         ([("scenario basic", "scenario other")], "no scenario `basic`"),
         ([("players 2", "players 3")], "not for 2 players"),
         ([("step battle", "step clash")], "`game_turn.battle` is under way"),
-        ([("wounds = 0", "wounds = no"), ("wounds += damage", "wounds = yes")], "is now a YesNo"),
+        ([("wounds = 0", "wounds = no"), ("wounds += damage", "wounds = yes")], "is now yes or no"),
         ([("var turn", 'invariant few "x" = count(field.stack) < 2\nvar turn')], "`few` is broken"),
     ],
 )
@@ -200,7 +200,7 @@ def test_it_is_undone_like_a_move_and_explained(war):
     game = played(war().start(seed=1), "anna")
     before = game.as_text()
     game.amend(war(("var turn", "var aaa = 0\nvar turn")))
-    assert "Fight" in str(game.why("Anna is hit", 0))
+    assert "Fight" in str(game.why("anna is hit", 0))
     assert "when the rules last changed" in str(game.why("anna.wounds", 0))
     game.undo()
     assert game.as_text() == before
@@ -223,7 +223,7 @@ def test_resume_from_now_adds_a_mod_to_the_saves_own_rules(war, chit, write, tmp
         (
             ('log "{soldier} is hit"', 'log "{soldier} is {if turn < 3 then 1 else 2}"'),
             0,
-            "was: Anna is hit",
+            "was: anna is hit",
         ),
         (("var turn", "Soldier abel: power = 1, place = field\nvar turn"), 3, "is saved"),
     ],

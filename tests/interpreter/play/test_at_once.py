@@ -151,11 +151,11 @@ def test_a_part_waits_on_its_own_player_alone(rules, line, error, cause):
 def test_secret_orders_come_to_the_same_in_any_order():
     loaded, ends = load("five-gods", ["secret-orders"]), set()
     for order in range(3):
-        game, most = loaded.start(players=3, seed=2), 0
-        choices, random = [Random(seat) for seat in range(3)], Random(order)
-        while sum(" orders: " in line.text for line in game.log()) < 9:
+        game, most = loaded.start(seed=2), 0
+        choices, random = [Random(seat) for seat in range(5)], Random(order)
+        while sum(" orders: " in line.text for line in game.log()) < 15:
             most = max(most, len(game.open_decisions))
             decision = random.choice(game.open_decisions) if order else game.decision
             game.choose(choices[decision.player].choice(decision.options))
-        ends.add((game.digest(), most, *(tuple(game.log(seat)) for seat in range(3))))
-    assert len(ends) == 1 and most == 3
+        ends.add((game.digest(), most, *(tuple(game.log(seat)) for seat in range(5))))
+    assert len(ends) == 1 and most == 5

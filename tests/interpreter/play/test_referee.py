@@ -13,6 +13,7 @@ MARCH = """
         4 by 1 squares
     Unit anna, bert, carl: place = a1
     var turn = 1
+    value victory = seat(2).plan > 0
     extend Player:
         var gold = 5
         var plan = 0 secret unless viewer is self
@@ -27,7 +28,7 @@ MARCH = """
             log "{player} to move"
             if pool is not empty:
                 let group = pick_group(player, "Who?", pool, given units: yes)
-                let ahead = (the ((the first(group)).place as Square)).neighbours
+                let ahead = (the (the first(group)).place as Square).neighbours
                 player chooses square from ahead "Where?" or pass "Stay"
                 for each unit in group where square is not nothing: unit.place = square
             player.gold = purse - 1
@@ -87,7 +88,7 @@ def test_a_procedure_may_ask_and_roll_and_then_the_decision_is_back(game, tmp_pa
 @pytest.mark.parametrize(
     ("moves", "edit", "error", "cause"),
     [
-        ([], "anna.place = 3", RulesError, "Wrong type"),
+        ([], "anna.place = 3", RulesError, "a Place is needed"),
         ([], "ana.place = b1", RulesError, "Did you mean `anna`"),
         ([], "anna.place =", RulesError, "the edit:1"),
         ([], "", RulesError, "error"),
@@ -115,7 +116,7 @@ def test_a_secret_that_is_set_is_told_to_nobody_else_and_not_guessed(game):
     assert "77" in game.log(1)[-1].text
     assert "77" not in str([game.log(0), game.log(), game.view(0), game.why("Referee", 0)])
     assert "77" not in str(game.imagine(0, 1).view(1))
-    assert of_game(game, 0, Query(of="turn", through="player_turn", samples=8)).samples
+    assert of_game(game, 0, Query(of="victory", through="player_turn", samples=8)).samples
 
 
 def test_a_screened_unit_is_moved_without_being_named():

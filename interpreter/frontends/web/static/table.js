@@ -216,10 +216,6 @@ class Table {
     const habit = ([kind, prompt]) => html("li", {}, prompt, " ", button("Ask me again", () => this.act("forget", { kind })));
     return [
       drawInvitation(view, this),
-      html("div", { class: "extras" },
-        can_undo && button("Undo", () => this.act("undo", {}, true)),
-        can_delegate && button("Set up for me", () => this.act("delegate", {}, true)),
-      ),
       Object.keys(habits).length > 0 && this.fold("Answered for you", html("ul", {}, Object.entries(habits).map(habit))),
       view.wishes?.is_away && html("p", { class: "quiet" }, "The computer answers for you in other players' turns."),
       this.fold(is_referee ? "You are the referee" : "More", [
@@ -231,6 +227,10 @@ class Table {
         has_referee && !is_referee && html("p", {}, "This game has a referee, who can mend it without asking."),
         html("p", { class: "link quiet" }, "Keep this hash of the dice's seed, to check them when the game is over: ", html("code", {}, seed_hash)),
       ]),
+      html("div", { class: "extras" },
+        can_undo && button("Undo", () => this.act("undo", {}, true)),
+        can_delegate && button("Set up for me", () => this.act("delegate", {}, true)),
+      ),
     ];
   }
 
