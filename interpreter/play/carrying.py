@@ -13,7 +13,7 @@ from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.history import RefusedError
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.things import in_play
-from chitlang.interpreter.runtime.walking import rebuilt
+from chitlang.interpreter.runtime.walking import rebuilt, things_in
 
 
 def refused(reason: str, details: str = "") -> RefusedError:
@@ -34,7 +34,7 @@ class Carrier:
     def thing(self, old: Thing) -> Thing:
         if not old.serial:
             if old.name not in self.program.things:
-                raise refused("they remove something that is in play", f"It is `{old.name}`.")
+                raise refused(f"they remove `{old.name}`, which is in play")
             return self.program.things[old.name]
         if old not in self._remade:
             self._remade[old] = self.made_like(old)
@@ -97,12 +97,18 @@ class Carrier:
         return new
 
     def _refuse_removals(self) -> None:
-        """A thing about which nothing can change, such as a sort of terrain, is no piece."""
+        """If its kind does not say, a thing is in play once it has changed, or if it is somewhere.
+
+        One that a field or a paused rule mentions is found as those are carried over.
+        """
         engine = self.old.engine
         with Blaming(self.old.scratch()) as old:
             for thing in engine.program.things.values():
-                is_lost = thing.name not in self.program.things and engine.fields_of(thing.type)
-                if is_lost and in_play(old, 0, thing):
+                if thing.name in self.program.things or not in_play(old, 0, thing):
+                    continue
+                values = {field: old.read(field, thing) for field in engine.fields_of(thing.type)}
+                is_changed = any(key(v) != key(thing.figure(f)) for f, v in values.items())
+                if engine.presence_tests(thing) or is_changed or things_in((*values.values(),)):
                     self.thing(thing)
 
     def _fields(self, thing: Thing | None, was: Thing | None) -> Iterator[tuple[Field, Any]]:

@@ -173,7 +173,7 @@ def test_it_is_the_way_past_a_faulty_rule(war, fault, tmp_path):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ([("anna, bert", "anna")], "remove something that is in play.\n\nIt is `bert`"),
+        ([("anna, bert", "anna")], "remove `bert`, which is in play"),
         ([("scenario basic", "scenario other")], "no scenario `basic`"),
         ([("players 2", "players 3")], "not for 2 players"),
         ([("step battle", "step clash")], "`game_turn.battle` is under way"),

@@ -1,4 +1,4 @@
-"""Saves written by released versions. They open whole, and play on, for good."""
+"""Saves in each format. They open whole, and play on, for good."""
 
 import gzip
 import json
@@ -18,7 +18,7 @@ def name_of(save):
 
 
 def shown(game):
-    """In the form of expected.json, which the release that wrote the saves also wrote."""
+    """In the form of expected.json, which the version that wrote the saves also wrote."""
     logs = [[line.text for line in game.log(seat)] for seat in range(game.players)]
     decision = game.decision
     return {
