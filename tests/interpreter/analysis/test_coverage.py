@@ -133,6 +133,7 @@ FAILS_TO_FOLLOW = """let low = each card in seat(2).hand where card.rank <= 4
             play_card(last, heap)"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("learning", "truth"), [(PASSED, 100), (FAILS_TO_FOLLOW, 0)])
 def test_what_was_learned_in_play_is_covered(rules, learning, truth):
     """Seat 1 has passed a low card to seat 2, or has seen that seat 2 had none to play."""

@@ -60,7 +60,7 @@ def answered(page, action):
 
 
 def press(page, words):
-    answered(page, page.locator(".choices button", has_text=words).first.click)
+    answered(page, page.locator(".choices button:visible", has_text=words).first.click)
 
 
 def middle_of(page, place):
