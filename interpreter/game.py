@@ -40,7 +40,7 @@ from chitlang.interpreter.runtime.text import LogLine, read_log
 from chitlang.interpreter.runtime.things import seat
 from chitlang.interpreter.secrecy import imagination, undoing
 from chitlang.interpreter.secrecy.evidence import Evidence, is_unseen
-from chitlang.interpreter.secrecy.prying import refuse_prying
+from chitlang.interpreter.secrecy.prying import refuse_prying, refuse_telling
 from chitlang.interpreter.secrecy.sight import Sight
 
 
@@ -179,9 +179,7 @@ class Game:
             standing = standing.with_answer(self._chooser_of(answer), answer)
         else:
             standing = history.advance(standing, answer, self._dice, self._decision)
-        if self._state.engine.gathers:
-            standing = rounds.settled(standing, self._dice)
-        self._stand_at(standing)
+        self._stand_at(rounds.settled(standing, self._dice))
 
     def _chooser_of(self, answer: Option | str) -> int:
         """A bare id goes to the first open decision that has it."""
@@ -206,7 +204,8 @@ class Game:
 
     def referee(self, statement: str, by: Collection[int] = ()) -> None:
         """Run a statement of the language. If it is `by` seats, it can name only what they see."""
-        standing = self._after(self.checked_edit(statement, by))
+        standing = self._after(edit := self.checked_edit(statement, by))
+        refuse_telling(self._in_play().state, edit)
         trying.require_playable(self._in_play(), rounds.main_line(standing))
         self._stand_at(standing)
 

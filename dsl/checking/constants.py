@@ -29,7 +29,7 @@ def wrong_type(span: Span, actual: types.Type, wanted: types.Type | str) -> Rule
             hint = "Put it in square brackets to make a list of one."
         elif wanted == types.YES_NO and isinstance(actual, types.ThingType):
             hint = "Test it with `is`. For one of several, write `in [one, other]`."
-        elif span.text.isdigit() and str(types.present(wanted)) == "Hex":
+        elif span.text.isdigit() and str(types.present(wanted)) in ("Hex", "Place"):
             hint = f"A hex has `@` before its number: @{span.text}."
         elif isinstance(wanted, types.ThingType) and types.fits(wanted, types.present(actual)):
             hint = f"Test it first with `is {wanted}`, or promise it: `the ... as {wanted}`."

@@ -16,7 +16,7 @@ from chitlang.interpreter.compiler.name_order import NameOrder
 from chitlang.interpreter.compiler.python.routines import lower
 from chitlang.interpreter.compiler.python.stops import Stop
 from chitlang.interpreter.compiler.python.writing import Mode
-from chitlang.interpreter.compiler.waiting import callers_in, interactive
+from chitlang.interpreter.compiler.waiting import interactive
 from chitlang.interpreter.compiler.weaving import Weaver
 from chitlang.interpreter.runtime import gathering, lists, modifiers, occasions, search  # noqa: F401
 from chitlang.interpreter.runtime.bulk import measure_of
@@ -54,7 +54,7 @@ class Engine:
         self.presence_reads = self.costs.presence_reads
         self.memo = Memo()
         self.survivors = self.memo.survivors
-        self.interactive = interactive(callers := callers_in(program))
+        self.interactive = interactive(program)
         self._weaver = Weaver(program, mode, self.presence_reads is not None)
         self._compiling = RLock()
         self._globals: dict[str, Any] = {"__builtins__": {}}
@@ -71,7 +71,6 @@ class Engine:
         )
         self.secret_fields = [field for field in program.fields if field.secrecy]
         self.keeps_secrets = self.has_secrets or program.has_private_parts
-        self.gathers = gathering.GATHER in callers
         declared: dict[str, list[Thing]] = defaultdict(list)
         for thing in program.things.values():
             for kind in thing.kinds:

@@ -7,11 +7,9 @@ from chitlang.dsl.graphs import reachable
 from chitlang.dsl.program import Program
 from chitlang.interpreter.runtime.registry import BUILTINS, Pause
 
-Callers = dict[str | None, set[str]]
 
-
-def callers_in(program: Program) -> Callers:
-    callers: Callers = defaultdict(set)
+def interactive(program: Program) -> frozenset[str]:
+    callers: dict[str | None, set[str]] = defaultdict(set)
     for routine in program.routines.values():
         for name in code.called_names(*routine.body):
             callers[name].add(routine.name)
@@ -21,9 +19,5 @@ def callers_in(program: Program) -> Callers:
     for clause in program.clauses:
         if clause.routine:
             callers[clause.routine].add(clause.target)
-    return dict(callers)
-
-
-def interactive(callers: Callers) -> frozenset[str]:
     waiting = (name for name, each in BUILTINS.items() if each.pauses is Pause.FOR_AN_ANSWER)
-    return frozenset(reachable(waiting, lambda name: callers.get(name, ())))
+    return frozenset(reachable(waiting, callers.__getitem__))

@@ -47,7 +47,8 @@ class Correction:
 
 def _going_back(earlier: Game, game: Game) -> str:
     lost = game.log()[len(earlier.log()) :]
-    return "Referee: play goes back" + "".join(f" to before “{line.text}”" for line in lost[:1])
+    where = "".join(f" to before “{line.text}”" for line in lost[:1])
+    return f"Referee: play goes back{where or ' a little'}"
 
 
 def keep_copy(game: Game, seats: list[str], save: Path) -> Path:

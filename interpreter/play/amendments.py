@@ -6,6 +6,7 @@ scenario's own `play`, which never finishes. The other is where the old text can
 
 from collections.abc import Hashable, Iterator, MutableMapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -70,6 +71,13 @@ def in_words(old: Program, new: Program) -> str:
     return "The rules change from here on" + f": {', '.join(parts)}" * bool(parts)
 
 
+def remarks(old: Program, new: Program) -> str:
+    """What whoever amends the rules might not expect."""
+    kept = {field.name for field in new.fields}
+    lost = sorted({f"`{f.name}`" for f in old.fields if f.name not in kept and not f.listed})
+    return f"These fields are gone, and their values with them: {', '.join(lost)}." * bool(lost)
+
+
 def finishing(state: State) -> list[str]:
     """The parts of the rules that are under way in an earlier text."""
     routines = engine_of(state).routines
@@ -81,7 +89,7 @@ class _UnderWay:
     def __init__(self, carrier: Carrier, takes_over: bool) -> None:
         self._carrier, self._relinker, self._takes_over = carrier, Relinker(carrier), takes_over
         self._old, self._new = engine_of(carrier.old), carrier.engine
-        self._clauses = {_aim(clause): clause for clause in self._new.program.clauses}
+        self._heir = cache(self._heir_of)
 
     def carry_to(self, new: State) -> None:
         old = self._carrier.old
@@ -94,10 +102,26 @@ class _UnderWay:
 
     def _is_gone(self, part: Clause | str) -> bool:
         if isinstance(part, Clause):
-            return _aim(part) not in self._clauses
+            return not self._heir(part)
         old, new = (engine.program for engine in (self._old, self._new))
         is_alike = old.vocabulary.signature(part) == new.vocabulary.signature(part)
         return not (is_alike and part in new.occasions)
+
+    def _heir_of(self, old: Clause) -> Clause | None:
+        """The likest, since its rule may have a new name, or new clauses before it."""
+
+        def likeness(new: Clause) -> tuple[bool, ...]:
+            pairs = (self._old, old), (self._new, new)
+            bodies = {shape(e.routines[c.routine].body) if c.routine else "" for e, c in pairs}
+            has_test = shape(old.guard.condition) == shape(new.guard.condition)
+            has_body, has_name = len(bodies) == 1, old.rule.name == new.rule.name
+            is_renamed = has_test and has_body and new.rule.name not in self._old.program.rules
+            is_heir = is_renamed or (has_name and (has_test or has_body or old.key == new.key))
+            return is_heir, has_test, has_body, old.key == new.key
+
+        rivals = (each for each in self._new.program.clauses if _aim(each) == _aim(old))
+        best = max(rivals, key=likeness, default=None)
+        return best if best and likeness(best)[0] else None
 
     def _value(self, old: Any) -> Any:
         return rebuilt(self._without_lapsed(old), self._part)
@@ -115,7 +139,7 @@ class _UnderWay:
                 raise refused("they change the kind of something that is in use", f"It is `{old}`.")
             return new
         if isinstance(old, Clause):
-            return self._clauses.get(_aim(old), old)
+            return self._heir(old) or old
         if name := closure_name_of(old):
             owner, _, number = name.rpartition("/given")
             routine = self._old.routines[owner]
@@ -199,4 +223,8 @@ def _in_outline(stop: Stop) -> str:
 
 
 def _aim(clause: Clause) -> tuple[str, ...]:
-    return clause.key, clause.target, clause.action, *(str(p.type) for p in clause.parameters)
+    return (
+        clause.target * (clause.action != "whenever"),
+        clause.action,
+        *(str(p.type) for p in clause.parameters),
+    )

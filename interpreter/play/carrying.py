@@ -97,18 +97,19 @@ class Carrier:
         return new
 
     def _refuse_removals(self) -> None:
-        """If its kind does not say, a thing is in play once it has changed, or if it is somewhere.
+        """A dropped mod takes with it what only its own things hold, such as its deck of cards.
 
-        One that a field or a paused rule mentions is found as those are carried over.
+        A thing that a field or a paused rule mentions is found as those are carried over.
         """
-        engine = self.old.engine
+        engine, kept = self.old.engine, self.program.things
+        drops_a_mod = not {*engine.program.mods.values()} <= {*self.program.mods.values()}
         with Blaming(self.old.scratch()) as old:
             for thing in engine.program.things.values():
-                if thing.name in self.program.things or not in_play(old, 0, thing):
+                if thing.name in kept or not in_play(old, 0, thing):
                     continue
-                values = {field: old.read(field, thing) for field in engine.fields_of(thing.type)}
-                is_changed = any(key(v) != key(thing.figure(f)) for f, v in values.items())
-                if engine.presence_tests(thing) or is_changed or things_in((*values.values(),)):
+                values = tuple(old.read(field, thing) for field in engine.fields_of(thing.type))
+                is_held = any(each.serial or each.name in kept for each in things_in(values))
+                if engine.presence_tests(thing) or is_held or (values and not drops_a_mod):
                     self.thing(thing)
 
     def _fields(self, thing: Thing | None, was: Thing | None) -> Iterator[tuple[Field, Any]]:

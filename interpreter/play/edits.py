@@ -9,6 +9,7 @@ from chitlang.dsl import code
 from chitlang.dsl.diagnostics import RulesError
 from chitlang.dsl.program import Parameter, Routine, Site
 from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Items
 from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.play import reasking
 from chitlang.interpreter.play.blame import Blaming, broken_invariant
@@ -20,10 +21,11 @@ from chitlang.interpreter.runtime.records import Frame
 from chitlang.interpreter.runtime.registry import Pause, builtin
 from chitlang.interpreter.runtime.state import PAUSED, State
 from chitlang.interpreter.runtime.text import log
-from chitlang.interpreter.runtime.things import seat
+from chitlang.interpreter.runtime.things import in_play, seat
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
 from chitlang.interpreter.runtime.walking import things_in
 
+_AFTER = "@after_edit"
 _UNTOLD = "Referee: a change to something that is hidden"
 
 
@@ -88,10 +90,16 @@ class Edit(Change):
         if isinstance(state.pending, Rolling) and state.pending.is_lot:
             raise RefusedError("A blind draw is under way. Finish it first.")
         edit, broken = self.checked(state), broken_invariant(state)
-        waiting = state.pending, reasking.survey(state), broken and broken.title
+        waiting = (
+            state.pending,
+            reasking.survey(state),
+            broken and broken.title,
+            _pieces(state),
+            _engaged(state),
+        )
         told = {seat(player): self.told_to(state, player) for player in state.players}
         public, state = self.told_to(state, None), state.scratch()
-        state.frames += (Frame("@after_edit", 0, waiting, 0),)
+        state.frames += (Frame(_AFTER, 0, waiting, 0),)
         try:
             with Blaming(state):
                 log(state, 0, Site(edit.routine.entry.span, ""), public)
@@ -103,14 +111,38 @@ class Edit(Change):
         return state
 
 
-@builtin("@after_edit", pauses=Pause.IN_WHAT_IT_RUNS)
+@builtin(_AFTER, pauses=Pause.IN_WHAT_IT_RUNS)
 def after_edit(state: State, depth: int, *, saved: tuple[Any, ...], **resumed: Any) -> Any:
     """It waits beneath the edit, which may roll dice and ask the players things of its own."""
-    state.pending, survey, was_broken = saved
+    state.pending, survey, was_broken, pieces, engaged = saved
     if (broken := broken_invariant(state)) and broken.title != was_broken:
         raise RefusedError(f"That cannot be done. {broken.title} by it.", str(broken))
-    reasking.ask_again(state, survey)
+    were = dict(engaged)
+    if any(were.get(part, links) != links for part, links in _engaged(state)):
+        hint = "Take it out of that in the same edit, or wait until it is over."
+        raise RefusedError(f"{reasking.BROKEN}: it moves a piece that is taking part in it. {hint}")
+    reasking.ask_again(state, survey, set(pieces) - set(_pieces(state)))
     return PAUSED
+
+
+def _pieces(state: State) -> tuple[Thing, ...]:
+    """Those in play that the paused rules hold."""
+    held = things_in(tuple((f.variables, f.spare) for f in state.frames if f.routine != _AFTER))
+    with Blaming(state.scratch()) as scratch:
+        return tuple(thing for thing in dict.fromkeys(held) if in_play(scratch, 0, thing))
+
+
+def _engaged(state: State) -> tuple[tuple[Items, Items], ...]:
+    """Each piece that is listed in a battle or the like that is under way, and all where it is."""
+    fields_of = state.engine.fields_of
+    subjects = things_in(tuple(cause.arguments for cause in state.causes))
+    return tuple(
+        ((subject, piece), tuple(state.read(f, piece) for f in fields_of(piece.type) if f.listing))
+        for subject in dict.fromkeys(subjects)
+        if subject.serial > len(state.players)
+        for listing in fields_of(subject.type)
+        for piece in (state.read(listing, subject) if listing.listed else ())
+    )
 
 
 class Note(Change):

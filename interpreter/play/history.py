@@ -71,7 +71,13 @@ class Given(NamedTuple):
     """Answers to decisions that were open at once, in the order in which they came."""
 
     base: Moment
-    answers: tuple[tuple[int, str], ...]
+    answers: tuple[tuple[int, str], ...] = ()
+    carried: int = 0
+    """How many of the first were given before an edit or an amendment."""
+
+    @property
+    def fresh(self) -> tuple[tuple[int, str], ...]:
+        return self.answers[self.carried :]
 
 
 class Move(NamedTuple):

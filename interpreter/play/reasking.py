@@ -6,7 +6,7 @@ and is brought up to date afterwards. One that does not is a note of the past, a
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from chitlang.dsl import code
@@ -24,7 +24,8 @@ from chitlang.interpreter.runtime.records import Frame
 from chitlang.interpreter.runtime.state import PAUSED, State
 from chitlang.interpreter.runtime.walking import parts
 
-Survey = tuple[frozenset[str], ...]
+Fact = str | tuple[str, str]
+Survey = tuple[frozenset[Fact], ...]
 """For each of the innermost frames, the facts that held before the change."""
 
 UNKNOWN = "@unknown"
@@ -79,14 +80,28 @@ class _Paused:
         answers = (asking.answer(group, each) for group in asking.groups for each in group.subjects)
         return result is PAUSED and key(self.locals[choice.name]) in map(key, answers)
 
-    def groups(self) -> Iterator[str]:
-        """Each list of several things that lie together, such as a stack that is moving."""
-        for name in (each for each in self.stop.needed if not each.startswith("#kept")):
-            things = self.locals[name]
-            if type(things) is tuple and things[1:] and all(type(t) is Thing for t in things):
-                for link in self._state.engine.fields_of(things[0].type):
-                    if link.listing and len({self._state.read(link, t) for t in things}) == 1:
-                        yield f"{code.stem(name)} share {link.name}"
+    def _lists(self) -> dict[str, tuple[Thing, ...]]:
+        lists = {n: v for n, v in self.locals.items() if type(v) is tuple and "#kept" not in n}
+        return {n: v for n, v in lists.items() if all(type(each) is Thing for each in v)}
+
+    def ties(self) -> Iterator[tuple[str, str]]:
+        """Of each list of things: the lists that it is part of, and whether they lie together."""
+        lists = {name: v for name, v in self._lists().items() if v and name in self.stop.needed}
+        for name, things in lists.items():
+            for other in (each for each in lists if set(things) <= set(lists[each])):
+                yield code.stem(name), f"within {code.stem(other)}"
+            is_group = len(things) > 1 and self._sets[name] < 2
+            for link in self._state.engine.fields_of(things[0].type) if is_group else ():
+                if link.listing and len({self._state.read(link, t) for t in things}) == 1:
+                    yield code.stem(name), f"share {link.name}"
+
+    def drop(self, lost: set[Thing]) -> None:
+        """Pieces that have left play leave the lists that are still to be worked through."""
+        for name, things in self._lists().items():
+            self.update(name, tuple(thing for thing in things if thing not in lost))
+        held = (self.locals[name] for name in self.stop.needed)
+        if any(type(each) is Thing and each in lost for each in held):
+            raise RefusedError(f"{BROKEN}: it is about a piece that would be out of play.")
 
     def update(self, name: str, value: Any) -> None:
         if value is _FAILED:
@@ -134,7 +149,7 @@ def _arguments(caller: _Paused | None, callee: _Paused) -> Iterator[tuple[str, c
 def survey(state: State) -> Survey:
     found, caller = [], None
     for paused in _innermost(state):
-        facts = set(paused.groups())
+        facts: set[Fact] = set(paused.ties())
         for name, part in _arguments(caller, paused):
             if caller and _are_same(caller.value(part), paused.locals[name]):
                 facts.add(name)
@@ -152,13 +167,14 @@ def survey(state: State) -> Survey:
     return tuple(found)
 
 
-def ask_again(state: State, before: Survey) -> None:
+def ask_again(state: State, before: Survey, lost: Collection[Thing] = ()) -> None:
     """Raises RefusedError, and changes nothing, if the decision no longer makes sense."""
     frames, caller = _innermost(state), None
     for paused, facts in zip(frames, before, strict=True):
         for name, part in _arguments(caller, paused):
             if caller and name in facts:
                 paused.update(name, caller.value(part))
+        paused.drop(set(lost))
         _bring_up_to_date(paused, facts, is_asking=paused is frames[-1])
         caller = paused
     assert caller
@@ -172,7 +188,7 @@ def ask_again(state: State, before: Survey) -> None:
     keep_apart(state)
 
 
-def _bring_up_to_date(paused: _Paused, facts: frozenset[str], is_asking: bool) -> None:
+def _bring_up_to_date(paused: _Paused, facts: frozenset[Fact], is_asking: bool) -> None:
     has_strayed = False
     for line, part in paused.lines():
         if isinstance(line, code.If):
@@ -188,6 +204,6 @@ def _bring_up_to_date(paused: _Paused, facts: frozenset[str], is_asking: bool) -
             elif not has_strayed:
                 paused.update(line.name, paused.value(part))
     stems = {code.stem(name) for name in paused.changed}
-    parted = {fact for fact in facts if " share " in fact and "(" not in fact} - {*paused.groups()}
-    if is_asking and any(fact.partition(" ")[0] not in stems for fact in parted):
-        raise RefusedError(f"{BROKEN}: it splits a group that has been picked.")
+    parted = {fact for fact in facts if isinstance(fact, tuple)} - {*paused.ties()}
+    if is_asking and any(name not in stems for name, _ in parted):
+        raise RefusedError(f"{BROKEN}: it splits a group that has been picked, or takes from it.")

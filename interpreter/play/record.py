@@ -11,7 +11,6 @@ from chitlang.interpreter.play.rounds import (
     Round,
     Standing,
     closes,
-    fresh_answers,
     main_line,
 )
 
@@ -44,7 +43,7 @@ def entries(standing: Standing) -> list[Entry]:
 
 
 def _answers(given: Given) -> list[Entry]:
-    return [Entry(mover(seat), id_) for seat, id_ in fresh_answers(given)]
+    return [Entry(mover(seat), id_) for seat, id_ in given.fresh]
 
 
 def _moves(moves: Iterable[Move]) -> Iterator[Entry]:

@@ -53,7 +53,9 @@ class Relinker:
             except LookupError as lack:
                 name = first_name(old.entry.name)
                 needs = f"`{name}` is under way, and still needs `{lack.args[0]}` as it was"
-                raise refused(needs) from None
+                raise refused(
+                    f"{needs}. Keep that for now, and `repeal` any rule that has to stop"
+                ) from None
 
     def _or_left(self, node: code.Code) -> code.Code:
         try:

@@ -7,6 +7,7 @@ rules' order of the players, and only that becomes history.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from chitlang.interpreter.play.history import (
     by_hand,
 )
 from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.gathering import is_gathering
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat as seat_of
@@ -57,8 +59,9 @@ class Round(NamedTuple):
     def with_answer(self, seat: int, chosen: Option | str) -> Round:
         if seat not in self.waiting:
             raise IllegalChoiceError(chosen if isinstance(chosen, str) else chosen.id, [])
-        line, (base, answers) = advance(self.lines[seat], chosen, by_hand), self.given
-        return Round(Given(base, (*answers, (seat, line.moves[0].id))), self.lines | {seat: line})
+        line = advance(self.lines[seat], chosen, by_hand)
+        answers = (*self.given.answers, (seat, line.moves[0].id))
+        return Round(self.given._replace(answers=answers), self.lines | {seat: line})
 
 
 Standing = Moment | Round
@@ -76,7 +79,7 @@ def main_line(standing: Standing) -> Moment:
 def reopened(given: Given) -> Round:
     seats = map(seat_of, _gathered(given.base.state))
     lines = {seat: advance(given.base, GoFirst(seat), by_hand) for seat in seats}
-    found = Round(Given(given.base, ()), lines)
+    found = Round(given._replace(answers=()), lines)
     for answer in given.answers:
         found = found.with_answer(*answer)
     return found
@@ -88,7 +91,7 @@ def settled(standing: Standing, dice: Dice) -> Standing:
         if isinstance(standing, Moment):
             if not is_gathering(standing.state):
                 return standing
-            standing = reopened(Given(standing, ()))
+            standing = reopened(Given(standing))
         if standing.waiting:
             return standing
         standing = _closed(standing, dice)
@@ -96,12 +99,14 @@ def settled(standing: Standing, dice: Dice) -> Standing:
 
 def _closed(round_: Round, dice: Dice) -> Moment:
     """If one player's part rules out a later player's answer, play stops there to ask again."""
-    moment, answers = round_.given
+    moment, answers, _ = round_.given
+    last_made = moment.state.serial
     for seat in round_.lines:
         if not is_gathering(moment.state):
             break
+        made_since = moment.state.serial - last_made
         moment = advance(moment, GoFirst(seat), dice)
-        for id_ in (id_ for chooser, id_ in answers if chooser == seat):
+        for id_ in (_renumbered(i, last_made, made_since) for s, i in answers if s == seat):
             if not _is_open(moment) or id_ not in (o.id for o in Decision(moment.state).options):
                 break
             moment = advance(moment, id_, dice)
@@ -111,24 +116,30 @@ def _closed(round_: Round, dice: Dice) -> Moment:
     return moment
 
 
+def _renumbered(id_: str, last_made: int, more: int) -> str:
+    """What a part makes is numbered after all that the earlier parts have made."""
+    return (
+        re.sub(r"(?<=\w#)[0-9]+", lambda n: str(int(n[0]) + more * (int(n[0]) > last_made)), id_)
+        if more
+        else id_
+    )
+
+
 def changed(standing: Standing, change: Change, dice: Dice) -> Standing:
-    """Any answers that are waiting have to hold good after it."""
+    """A player whose waiting answer it rules out is asked again. To refuse would tell of that."""
     moment = advance(main_line(standing), change, dice)
     if not isinstance(standing, Round):
         return moment
     moment.given = standing.given
     if not is_gathering(moment.state):
         raise RefusedError("The players are choosing at once. That has to wait until they have.")
-    try:
-        return reopened(Given(moment, standing.given.answers))
-    except IllegalChoiceError:
-        raise RefusedError("That would rule out an order that has already been given.") from None
-
-
-def fresh_answers(given: Given) -> tuple[tuple[int, str], ...]:
-    """Less those that were given before the last change."""
-    earlier = given.base.given if given.base.change else None
-    return given.answers[len(earlier.answers) if earlier and not closes(given.base) else 0 :]
+    round_, stopped = reopened(Given(moment)), set()
+    for seat, id_ in standing.given.answers:
+        try:
+            round_ = round_ if seat in stopped else round_.with_answer(seat, id_)
+        except (IllegalChoiceError, FaultError):
+            stopped.add(seat)
+    return round_._replace(given=round_.given._replace(carried=len(round_.given.answers)))
 
 
 def closes(moment: Moment) -> bool:
@@ -139,8 +150,8 @@ def closes(moment: Moment) -> bool:
 def before(standing: Standing, dice_are_typed: bool) -> Standing | None:
     """Before the last answer, typed die, edit or amendment."""
     while given := standing.given if isinstance(standing, Round) or closes(standing) else None:
-        if fresh_answers(given):
-            return reopened(Given(given.base, given.answers[:-1]))
+        if given.fresh:
+            return reopened(given._replace(answers=given.answers[:-1]))
         standing = given.base
     assert isinstance(standing, Moment)
     if standing.given:
@@ -151,12 +162,12 @@ def before(standing: Standing, dice_are_typed: bool) -> Standing | None:
 
 def without_last_choice(given: Given, seats: Collection[int]) -> Round | None:
     """Less the last real choice by one of these seats, and the forced ones after it."""
-    round_, found = reopened(Given(given.base, ())), None
+    round_, found = reopened(Given(given.base)), None
     for place, (seat, id_) in enumerate(given.answers):
         if seat in seats and not round_.lines[seat].state.pending.is_forced:
             found = place, seat
         round_ = round_.with_answer(seat, id_)
-    if not found or found[0] < len(given.answers) - len(fresh_answers(given)):
+    if not found or found[0] < given.carried:
         return None
     others = (each for each in given.answers[found[0] :] if each[0] != found[1])
-    return reopened(Given(given.base, (*given.answers[: found[0]], *others)))
+    return reopened(given._replace(answers=(*given.answers[: found[0]], *others)))

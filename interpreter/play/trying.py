@@ -12,7 +12,7 @@ from chitlang.interpreter.play.reasking import BROKEN
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 
-_TRIED_FOR_AN_EDIT, _TRIED_FOR_AN_AMENDMENT = 4, 100
+_TRIED_FOR_AN_EDIT, _TRIED_FOR_AN_AMENDMENT = 20, 100
 
 
 def _answers(moment: Moment) -> Iterator[str]:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, groupby
 
 from chitlang.dsl.things import Thing
-from chitlang.interpreter.play.rounds import Round, Standing, before, main_line
+from chitlang.interpreter.play.rounds import Round, Standing, before, main_line, without_last_choice
 from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.things import seat
 
@@ -60,5 +60,10 @@ def is_out_of_turn(standing: Standing) -> bool:
 
 def start_of_turn(standing: Standing, seats: Collection[int], by_hand: bool) -> Standing | None:
     """Of the latest turn of one of these seats in which anything has been chosen."""
-    starts = _starts(earlier_choices(standing, by_hand))
+    own: Round | None = None
+    while isinstance(standing, Round) and (fewer := without_last_choice(standing.given, seats)):
+        standing = own = fewer
+    if own:  # The orders that others have given at once are no part of it.
+        return own
+    starts = _starts(earlier_choices(main_line(standing), by_hand))
     return next((each for each in starts if not set(seats).isdisjoint(_owners(each))), None)

@@ -39,7 +39,11 @@ def end_part(state: State, depth: int) -> None:
 
 
 def taking_part(state: State) -> Thing | None:
-    return next((cause.arguments[0] for cause in state.causes if cause.name == GATHER), None)
+    for name, _, _, _, arguments in state.causes:
+        if name == GATHER:
+            player: Thing = arguments[0]
+            return player
+    return None
 
 
 def is_gathering(state: State) -> bool:

@@ -57,7 +57,7 @@ def _run(state: State, allowed: int, result: Any, first: Callable[[], Any] | Non
     state.frames += tuple(state.unwinding[::-1])
     state.unwinding.clear()
     state.valid &= ~1
-    if state.engine.gathers:
+    if state.causes:
         keep_apart(state)
     state.work += allowed - state.steps
     if type(pending := state.pending) is Asking:

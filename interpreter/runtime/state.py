@@ -47,7 +47,6 @@ class Compiled(Protocol):
     declared: Mapping[str, tuple[Thing, ...]]
     has_secrets: bool
     keeps_secrets: bool
-    gathers: bool
     secret_fields: list[Field]
     fields_of: Callable[[ThingType | None], list[Field]]
     invariants: list[Clause]

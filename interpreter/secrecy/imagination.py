@@ -43,16 +43,16 @@ def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Imagini
         guess = redecided(evidence, random, tries)
     except TooCostlyError:
         # What cannot be made afresh is better forgotten than kept.
-        guess = Guess(_blanked(moment.state, seat, moment.state), is_fair=False)
+        guess = Guess(blanked(moment.state, seat, moment.state), is_fair=False)
     state, kept = guess.state, Followed(set(), is_complete=False)
     if guess.is_fair:
         kept = followed(evidence)
     elif recalled := _recalled(evidence, guess, random, tries):
         state, kept = recalled, followed(evidence)
     if moment.origin.is_under_way:
-        state = _blanked(state, seat, moment.origin.state)
+        state = blanked(state, seat, moment.origin.state)
     if evidence.missed:
-        state, kept = _blanked(state, seat, state), Followed(set(), is_complete=False)
+        state, kept = blanked(state, seat, state), Followed(set(), is_complete=False)
     state = as_known_to(state, seat)
     lookalikes = Lookalikes(state, seat, kept.things)
     known = lookalikes.groups and constraints(state, seat)
@@ -132,10 +132,10 @@ def glance(state: State, seat: int, random: Random) -> State:
     blind = state.copy()
     blind.frames = ()
     blind = swapped(blind, Lookalikes(blind, seat).dealt(random))
-    return _blanked(blind, seat, blind)
+    return blanked(blind, seat, blind)
 
 
-def _blanked(state: State, seat: int, old: State) -> State:
+def blanked(state: State, seat: int | None, old: State) -> State:
     """Without the secret fields that the seat cannot see, and that are as they were."""
     sight, blank = Sight(state, seat), state.copy()
     for field in state.engine.secret_fields:

@@ -27,8 +27,11 @@ _BATCHES, _GUESSES_A_BATCH = 3, 4
 
 
 def may_undo(present: Standing, seats: Collection[int], is_alone: bool, by_hand: bool) -> bool:
+    """Once a game is over, its record is open to all, and the seed with it."""
     if isinstance(present, Round) and without_last_choice(present.given, seats):
         return True
+    if not (is_alone or main_line(present).state.pending):
+        return False
     return bool(_last_answer(main_line(present), seats, is_alone, by_hand)) and (
         is_alone or not isinstance(present, Round)
     )

@@ -76,7 +76,7 @@ class Person:
 
     def _looked(self, game: Game, decision: Decision, typed: str) -> bool:
         word, _, rest = typed.partition(" ")
-        if word in ("help", "?"):
+        if word in ("help", "?", "referee"):
             self._screen.say(HELP)
         elif word.rstrip("?") == "why":
             try:
@@ -133,7 +133,9 @@ def _correction(line: str, game: Game, seat: int | None) -> Correction | None:
     word, _, rest = line.partition(" ")
     word, wanted = word.lower(), " ".join(rest.lower().split())
     if word == "referee" and wanted:
-        return Correction("edit", seat, rest)
+        return Correction(
+            "edit", seat, re.sub(r'("(?:[^"\\]|\\.)*")|; *', lambda f: f[1] or "\n", rest)
+        )
     if word != "undo" or not wanted:
         return None
     if wanted == "turn":

@@ -17,6 +17,7 @@ from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.frontends.terminal.session import Session
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import files, saves
+from chitlang.interpreter.play.amendments import remarks
 from chitlang.interpreter.play.setup import settle
 from chitlang.interpreter.resuming import replayed
 from chitlang.interpreter.rules import Rules, load, load_onto
@@ -118,10 +119,16 @@ def resume(
 
 
 def _amend(game: Game, rules: Rules, file: Path, screen: Screen) -> None:
+    old = game.program
+    if rules.program.rulebook.modules == old.rulebook.modules and not game.finishing:
+        screen.say("Those rules are in force already.")
+        return
     try:
         game.amend(rules)
     except ChitError as error:
         raise as_told(error, game, [None], file) from None
+    if remark := remarks(old, game.program):
+        screen.say(remark)
     if game.finishing and may_be_told(game, [None]):
         screen.say(f"What is under way finishes as it began: {', '.join(game.finishing)}.")
 

@@ -60,16 +60,14 @@ def _change(visitor: Visitor, table: ServedGame, action: str, given: Given) -> o
         case "invite" if visitor.is_host and visitor.can_sit:
             _invite_again(table, field(given, "place", int))
         case "forget" if seat is not None:
-            seating.habits[seat].pop(field(given, "kind", str), None)
-            table.keep_seating()
+            with table.reseating():
+                seating.habits[seat].pop(field(given, "kind", str), None)
         case "wish" if seat is not None:
-            wishes = seating.wishes[seat]
-            wishes.kept_back, wishes.contact = (
-                field(given, "kept_back", list[str]),
-                field(given, "contact", str),
-            )
-            wishes.is_away = given.get("is_away") is True
-            table.keep_seating()
+            kept_back, contact = field(given, "kept_back", list[str]), field(given, "contact", str)
+            with table.reseating():
+                wishes = seating.wishes[seat]
+                wishes.kept_back, wishes.contact = kept_back, contact
+                wishes.is_away = given.get("is_away") is True
         case "read" if seat is not None:
             seating.wishes[seat].lines_read = max(0, field(given, "lines", int))
             seating.write(table.file.path)
@@ -79,23 +77,22 @@ def _change(visitor: Visitor, table: ServedGame, action: str, given: Given) -> o
 
 
 def _sit(table: ServedGame, place: int, is_host: bool) -> str:
-    seating = table.seating
-    if place not in seating.vacant:
-        raise ChitError("Someone has taken that place.")
-    seating.vacant.remove(place)
-    if is_host and place != REFEREE and seating.host_seat is None:
-        seating.host_seat = place
-    table.keep_seating()
+    with table.reseating() as seating:
+        if place not in seating.vacant:
+            raise ChitError("Someone has taken that place.")
+        seating.vacant.remove(place)
+        if is_host and place != REFEREE and seating.host_seat is None:
+            seating.host_seat = place
     return seating.key_of(place)
 
 
 def _invite_again(table: ServedGame, place: int) -> None:
     """For a lost link. It is logged, since the host could take the place for themselves."""
-    if place not in table.people + [REFEREE] * table.seating.has_referee:
-        raise ChitError("There is no such place.")
-    if not (game := table.game.clone()).over:
-        whose = "the referee's place" if place == REFEREE else f"seat {place + 1}"
-        game.note(f"The host has offered {whose} again, and its old link is void")
-        table.move_to(game)
-    table.seating.invite(place)
-    table.keep_seating()
+    with table.reseating() as seating:
+        if place not in table.people + [REFEREE] * seating.has_referee:
+            raise ChitError("There is no such place.")
+        if not (game := table.game.clone()).over:
+            whose = "the referee's place" if place == REFEREE else f"seat {place + 1}"
+            game.note(f"The host has offered {whose} again, and its old link is void")
+            table.move_to(game)
+        seating.invite(place)

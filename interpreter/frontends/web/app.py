@@ -99,7 +99,10 @@ class _Server:
 
     def _table(self, is_wanted: Callable[[Seating], bool]) -> ServedGame:
         if not (table := self._hall.find(is_wanted)):
-            raise HTTPException(404, "This link leads to no game.")
+            raise HTTPException(
+                404,
+                "This link leads to no game. If it is an old one, ask the host for the invitation.",
+            )
         return table
 
     def book(self, request: Request) -> Response:
@@ -147,7 +150,7 @@ class _Server:
             if is_due or await request.is_disconnected():
                 break
             await anyio.sleep(_SECONDS_A_WAIT)
-        is_known = view["board"]["mark"] == given.get("board")
+        is_known = view["board"] and view["board"]["mark"] == given.get("board")
         return _Json({**view, "first_unread": unread} | ({"board": None} if is_known else {}))
 
 

@@ -6,6 +6,7 @@ from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web import revising
 from chitlang.interpreter.frontends.web.seatings import Proposal
 from chitlang.interpreter.frontends.web.served_game import ServedGame, StaleError
+from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.amendments import in_words
 from chitlang.interpreter.rules import Rules, load
 
@@ -29,8 +30,19 @@ def ways_to_revise(table: ServedGame) -> Data:
 
 
 def propose_rules(table: ServedGame, by: int | None, from_start: bool) -> None:
-    others = [seat for seat in table.people if seat != by]
-    _propose(table, Proposal(by, others, None, revising.fingerprint(_rules(table)), from_start))
+    others, rules = [seat for seat in table.people if seat != by], _rules(table)
+    proposal = Proposal(by, others, None, revising.fingerprint(rules), from_start)
+    if others:
+        proposal.report = _revised(table, proposal)[1]
+    _propose(table, proposal)
+
+
+def _revised(table: ServedGame, proposal: Proposal) -> tuple[Game, str]:
+    way = revising.played_again if proposal.from_start else revising.amended
+    revision = way(table.game, _rules(table, proposal), table.file.path)
+    if not revision.game:
+        raise ChitError(revision.report)
+    return revision.game, revision.report
 
 
 def propose(table: ServedGame, correction: Correction, is_referee: bool) -> None:
@@ -44,42 +56,40 @@ def _is_alone(table: ServedGame, seat: int | None) -> bool:
 
 
 def _propose(table: ServedGame, proposal: Proposal) -> None:
-    with table.lock:
-        if not proposal.needs:
-            _make(table, proposal)
-        elif table.seating.proposal:
+    with table.reseating() as seating:
+        if seating.proposal:
             raise ChitError("Another change is waiting for an answer.")
+        if proposal.needs:
+            seating.proposal, seating.verdict = proposal, ("", 0)
         else:
-            table.seating.proposal = proposal
-            table.keep_seating()
+            _make(table, proposal)
 
 
 def respond(table: ServedGame, mark: str, seat: int | None, agrees: bool) -> None:
-    """Anyone who is asked can refuse, and whoever asked can withdraw."""
-    with table.lock:
-        proposal = table.seating.proposal
-        if not (proposal and proposal.mark == mark and seat in (proposal.by, *proposal.needs)):
+    """Play waits meanwhile, so any player can turn it down, and whoever asked can withdraw it."""
+    with table.reseating() as seating:
+        proposal = seating.proposal
+        if not (proposal and proposal.mark == mark and seat in (proposal.by, *table.people)):
             raise StaleError("Nothing is waiting for an answer.")
         proposal.needs = [each for each in proposal.needs if each != seat]
+        if agrees and proposal.needs:
+            return
+        seating.proposal, verdict = None, "The change that was asked for has been dropped."
         try:
-            if not (agrees and proposal.needs):
-                table.seating.proposal = None
-            if agrees and not proposal.needs:
+            if agrees:
                 _make(table, proposal)
-        finally:
-            table.keep_seating()
+                verdict = ""
+        except ChitError as error:
+            verdict = str(table.told(error, None))
+        seating.verdict = verdict, len(table.game.log())
 
 
 def _make(table: ServedGame, proposal: Proposal) -> None:
     game, save, correction = table.game, table.file.path, proposal.correction
     is_alone = _is_alone(table, proposal.by)
-    if correction:
-        changed = correction.made(game, is_alone)
-    else:
-        way = revising.played_again if proposal.from_start else revising.amended
-        if not (revision := way(game, _rules(table, proposal), save)).game:
-            raise ChitError(revision.report)
-        changed = revision.game
+    changed = correction.made(game, is_alone) if correction else _revised(table, proposal)[0]
+    if proposal.from_start and not (is_alone or changed.over):
+        changed.note("The game has been replayed under new rules")
     if proposal.from_start or (correction and correction.sort != "edit"):
         table.seating.with_new_keys().write(keep_copy(game, table.seating.seats, save))
         for seat, wishes in enumerate(table.seating.wishes):
@@ -107,5 +117,6 @@ def as_shown(table: ServedGame, proposal: Proposal, reader: int | None) -> Data:
         "by": proposal.by,
         "needs": [*proposal.needs],
         "words": words,
+        "report": proposal.report,
         "details": details,
     }

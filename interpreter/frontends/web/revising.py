@@ -16,6 +16,7 @@ from chitlang.interpreter.frontends.discretion import BROKEN, as_told, may_be_to
 from chitlang.interpreter.frontends.web.seatings import Seating
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import saves
+from chitlang.interpreter.play.amendments import remarks
 from chitlang.interpreter.play.replaying import PartingError
 from chitlang.interpreter.resuming import replayed
 from chitlang.interpreter.rules import Rules
@@ -84,8 +85,13 @@ def amended(old: Game, rules: Rules, save: Path) -> Revision:
     except ChitError as error:
         return Revision(None, str(as_told(error, old, [None], save)))
     names = ", ".join(game.finishing) if may_be_told(game, [None]) else ""
-    under_way = f" What is under way finishes as it began{f': {names}' * bool(names)}."
-    return Revision(game, "All that has been played stays as it is." + under_way)
+    under_way = f"What is under way finishes as it began{f': {names}' * bool(names)}."
+    report = (
+        "All that has been played stays as it is.",
+        under_way,
+        remarks(old.program, game.program),
+    )
+    return Revision(game, " ".join(report).strip())
 
 
 def played_again(old: Game, rules: Rules, save: Path) -> Revision:
@@ -97,7 +103,9 @@ def played_again(old: Game, rules: Rules, save: Path) -> Revision:
     if not trouble:
         return Revision(new, "The whole game replays under the new rules.")
     last = "".join(f" after “{line.text}”" for line in new.log()[-1:]) or " at the start"
-    return Revision(new, f"The replay stops{last}{_cause(trouble, old)}")
+    return Revision(
+        new, f"The replay stops{last}{_cause(trouble, old)}\n\nAll after that is played again."
+    )
 
 
 def _cause(error: ChitError, game: Game) -> str:

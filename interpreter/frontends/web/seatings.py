@@ -48,6 +48,7 @@ class Proposal:
     rules: str = ""
     """A fingerprint, since the files may be edited again before all have agreed."""
     from_start: bool = False
+    report: str = ""
     mark: str = Factory(new_key)
     """An answer quotes it, so that nobody agrees to a proposal that has taken another's place."""
 
@@ -74,6 +75,8 @@ class Seating:
     """Seats, or REFEREE. A place's key is shown once, to whoever takes it."""
     host_seat: int | None = None
     proposal: Proposal | None = None
+    verdict: tuple[str, int] = ("", 0)
+    """Why the last proposal came to nothing, and how long the public log then was."""
 
     def key_of(self, place: int) -> str:
         return self.referee_key if place == REFEREE else self.seat_keys[place]
@@ -87,7 +90,7 @@ class Seating:
         if place == REFEREE:
             self.referee_key = new_key()
         else:
-            self.seat_keys[place], self.wishes[place] = new_key(), Wishes()
+            self.seat_keys[place] = new_key()
         self.vacant = sorted({*self.vacant, place})
         self.host_seat = None if self.host_seat == place else self.host_seat
 

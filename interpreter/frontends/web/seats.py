@@ -86,7 +86,8 @@ class Visitor:
             if self._view[0] == (key := (table.version, is_edited)):
                 return self._view[1]
             game, seat, seating = table.game, self.seat, table.seating
-            is_asked, proposal = seat in table.waiting, seating.proposal
+            proposal, (verdict, lines) = seating.proposal, seating.verdict
+            is_asked = seat in table.waiting and not proposal
             view: Data = {
                 "seat": seat,
                 "who": seating.seats,
@@ -103,14 +104,27 @@ class Visitor:
                 "is_referee": self.is_referee,
                 "has_referee": seating.has_referee,
                 "proposal": proposal and proposals.as_shown(table, proposal, seat),
+                "verdict": verdict if verdict and lines == len(game.log()) else "",
                 "seed_hash": game.seed_hash,
                 "book": f"book/{seating.book_key}",
                 "fault": str(table.told(table.fault, seat)) if table.fault else "",
                 "is_edited": is_edited,
             }
-        decision = game.decision_of(seat) if is_asked else None
-        view["decision"] = decision and views.choices(game, decision)
-        view |= self._position(game, seat)
+        try:
+            decision = game.decision_of(seat) if is_asked else None
+            view |= {
+                "decision": decision and views.choices(game, decision),
+                **self._position(game, seat),
+            }
+        except FaultError as fault:
+            # Nothing can be drawn, but new rules or an edit can still get the game going.
+            players = [{"title": f"Seat {each + 1}"} for each in range(game.players)]
+            view |= {
+                "decision": None,
+                "board": None,
+                "players": players,
+                "fault": str(table.told(fault, seat)),
+            }
         view["mark"] = fingerprint(view)
         self._view = key, view
         return view
@@ -138,7 +152,8 @@ class Visitor:
         places = self.table.people + [REFEREE] * seating.has_referee
         taken = [each for each in places if each not in seating.vacant and self.is_host]
         shown = {"key": seating.invitation_key, "vacant": [*seating.vacant], "taken": taken}
-        return shown if self.can_sit else None
+        is_hosts = self.seat is not None and self.seat == seating.host_seat
+        return {**shown, "can_sit": self.can_sit} if self.can_sit or is_hosts else None
 
     def _position(self, game: Game, seat: int | None) -> Data:
         if self._board[0] != (key := (game.program, seat, looks.basis_of_board(game.sight(seat)))):

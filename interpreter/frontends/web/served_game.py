@@ -4,7 +4,9 @@ Each table has a lock and a thread of its own, so a slow one holds up no other.
 """
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from threading import RLock, Thread
 
 from chitlang.dsl.diagnostics import ChitError
@@ -46,7 +48,9 @@ class ServedGame:
         self._delegated: set[int] = set()
         self._by_habit = 0
         file.write(game.as_text(seating.seats))
-        self.keep_seating()
+        seating.write(file.path)
+        with self.lock:
+            self._carry_on()
 
     @property
     def people(self) -> list[int]:
@@ -59,11 +63,9 @@ class ServedGame:
             self._tickets[seat] = moment, new_key()
         return self._tickets[seat][1]
 
-    def require_current(self, seat: int | None, ticket: str) -> None:
-        if ticket != self.ticket(seat):
-            raise StaleError("The game has moved on.")
-
     def _require_turn(self, seat: int | None, ticket: str) -> int:
+        if self.seating.proposal:
+            raise ChitError("Play waits until the change that has been asked for is settled.")
         if seat is None or ticket != self.ticket(seat) or seat not in self.waiting:
             raise StaleError("That choice is not yours to make now.")
         return seat
@@ -78,7 +80,7 @@ class ServedGame:
             (game := self.game.clone()).choose(option)
             if always and option is decision.default:
                 self.seating.habits[seat][standing_orders.kind_of_choice(own)] = decision.prompt
-                self.seating.write(self.file.path)
+                self._keep_quietly()
             self._by_habit = 0
             self.move_to(game, by=seat)
 
@@ -87,11 +89,19 @@ class ServedGame:
             self._delegated.add(self._require_turn(seat, ticket))
             self._carry_on()
 
-    def keep_seating(self) -> None:
-        """After any change to it."""
+    @contextmanager
+    def reseating(self) -> Iterator[Seating]:
+        """Round any change to the seating. If it cannot be written, it has not happened."""
         with self.lock:
-            self.seating.write(self.file.path)
-            self._carry_on()
+            earlier = deepcopy(self.seating)
+            try:
+                yield self.seating
+                self.seating.write(self.file.path)
+            except ChitError:
+                self.seating = earlier
+                raise
+            finally:
+                self._carry_on()
 
     def take_screen(self) -> None:
         with self.lock:
@@ -104,7 +114,7 @@ class ServedGame:
         return self.people if self.seating.is_shared else [seat]
 
     def can_undo(self, seat: int | None) -> bool:
-        if seat is None or seat not in self.people:
+        if seat is None or seat not in self.people or self.seating.proposal:
             return False
         return self.game.may_take_back(self._at_screen_with(seat), len(self.people) == 1)
 
@@ -132,9 +142,6 @@ class ServedGame:
             self.file.write(game.as_text(self.seating.seats))
             self.game, self.fault, self._is_held, self._skips_bot = game, None, hold, False
             self._delegated = set() if hold else self._delegated
-            if self.seating.proposal:
-                self.seating.proposal = None
-                self._keep_quietly()
             self._carry_on(by)
 
     def _keep_quietly(self) -> None:

@@ -16,6 +16,7 @@ from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.blame import paused_at
 from chitlang.interpreter.play.history import Moment, Move, advance, by_hand
+from chitlang.interpreter.runtime.gathering import taking_part
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
@@ -75,18 +76,23 @@ class Twins:
         if are_alike:
             one, other = map(things_in, answers)
             self._deal = dict(zip(one + other, other + one, strict=True))
-        if not (are_alike or (not is_lot and self._is_secret(moves[0]))):
+        if not (
+            are_alike or (not is_lot and self._is_secret(moves[0], bool(taking_part(before.state))))
+        ):
             return None
         return self._follow()
 
-    def _is_secret(self, move: Move) -> bool:
-        """An unlogged roll is, if it goes into a secret field or nothing shows of it at once."""
-        if move.seat is not None or not move.is_secret:
+    def _is_secret(self, move: Move, is_at_once: bool) -> bool:
+        """An unlogged roll is, if it goes into a secret field or nothing shows of it at once.
+
+        A choice made `at once` is only if it goes into a secret field.
+        """
+        if (move.seat is not None and not is_at_once) or not move.is_secret:
             return move.is_secret
         one, other = (game.state for game in self._games)
         unseen = self._games[0].sight(self._seat).unseen_fields()
         is_stored = any(one.read(*cell) != other.read(*cell) for cell in unseen)
-        return is_stored or not any(self._differences(puts_questions=False))
+        return is_stored or not (is_at_once or any(self._differences(puts_questions=False)))
 
     def after_redealing(self) -> Diagnostic | None:
         one, other = (game.state for game in self._games)

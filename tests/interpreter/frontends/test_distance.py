@@ -14,7 +14,9 @@ from serving import Client, served
 from chitlang.interpreter import ChitError, resume
 from chitlang.interpreter.bots import answer, bot_named
 from chitlang.interpreter.frontends.web import served_game
+from chitlang.interpreter.frontends.web.actions import perform
 from chitlang.interpreter.frontends.web.hall import Hall, Order
+from chitlang.interpreter.frontends.web.seats import Visitor
 
 RAIDS = """
     extend Player:
@@ -131,6 +133,34 @@ def test_an_edit_needs_the_others_agreement(hall):
     assert "4321" not in str(first.received)
 
 
+def test_play_waits_while_a_change_is_asked_for(hall):
+    first, second = apart(hall).seats()
+    second.act("correct", sort="edit", text="player_1.gold = 9")
+    assert first.act("choose", option="1").status_code == 422
+    respond(first, agrees=False)
+    assert "dropped" in second.view()["verdict"]
+    first.choose("1")
+
+
+def test_rules_under_which_nothing_can_be_drawn_can_still_be_mended(hall, mod):
+    mod.write_text(HEADING + 'replace value headline: Text = "{1 / (prize - 1)}"\n')
+    alone = hall.start("raids", ["human", "greedy"], mods=["stakes"])
+    assert alone.view()["fault"]
+    mod.write_text(HEADING)
+    assert alone.view()["is_edited"]
+    alone.act("amend")
+    assert alone.turn()["decision"]
+
+
+def test_a_seat_that_could_not_be_written_down_is_still_free(tmp_path, monkeypatch):
+    table = Hall(tmp_path).start(Order("tic-tac-toe", "basic", PEOPLE, is_shared=False))
+    host = Visitor(table, table.seating.host_key)
+    with monkeypatch.context() as patch, pytest.raises(ChitError):
+        patch.setattr(table.file, "path", tmp_path / "nowhere" / "game.json")
+        perform(host, "sit", {"place": 0})
+    assert perform(host, "sit", {"place": 0})["key"]
+
+
 def test_a_referee_needs_no_agreement_and_sees_no_secret(hall):
     referee, first, _ = (host := apart(hall, has_referee=True)).seats()
     assert host.act("correct", sort="edit", text="player_1.gold = 9").status_code == 404
@@ -174,7 +204,8 @@ def test_rules_that_are_edited_after_they_were_proposed_are_not_agreed_to(hall, 
     host.act("amend")
     respond(first)
     mod.write_text(HEADING + "replace value prize = seat(2).plan\n")
-    assert respond(second).status_code == 422
+    respond(second)
+    assert "edited again" in first.view()["verdict"]
     assert lines(first) == []
 
 
@@ -238,6 +269,7 @@ def test_each_seat_is_shown_the_hash_and_gets_the_record_only_at_the_end(hall, t
     promised = second.view()["seed_hash"]
     assert promised == sha256(b"3").hexdigest() and second.act("record").status_code == 404
     first.choose("1"), second.choose("1")
+    assert not (first.view()["can_undo"] or second.view()["can_undo"])
     (file := tmp_path / "record.json").write_text(second.act("record").json()["text"])
     assert chit("replay", file, "--seed-hash", promised).exit_code == 0
 

@@ -189,6 +189,35 @@ def test_what_cannot_apply_is_refused_and_changes_nothing(war, changes, reason):
     assert game.as_text() == before
 
 
+HURT = """mod "Hurt" for war
+rule notice "x":
+    whenever soldier.wounds > 0 for any soldier:
+        log "Hurt"
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("notice", "renamed"),
+        (
+            "    whenever",
+            '    whenever soldier.wounds > 9 for any soldier:\n        log "Dead"\n    whenever',
+        ),
+    ],
+)
+def test_a_whenever_that_has_fired_does_not_fire_again(war, change):
+    game = played(war(mods=[HURT]).start(seed=1), "anna")
+    game.amend(war(mods=[HURT.replace(*change)]))
+    assert lines(played(game, "anna")).count("Hurt") == 1
+
+
+def test_a_mod_that_is_dropped_takes_its_own_deck_with_it():
+    game = load("five-gods", ["omens"]).start(seed=1)
+    game.amend(load("five-gods"))
+    assert "without “" in lines(game)[-1]
+
+
 def test_a_piece_that_is_out_of_play_can_go(war):
     spare = ("var turn", "Box reserve\nUnit wagon: place = reserve\nvar turn")
     game = war(spare).start(seed=1)

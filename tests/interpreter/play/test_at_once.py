@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from chitlang.interpreter import FaultError, RefusedError, RulesError, load, resume
+from chitlang.interpreter import FaultError, RulesError, load, resume
 from chitlang.interpreter.analysis.odds import Query, of_game
 from chitlang.interpreter.bots import answer, bot_named
 
@@ -102,16 +102,64 @@ def test_a_person_takes_back_their_own_order_until_all_are_in(rules):
     assert game.taken_back([0], is_alone=True).decision.prompt == "Bid 2?"
 
 
-def test_an_edit_keeps_the_orders_given_or_is_refused(rules):
+def test_an_edit_keeps_the_orders_given_and_asks_again_for_any_ruled_out(rules, tmp_path):
     game = rules(BIDS).start(seed=1)
     bid(game, 1, 3)
-    with pytest.raises(RefusedError, match="already been given"):
-        game.referee("most = 2")
-    game.referee("most = 4")
+    bid(game, 0, 1)
+    before = game.digest()
+    game.referee("most = 2")
     assert [(d.prompt, len(d.options)) for d in game.open_decisions] == [
-        ("Bid 1?", 4),
-        ("Bid 2?", 4),
+        ("Bid 2?", 2),
+        ("Bid 1?", 2),
     ]
+    bid(game, 1, 2)
+    game.save(file := tmp_path / "game.json")
+    again = resume(file)
+    assert again.digest() == game.digest()
+    again.undo(), again.undo()
+    assert again.digest() == before
+
+
+def test_a_block_that_an_amendment_removes_still_finishes(rules):
+    game = rules(BIDS).start(seed=1)
+    game.amend(rules(BIDS.replace(" at once", "")))
+    for seat in (1, 1, 0, 0):
+        bid(game, seat, 1)
+    assert game.decision.prompt == "Again?"
+
+
+def test_undo_turn_leaves_the_others_orders(rules):
+    game = rules(BIDS).start(players=3, seed=1)
+    for seat in (2, 0, 2):
+        bid(game, seat, 1)
+    assert [d.prompt for d in game.before_turn([2]).open_decisions] == [
+        "Bid 2?",
+        "Bid 1?",
+        "Bid 1?",
+    ]
+
+
+def test_each_part_can_choose_among_things_that_it_made(rules):
+    game = rules(
+        """
+        kind Army:
+            var owner: maybe Player listed in armies
+        scenario basic:
+            players 2
+            play:
+                for each player in players at once:
+                    for each n in 1 to 2: new Army(owner = player)
+                    player chooses army from player.armies "Disband which?"
+                    unmake(army)
+        """
+    ).start(seed=1)
+    game.choose("army#3")
+    game.choose("army#4")
+    assert game.over and {"army#4", "army#5"} < game.view(0)["things"].keys()
+
+
+def test_the_fuzzer_takes_no_plain_field_for_a_leak(write, chit):
+    assert chit("fuzz", write(BIDS), "--seed", 1, "--games", 5).exit_code == 0
 
 
 def test_an_answer_that_an_earlier_part_rules_out_is_asked_for_again(rules, tmp_path):

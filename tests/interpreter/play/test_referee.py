@@ -18,6 +18,8 @@ MARCH = """
         var gold = 5
         var plan = 0 secret unless viewer is self
     invariant solvent(player) "Nobody owes" = player.gold >= 0
+    procedure pay(player):
+        player.gold -= player.plan
     procedure gamble(player):
         player chooses stake from [1, 2] "Stake?"
         player.gold += stake * roll(6, "Luck")
@@ -117,6 +119,55 @@ def test_a_secret_that_is_set_is_told_to_nobody_else_and_not_guessed(game):
     assert "77" not in str([game.log(0), game.log(), game.view(0), game.why("Referee", 0)])
     assert "77" not in str(game.imagine(0, 1).view(1))
     assert of_game(game, 0, Query(of="victory", through="player_turn", samples=8)).samples
+
+
+def test_a_piece_is_not_taken_from_among_those_picked_so_far(rules):
+    game = rules(MARCH.replace("bert, carl:", "bert, carl, dora:")).start(seed=1)
+    game.choose("several")
+    game.choose("add:anna")
+    with pytest.raises(RefusedError, match="takes from it"):
+        game.referee("anna.place = d1")
+
+
+def test_a_procedure_may_not_show_a_secret(game):
+    game.referee("player_2.plan = 2")
+    with pytest.raises(RefusedError, match="rests on a secret"):
+        game.referee("pay(player_2)")
+
+
+BATTLE = """
+    use stacks
+    Place field, home
+    Unit anna, bert, carl: place = field
+    kind Battle
+    extend Unit:
+        var fights: maybe Battle listed in fighters
+    sequence resolve(battle):
+        step retreats:
+            let left = all Unit
+            while left is not empty:
+                seat(1) chooses unit from left "Who next?"
+                left -= [unit]
+    scenario basic:
+        players 2
+        play:
+            let battle = new Battle
+            anna.fights = battle
+            resolve(battle)
+"""
+
+
+def test_a_piece_that_leaves_play_leaves_a_list_that_is_being_worked_through(rules):
+    game = rules(BATTLE).start()
+    game.referee("carl.place = off_board")
+    assert ids(game) == ["anna", "bert"]
+
+
+def test_a_piece_is_not_moved_away_from_a_battle_that_it_is_listed_in(rules):
+    game = rules(BATTLE).start()
+    with pytest.raises(RefusedError, match="taking part"):
+        game.referee("anna.place = home")
+    game.referee("anna.place = home\nanna.fights = nothing")
 
 
 def test_a_screened_unit_is_moved_without_being_named():

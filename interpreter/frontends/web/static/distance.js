@@ -9,7 +9,7 @@ const linkTo = (key) => new URL(`#table=${key}`, location.href).href;
 // `table` has `act(action, given)`, which gives the answer, or nothing if there was trouble.
 export function drawInvitation({ invitation, players }, table) {
   if (!invitation) return null;
-  const { key, vacant, taken } = invitation;
+  const { key, vacant, taken, can_sit } = invitation;
   const name = (place) => (place === REFEREE ? "the referee's place" : `seat ${place + 1} (${players[place].title})`);
   const sit = async (place) => {
     const answer = await table.act("sit", { place });
@@ -20,7 +20,7 @@ export function drawInvitation({ invitation, players }, table) {
     vacant.length > 0 && [
       html("p", {}, "Send this invitation to the others. Each takes a place, and gets a link that nobody else sees: bookmark yours."),
       html("p", { class: "link" }, html("a", { href: linkTo(key), target: "_blank" }, linkTo(key))),
-      html("div", { class: "options" }, vacant.map((place) => button(`Take ${name(place)}`, () => sit(place), { class: "main" }))),
+      can_sit && html("div", { class: "options" }, vacant.map((place) => button(`Take ${name(place)}`, () => sit(place), { class: "main" }))),
     ],
     taken.length > 0 && html("details", {}, html("summary", {}, "Has someone lost their link?"),
       taken.map((place) => button(`Offer ${name(place)} again`, () => again(place))),
@@ -30,18 +30,19 @@ export function drawInvitation({ invitation, players }, table) {
 
 export function drawProposal({ proposal, players, seat, is_screen, invitation }, table) {
   if (!proposal) return null;
-  const { mark, by, needs, words, details } = proposal;
+  const { mark, by, needs, words, report, details } = proposal;
   const respond = (who, agrees) => () => table.act("respond", { mark, seat: who, agrees });
   const ours = needs.filter((each) => is_screen || each === seat);
-  const isOurs = by === seat && (seat !== null || invitation);
+  const canDrop = seat !== null || (by === null && invitation);
   return html("div", { class: "proposal" },
     html("b", {}, `${players[by]?.title ?? "The host"} asks for this:`),
-    html("div", {}, words),
+    html("div", {}, words.replace(/^Referee: /, "")),
+    report && html("pre", {}, report),
     details && html("details", {}, html("summary", {}, "What changes in the rules"), html("pre", {}, details)),
     ours.map((each) => button(is_screen ? `${players[each].title} agrees` : "I agree", respond(each, true), { class: "main" })),
     ours.length > 0 && button("No", respond(ours[0], false)),
     !ours.length && html("div", { class: "quiet" }, `Waiting for ${needs.map((each) => players[each].title).join(" and ")}.`),
-    !ours.length && isOurs && button("Withdraw it", respond(seat, false)),
+    !ours.length && canDrop && button("Drop it, and play on", respond(seat, false)),
   );
 }
 

@@ -98,7 +98,7 @@ export async function showHall(key) {
     const contents = await call("contents");
     replace(games, contents.games.map((game) => button(titled(game.name), () => pick(game), { value: game.name })));
     const rows = contents.saves.map(({ name, game, scenario, when, seats }) =>
-      button([html("b", {}, titled(game)), ` ${scenario}, ${seats.length} seats`, html("small", {}, when)], () => open("resume", { name })),
+      button([html("b", {}, titled(game)), ` ${scenario}, ${seats.length} seats`, html("small", {}, `${when}, ${name}`)], () => open("resume", { name })),
     );
     replace(saved, html("h2", {}, "Saved games"), rows.length ? html("div", { class: "saves" }, rows) : html("p", {}, "Games are saved as you play."));
     pick(contents.games[0]);

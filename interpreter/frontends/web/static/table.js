@@ -46,7 +46,7 @@ class Table {
         view = await this.call("view", { mark: this.view?.mark, board: this.map.board?.mark });
       } catch (error) {
         this.warn(error instanceof Refusal ? error.message : "The server is not answering. Waiting for it…");
-        if (error.status === 404) return;
+        if (error.status === 404) return replace(document.body, this.notice);
         if (this.view) this.view.mark = null;
         await new Promise((wake) => setTimeout(wake, RETRY));
         continue;
@@ -60,7 +60,7 @@ class Table {
 
   noteRead() {
     const { seat, log_length: lines } = this.view ?? {};
-    if (document.hidden || seat == null || this.noted === `${seat} ${lines}`) return;
+    if (document.hidden || this.firstMissed || seat == null || this.noted === `${seat} ${lines}`) return;
     this.noted = `${seat} ${lines}`;
     this.call("read", { lines }).catch(() => {});
   }
@@ -131,21 +131,23 @@ class Table {
     const hadFocus = this.choices.inert || this.choices.contains(document.activeElement);
     this.view = view;
     this.pointAtOption();
-    this.drawPosition(view);
-    this.map.setOffers((!this.mending.isOn && view.decision?.options) || []);
+    if (view.log && !this.isStepping) this.drawPosition(view);
+    this.map.setOffers((!this.mending.isOn && !this.isStepping && view.decision?.options) || []);
     this.choices.inert = false;
     replace(this.notice,
       view.fault && [html("pre", { class: "trouble" }, view.fault), html("p", {}, button("Try again", () => this.act("retry")))],
       view.is_edited && !view.proposal && html("p", {}, "The rule files have changed. ", button("Use the new rules…", () => this.revise())),
       this.firstMissed && html("p", {}, "Play has gone on since you last looked. ", button("Step through it", () => this.stepThrough(this.firstMissed))),
       drawProposal(view, this),
+      view.verdict && html("p", {}, view.verdict),
     );
+    document.body.dataset.mark = view.mark;
+    if (this.isStepping || this.choices.contains(this.mending.isOn ? this.mending.input : null)) return;
     if (this.mending.isOn) replace(this.choices, this.mending.draw(view));
     else if (view.decision) this.drawDecision(view.decision);
     else replace(this.choices, this.waiting(view), this.extras(view));
     if (hadFocus && document.activeElement !== this.map.frame) this.choices.querySelector("h2")?.focus();
     this.log.scrollTop = this.log.scrollHeight; // The choices may have taken some of its room.
-    document.body.dataset.mark = view.mark;
     this.noteRead();
   }
 
@@ -171,6 +173,9 @@ class Table {
     this.map.setStacks(stacks);
     replace(this.trays, trays.map((tray) => this.tray(tray)));
     const first = log_length - log.length;
+    const drawn = JSON.stringify([this.view.seat, log_length, log.at(-1), this.linesRead]);
+    if (drawn === this.drawnLog) return; // A line that is open stays so.
+    this.drawnLog = drawn;
     const goBack = this.view.can_correct && ((n) => this.goBack({ sort: "line", line: first + n }));
     replace(this.log, drawLog(log, log_length - this.linesRead, (n) => this.call("why", { line: first + n }), goBack, this.view.book));
     this.log.scrollTop = this.log.scrollHeight;
@@ -198,7 +203,7 @@ class Table {
     replace(this.choices, drawChoices(decision, actions), widen, this.extras(this.view));
   }
 
-  waiting({ over, winners, players, to_play, next_at_screen, fault }) {
+  waiting({ over, winners, players, to_play, next_at_screen, fault, proposal }) {
     const heading = (text) => html("h2", { tabindex: -1 }, text);
     if (over) {
       const names = winners.map((seat) => players[seat].title).join(" and ");
@@ -208,7 +213,7 @@ class Table {
       const { title } = players[next_at_screen];
       return [heading(`Pass the screen to ${title}.`), button(`I am ${title}`, () => this.act("ready", {}, true), { class: "main" })];
     }
-    return heading(fault ? "Play has stopped." : `Waiting for ${players[to_play]?.title ?? "another player"}…`);
+    return heading(fault || proposal ? "Play has stopped for now." : `Waiting for ${players[to_play]?.title ?? "another player"}…`);
   }
 
   extras(view) {
@@ -250,13 +255,14 @@ class Table {
     };
     const leave = async () => {
       await show(Number(slider.max));
-      this.firstMissed = null;
+      this.firstMissed = this.isStepping = null;
       this.redraw();
     };
     slider.addEventListener("input", () => show());
     replace(this.choices, html("h2", {}, "The game, step by step"), slider,
       html("div", { class: "extras" }, button("Back", () => show(slider.valueAsNumber - 1)), button("Next", () => show(slider.valueAsNumber + 1)), button(this.view.over ? "See the result" : "Back to the game", leave)),
     );
+    this.isStepping = true;
     this.map.setOffers([]);
     slider.focus();
     await show(null);
