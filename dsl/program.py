@@ -96,6 +96,8 @@ class Question(Entry):
     base: code.Expression
     stages: tuple[Stage, ...]
     revealed: bool
+    fixed: tuple[Field, ...] = ()
+    """The records in which `keep fixed` has put arguments and answers."""
 
     @property
     def table(self) -> Table | None:

@@ -91,6 +91,14 @@ class Field:
     secrecy: str | None = None
     """For a secret field, the routine that says whether a viewer sees it."""
 
+    until: str | None = None
+    """The event, sequence or step at whose end it goes back to its default."""
+
+    @property
+    def is_record(self) -> bool:
+        """It is kept for `happened this` or `keep fixed`, and no rule or player can name it."""
+        return " " in self.name
+
     @property
     def says_where(self) -> bool:
         return bool(self.listing or self.listed)

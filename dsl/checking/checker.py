@@ -7,6 +7,7 @@ from chitlang.dsl.checking.definitions import Definitions, entry
 from chitlang.dsl.checking.kinds import Kinds
 from chitlang.dsl.checking.maps import check_maps
 from chitlang.dsl.checking.precedence import Precedence
+from chitlang.dsl.checking.refining import refuse_going_round
 from chitlang.dsl.checking.rules import RuleChecker
 from chitlang.dsl.checking.scenarios import check_examples, check_scenarios
 from chitlang.dsl.checking.statements import StatementChecker
@@ -34,6 +35,9 @@ def check(rulebook: Rulebook) -> Program:
     scenarios = check_scenarios(census, definitions)
     examples = check_examples(census, definitions, scenarios)
     checker.goals.refuse_idle()
+    refuse_going_round(census.kinds)
+    routines = definitions.routines | {routine.name: routine for routine in rules.routines}
+    routines, questions = checker.periods.close(routines, definitions.questions)
     player = Thing("player", "Player", census.kinds.player).settle()
     with report.collecting():
         seat = census.kinds.fields_of(player.type)["seat"]
@@ -43,7 +47,6 @@ def check(rulebook: Rulebook) -> Program:
         own = [each for each in report.diagnostics if not _is_in_library(each, linked)]
         raise RulesError(with_lints(own or report.diagnostics, report.lints))
 
-    routines = definitions.routines | {routine.name: routine for routine in rules.routines}
     return Program(
         rulebook=rulebook,
         vocabulary=CheckedNames(checker),
@@ -54,7 +57,7 @@ def check(rulebook: Rulebook) -> Program:
         player=player,
         presence=definitions.presence,
         routines=routines,
-        questions=definitions.questions,
+        questions=questions,
         occasions=definitions.occasions,
         rules=precedence.rules,
         clauses=rules.clauses,

@@ -10,6 +10,7 @@ from chitlang.dsl import code, limits, types
 from chitlang.dsl.checking.constants import wrong_type
 from chitlang.dsl.checking.goals import Goals
 from chitlang.dsl.checking.names import NameChecker
+from chitlang.dsl.checking.periods import Periods
 from chitlang.dsl.checking.scope import BROKEN, Facts, Scope, Typed, local_name
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.program import Blueprint
@@ -24,6 +25,10 @@ _MOST_GENERATORS = 5
 
 
 class ExpressionChecker(NameChecker):
+    @cached_property
+    def periods(self) -> Periods:
+        return Periods(self)
+
     @cached_property
     def goals(self) -> Goals:
         return Goals(self)
@@ -99,6 +104,8 @@ class ExpressionChecker(NameChecker):
                 return self._quantified(written, scope)
             case x.During(moment=moment):
                 return self._during(moment)
+            case x.Happened():
+                return self.periods.happened(written, scope)
             case x.Agrees(player=player, secretly=secretly, prompt=prompt):
                 asking = self.asking(player, secretly, prompt, scope)
                 scope = self.stale_tests.after(scope, *asking)

@@ -124,6 +124,8 @@ class Kinds:
             type_ = types.BROKEN
         field = Field(name.text, kind, type_, declaration.about, name.span, changing)
         field.is_option = is_option
+        if isinstance(declaration, d.Field) and declaration.until:
+            field.until = declaration.until.text
         self.declarations[field] = declaration
         return field
 

@@ -68,6 +68,16 @@ class RuleChecker:
 
     def _clause(self, written: x.Node, rule: Rule, key: str) -> Clause:
         matcher = Matcher(self._checker, rule, written.span, SELF)
+        if isinstance(written, d.Invariant) and written.occasion:
+            occasion = written.occasion
+            if written.parameters:
+                cause = "a law is about what its event is given"
+                raise mistake("Out of place", written.parameters[0].span, cause)
+            signature = self._target(occasion.target, _OCCASIONS)
+            matcher.match(occasion.patterns, signature, occasion.target.span)
+            matcher.require(x.Not(written.claim.span, written.claim))
+            action = f"law {occasion.timing}"
+            return Clause(signature.name, signature.parameters, matcher.guard(key), action)
         if isinstance(written, d.Invariant):
             parameters = self._subjects(written.parameters, matcher)
             matcher.require(x.Not(written.claim.span, written.claim))

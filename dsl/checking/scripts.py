@@ -25,6 +25,8 @@ def script_statement(
             stated = checker.expect(odds, types.FRACTION, scope.pure).code
             arguments = (code.Function(claim.span, (), test), stated)
             return [code.Call(written.span, "@expect_odds", arguments, acts=True)], scope
+        case s.ExpectFault(words=words):
+            return [code.Call(written.span, "@expect_fault", (code.Constant(words),), True)], scope
         case s.Choose(answers=answers):
             calls = [answer("@choose", each) for each in answers]
         case s.Dice(results=results):

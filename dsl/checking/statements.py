@@ -78,6 +78,8 @@ class StatementChecker(ExpressionChecker):
                     )
                     return Flow([code.Evaluate(span, ending)], None)
                 return Flow([], None)
+            case s.KeepFixed():
+                return Flow([self.periods.keep_fixed(written, scope)], scope.after_change())
             case s.If():
                 return self._if(written, scope)
             case s.ForEach(at_once=True):

@@ -71,12 +71,12 @@ class DeclarationBuilder(StatementBuilder):
         return tuple(one for m in members for one in (m if isinstance(m, tuple) else (m,)))
 
     def _field(self, span: Span, var: Any, name: x.Name, type_: Any, *rest: Any) -> d.Field:
-        about, default, link, secrecy = rest
-        return d.Field(span, name, about, bool(var), type_, default, link, secrecy)
+        about, *more = rest
+        return d.Field(span, name, about, bool(var), type_, *more)
 
     def _variable(self, span: Span, *parts: Any) -> d.Field:
-        var, name, type_, about, default, secrecy = parts
-        return self._field(span, var, name, type_, about, default, None, secrecy)
+        var, name, type_, about, default, until, secrecy = parts
+        return self._field(span, var, name, type_, about, default, None, until, secrecy)
 
     def _untyped_field(self, span: Span, var: Token, name: x.Name, *rest: Any) -> d.Field:
         return self._variable(span, var, name, None, *rest)
@@ -151,9 +151,16 @@ class DeclarationBuilder(StatementBuilder):
     _parameter = d.Parameter
 
     def _value(self, span: Span, revealed: Any, name: x.Name, *rest: Any) -> d.Value:
-        parameters, result, about, first, second = rest
+        parameters, result, about, refines, first, second = rest
         body, stages = (first, second) if isinstance(first, x.Expression) else (second, first)
-        return d.Value(span, name, about, parameters, result, bool(revealed), body, stages or ())
+        return d.Value(
+            span, name, about, parameters, result, bool(revealed), body, stages or (), refines or ()
+        )
+
+    def _refines(self, span: Span, names: Any) -> Any:
+        return names
+
+    _occasion = d.Occasion
 
     def _stage(self, span: Span, name: x.Name, manner: x.Name) -> d.Stage:
         return d.Stage(name, manner)
@@ -163,8 +170,10 @@ class DeclarationBuilder(StatementBuilder):
         return d.Lookup(span, name, about, parameters, result, rows)
 
     def _permission(self, span: Span, revealed: Any, name: x.Name, *rest: Any) -> d.Permission:
-        parameters, about, default = rest
-        return d.Permission(span, name, about, parameters, None, bool(revealed), default)
+        parameters, about, refines, default = rest
+        return d.Permission(
+            span, name, about, parameters, None, bool(revealed), default, refines or ()
+        )
 
     def _routine(self, span: Span, word: str, name: x.Name, *rest: Any) -> d.Routine:
         parameters, result, about, *body = rest
@@ -181,8 +190,8 @@ class DeclarationBuilder(StatementBuilder):
         return d.Builtin(span, name, about, parameters, result, word.text)
 
     def _invariant(self, span: Span, name: x.Name, *rest: Any) -> d.Invariant:
-        parameters, about, claim = rest
-        return d.Invariant(span, name, about, parameters, claim)
+        parameters, about, occasion, claim = rest
+        return d.Invariant(span, name, about, parameters, claim, occasion)
 
     def _scenario(self, span: Span, name: x.Name, about: x.About, members: Any) -> d.Scenario:
         return d.Scenario(span, name, about, (), members)
@@ -197,7 +206,7 @@ class DeclarationBuilder(StatementBuilder):
 
     def _example(self, span: Span, word: str, title: Token, *rest: Any) -> d.Example:
         citation, provenance, given, body = rest
-        about = self._about(span, citation, provenance, title)
+        about = self._about(span, citation, provenance, None, title)
         return d.Example(span, self._token_name(title), about, word, given, body)
 
     def _given(self, span: Span, *premises: object) -> d.Given:

@@ -72,11 +72,17 @@ class ExpressionBuilder(Transformer[Token, x.Node]):
             raise mistake("Not a whole number", span, "expected a whole number here")
         return value
 
-    def _about(
-        self, span: Span, citation: Token | None, provenance: str | None, summary: Token | None
-    ) -> x.About:
+    def _about(self, span: Span, citation: Token | None, *rest: Any) -> x.About:
+        provenance, doubt, summary = rest
         cited = (part.strip() for part in citation[1:-1].split(",")) if citation else ()
-        return x.About(tuple(filter(None, cited)), provenance, unquote(summary) if summary else "")
+        words = unquote(summary) if summary else ""
+        return x.About(tuple(filter(None, cited)), provenance, words, doubt or "")
+
+    def _doubt(self, span: Span, words: Token) -> str:
+        return unquote(words)
+
+    def _until(self, span: Span, moment: x.Name) -> x.Name:
+        return moment
 
     def _name(self, span: Span, token: Token) -> x.Name:
         return x.Name(span, str(token))
@@ -146,6 +152,7 @@ class ExpressionBuilder(Transformer[Token, x.Node]):
     _conditional = x.Conditional
     _generator = x.Generator
     _during = x.During
+    _happened = x.Happened
 
     def _call(self, span: Span, name: x.Name, *arguments: x.Expression | None) -> x.Call:
         return x.Call(span, name, tuple(filter(None, arguments)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chitlang.dsl.parsing.build_expressions import ExpressionBuilder
+from chitlang.dsl.parsing.build_expressions import ExpressionBuilder, unquote
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax import statements as s
@@ -19,6 +19,10 @@ class StatementBuilder(ExpressionBuilder):
     _while_loop = s.While
     _start_play = s.Play
     _expect = s.Expect
+    _keep_fixed = s.KeepFixed
+
+    def _expect_fault(self, span: Span, words: Any) -> s.ExpectFault:
+        return s.ExpectFault(span, unquote(words))
 
     def _end(self, span: Span, winners: x.Expression | None = None) -> s.End:
         return s.End(span, winners)

@@ -44,6 +44,13 @@ class Aimed(Clause):
 
 
 @frozen
+class Occasion(Node):
+    timing: str
+    target: Name
+    patterns: tuple[Pattern, ...]
+
+
+@frozen
 class Modifier(Aimed):
     sign: str
     amount: Expression
@@ -126,6 +133,8 @@ class Goal(Named):
 class Invariant(Named):
     parameters: tuple[Parameter, ...]
     claim: Expression
+    occasion: Occasion | None
+    """With one, it is a law about that."""
 
 
 @frozen
@@ -152,6 +161,7 @@ class Field(Named):
     type: TypeSyntax | None
     default: Expression | None
     link: Link | None
+    until: Name | None
     secrecy: Secrecy | None
 
 
@@ -332,6 +342,7 @@ class Value(Definition):
     revealed: bool
     body: Expression | Block
     stages: tuple[Stage, ...]
+    refines: tuple[Name, ...]
 
 
 @frozen
@@ -343,6 +354,7 @@ class Lookup(Definition):
 class Permission(Definition):
     revealed: bool
     default: Expression | None
+    refines: tuple[Name, ...]
 
 
 @frozen

@@ -26,6 +26,8 @@ class About:
     citations: tuple[str, ...] = ()
     provenance: str | None = None
     summary: str = ""
+    doubt: str = ""
+    """For a ruling, what the rulebook leaves unclear."""
 
 
 @frozen
@@ -209,6 +211,12 @@ class Quantified(Expression):
 @frozen
 class During(Expression):
     moment: Name
+
+
+@frozen
+class Happened(Expression):
+    deed: Expression
+    period: Name
 
 
 @frozen

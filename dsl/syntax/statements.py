@@ -139,3 +139,14 @@ class Dice(Statement):
 class Expect(Statement):
     claim: Expression
     odds: Expression | None
+
+
+@frozen
+class ExpectFault(Statement):
+    words: str
+
+
+@frozen
+class KeepFixed(Statement):
+    question: Expression
+    until: Name

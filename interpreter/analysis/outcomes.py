@@ -53,7 +53,9 @@ def _changes(start: State, state: State, seat: int | None, effort: Effort) -> It
     gone = (thing for thing in state.gone - start.gone if thing.serial <= start.serial)
     yield from sorted(f"{before.say(thing)} is gone" for thing in gone)
     yield from sorted(f"{say(thing)} appears" for thing in {*state.made} - {*start.made})
-    for field in (each for each in state.engine.program.fields if not each.listed):
+    for field in (
+        each for each in state.engine.program.fields if not (each.listed or each.is_record)
+    ):
         old, new = start.columns[field.slot], state.columns[field.slot]
         things = () if old is new else old.keys() | new.keys()
         effort.spend(10 * len(things))

@@ -71,6 +71,10 @@ class Engine:
         )
         self.secret_fields = [field for field in program.fields if field.secrecy]
         self.keeps_secrets = self.has_secrets or program.has_private_parts
+        self.ending: dict[str, list[Field]] = {}
+        for field in program.fields:
+            if field.until:
+                self.ending.setdefault(field.until, []).append(field)
         declared: dict[str, list[Thing]] = defaultdict(list)
         for thing in program.things.values():
             for kind in thing.kinds:

@@ -16,7 +16,7 @@ from chitlang.dsl.program import (
     Routine,
 )
 from chitlang.dsl.source import Span
-from chitlang.dsl.things import Thing
+from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.python.writing import Mode
 
 _RESULT = code.Local("#result")
@@ -51,8 +51,20 @@ class Weaver:
             if question.stages
             else self._permission(question, clauses)
         )
-        body = (*steps, code.Return(question.span, _RESULT))
+        body = (
+            *(self._as_fixed(question, each) for each in question.fixed),
+            *steps,
+            code.Return(question.span, _RESULT),
+        )
         return _routine(question.name, question, len(question.parameters), body)
+
+    def _as_fixed(self, question: Question, record: Field) -> code.Statement:
+        span, pair = question.span, code.Local("#fixed")
+        given, answer = (code.Call(span, "@part", (pair, code.Constant(n))) for n in (0, 1))
+        asked = code.ListOf(tuple(map(code.parameter, range(len(question.parameters)))))
+        found = code.Return(span, self._noted("@base", span, answer))
+        test = code.If(span, code.Compare("is", given, asked), (found,))
+        return code.ForEach(span, pair.name, code.Read(record, None), (test,))
 
     def selector(self, name: str, clauses: Sequence[Clause]) -> Routine:
         """Gives each reaction that is due, as its clause and the thing whose rule it is."""

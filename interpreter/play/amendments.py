@@ -74,7 +74,9 @@ def in_words(old: Program, new: Program) -> str:
 def remarks(old: Program, new: Program) -> str:
     """What whoever amends the rules might not expect."""
     kept = {field.name for field in new.fields}
-    lost = sorted({f"`{f.name}`" for f in old.fields if f.name not in kept and not f.listed})
+    lost = sorted(
+        {f"`{f.name}`" for f in old.fields if f.name not in kept and not (f.listed or f.is_record)}
+    )
     return f"These fields are gone, and their values with them: {', '.join(lost)}." * bool(lost)
 
 

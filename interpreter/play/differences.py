@@ -36,7 +36,7 @@ def _lines(step: Step, seat: int | None) -> list[str]:
 
 def _is_touched(step: Step, field: Field) -> bool:
     before, after = step
-    is_result = not field.is_option and (field.stacked or not field.listed)
+    is_result = not (field.is_option or field.is_record) and (field.stacked or not field.listed)
     return is_result and (not before or before.columns[field.slot] is not after.columns[field.slot])
 
 

@@ -153,6 +153,12 @@ def expect(state: State, depth: int, holds: bool, about: tuple[Any, ...], *sides
         raise unmet
 
 
+@builtin("@expect_fault")
+def expect_fault(state: State, depth: int, words: str) -> None:
+    if state.probe:
+        state.probe.awaited_fault = words
+
+
 @builtin("@expect_odds")
 def expect_odds(state: State, depth: int, claim: Callable[..., Any], stated: Number) -> None:
     def judge(ending: State) -> bool:

@@ -55,7 +55,7 @@ def play_part(
         *(() if first else ((_react_to, name, "before", arguments),)),
         *((_begin, step, arguments) for step in steps),
         *(() if until else ((_react_to, name, "after", arguments),)),
-        (_leave,),
+        (_leave,) if until else (_end, name),
     )
     return work(state, 0, saved=agenda)
 
@@ -174,6 +174,8 @@ def _hand_on(
         rest = tuple(reaction for reaction in reactions if reaction is not first)
         return _react(state, first, (name, arguments, rest))
     occasion = program.occasions[name]
+    if state.probe and state.probe.checks_laws:
+        _require_laws(state, depth, name, "before", arguments)
     if occasion.effect:
         if state.probe and not state.probe.takes_step(occasion, arguments):
             return ()
@@ -226,8 +228,32 @@ def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> lis
     return steps
 
 
-def _finish(state: State, depth: int, name: str) -> Agenda:
+def _require_laws(state: State, depth: int, name: str, timing: str, arguments: Items) -> None:
+    """On a copy, so that the steps are counted as in play."""
+    about = name, f"law {timing}"
+    for law, *_ in (
+        due(state.scratch(), depth, about, arguments) if state.engine.selector(about) else ()
+    ):
+        cause = f"not true {timing} `{name}`" + f", of {phrase(state, 0, arguments)}" * bool(
+            arguments
+        )
+        title = f"The invariant `{law.rule.name}` is broken"
+        raise TroubleError(title, "", Label(law.guard.span, cause))
+
+
+def _end(state: State, depth: int, name: str) -> None:
+    """Where one battle lies within another, what lasts until a battle ends outlasts the inner."""
+    if state.probe and state.probe.checks_laws:
+        _require_laws(state, depth, name, "after", state.causes[-1].arguments)
     _leave(state, depth)
+    if name in state.engine.ending and all(cause.name != name for cause in state.causes):
+        for field in state.engine.ending[name]:
+            for thing in state.charge(tuple(state.columns[field.slot])):
+                state.write(field, thing, field.default, is_reset=True)
+
+
+def _finish(state: State, depth: int, name: str) -> Agenda:
+    _end(state, depth, name)
     watchers = state.engine.watchers(name)
     if state.engine.watchers(None) and not any(cause.is_event for cause in state.causes):
         watchers += state.engine.watchers(None)

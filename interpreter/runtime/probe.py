@@ -33,6 +33,9 @@ class Probe(Generic[Watched]):
     ) -> None:
         """`knocked_out` holds the names of rules, steps and events, and the keys of clauses."""
         self.listener, self.knocked_out = listener, knocked_out
+        self.checks_laws = False
+        self.awaited_fault: str | None = None
+        """Words from the fault that an example has said it expects."""
 
     def mutes(self, guard: Guard) -> bool:
         return guard.key in self.knocked_out or guard.rule.name in self.knocked_out

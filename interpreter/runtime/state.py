@@ -49,6 +49,7 @@ class Compiled(Protocol):
     keeps_secrets: bool
     secret_fields: list[Field]
     fields_of: Callable[[ThingType | None], list[Field]]
+    ending: dict[str, list[Field]]
     invariants: list[Clause]
     interactive: frozenset[str]
     survivors: dict[Part, int]

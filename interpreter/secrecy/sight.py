@@ -195,7 +195,7 @@ class Sight:
             if field.listed and thing
             else self._plain(self._state.read(field, thing))
             for field in self._engine.fields_of(thing.type if thing else None)
-            if field.listed or self.sees_field(field, thing)
+            if field.listed or (self.sees_field(field, thing) and not field.is_record)
         }
 
     def things(self) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from itertools import islice
 from pathlib import PurePath
 from random import Random
@@ -19,8 +20,9 @@ from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.scripts import Picker, UnfitError, run_script
 from chitlang.interpreter.play.setup import for_example, opening_state
 from chitlang.interpreter.rules import Rules
-from chitlang.interpreter.runtime.faults import FaultError, UnmetError
+from chitlang.interpreter.runtime.faults import FaultError, ScriptError, UnmetError
 from chitlang.interpreter.runtime.occasions import require_invariants
+from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
 
 MOST_CASES = 400
@@ -46,9 +48,10 @@ def run_case(rules: Rules, example: Example, picker: Picker, telling: bool = Fal
         picked.append(f"{name} is {plain_id(item := picker(name, items))}")
         return item
 
-    setup = for_example(rules.program, example)
+    setup, probe = for_example(rules.program, example), copy(rules.probe) or Probe()
+    probe.checks_laws = True
     try:
-        with Blaming(opening_state(rules.engine, setup, rules.probe)) as state:
+        with Blaming(opening_state(rules.engine, setup, probe)) as state:
             try:
                 run_script(state, example, noting)
             except UnmetError as unmet:
@@ -57,9 +60,19 @@ def run_case(rules: Rules, example: Example, picker: Picker, telling: bool = Fal
             if example.sort != "position":
                 require_invariants(state)
     except FaultError as fault:
+        is_the_rules = not isinstance(fault.__context__, ScriptError)
+        if (
+            is_the_rules
+            and probe.awaited_fault is not None
+            and probe.awaited_fault in fault.diagnostic.message
+        ):
+            return
         case = f"It fails when {', '.join(picked)}. " * bool(picked)
         hint = (case + fault.diagnostic.hint.strip()).strip()
         raise FaultError(evolve(fault.diagnostic, hint=hint)) from None
+    if probe.awaited_fault is not None:
+        label = Label(example.span, f"this ends with no fault that says “{probe.awaited_fault}”")
+        raise FaultError(Diagnostic("This is not so", (label,)))
 
 
 def _rules_behind(state: State, about: tuple[Any, ...]) -> str:

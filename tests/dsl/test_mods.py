@@ -233,3 +233,17 @@ def test_an_event_that_no_example_notices_is_listed(chit, write):
 def test_a_mod_for_another_game_is_refused(chit, write):
     mod = write('mod "Ours" for five-gods\n')
     assert "this mod is not for `tic-tac-toe`" in chit("check", "tic-tac-toe", "--mod", mod).stderr
+
+
+def test_an_example_that_expects_a_fault_fails_without_it(chit, write):
+    mod = write(
+        """
+        mod "Hopeful" for tic-tac-toe
+        example "nothing breaks":
+            expect a fault "broken"
+        example "a failed expectation is no fault":
+            expect a fault "not so"
+            expect no
+        """
+    )
+    assert "2 failed" in chit("test", mod).output

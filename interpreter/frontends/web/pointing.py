@@ -22,7 +22,11 @@ def edits(game: Game, seat: int | None, name: str | None, to: str | None) -> Dat
     found = []
     for thing in [visible[name]] if name else [None, *sight.all_of("Player")]:
         fields = state.engine.fields_of(thing.type if thing else None)
-        fields = [f for f in fields if not (f.listed or f.is_option) and sight.sees_field(f, thing)]
+        fields = [
+            f
+            for f in fields
+            if not (f.listed or f.is_option or f.is_record) and sight.sees_field(f, thing)
+        ]
         if to:
             fields = [field for field in fields if types.fits(visible[to].type, field.type)]
         for field in sorted(fields, key=lambda field: not field.listing):

@@ -72,6 +72,7 @@ class FuzzProbe(OrderProbe):
     def __init__(self, knocked_out: frozenset[str]) -> None:
         super().__init__(knocked_out)
         self.lately: set[str] = set()
+        self.checks_laws = True
 
     def fired(
         self,

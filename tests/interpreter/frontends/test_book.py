@@ -120,3 +120,16 @@ def test_a_shipped_book_has_every_rule_and_mark_and_no_dead_link(book, game):
     code = re.sub(r'"[^"\n]*"', "", "\n".join(texts))
     appendix = page.partition('id="appendix"')[2].partition("</main>")[0]
     assert appendix.count("<li") == len(re.findall(r"\b(ruling|reconstructed)\b", code))
+
+
+def test_the_appendix_says_what_a_ruling_settles(chit, write, tmp_path):
+    mod = write(
+        """
+        mod "Corners" for tic-tac-toe
+        rule corners [2] ruling("Is a <corner> an edge?") "A corner is no edge":
+            headline = "Corners"
+        """
+    )
+    chit("book", "tic-tac-toe", "--mod", mod, "--out", file := tmp_path / "book.html")
+    appendix = file.read_text(encoding="utf-8").partition('id="appendix"')[2]
+    assert "Unclear: Is a &lt;corner&gt; an edge?" in appendix
