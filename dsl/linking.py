@@ -107,6 +107,7 @@ class Linked:
         if is_for_testing(declaration):
             if not self._with_examples:
                 return []
+            self._make_way_for(declaration)
         elif self.role_of(declaration) == "examples" and not isinstance(
             declaration, d.Value | d.Use
         ):
@@ -159,6 +160,14 @@ class Linked:
                 for name in names:
                     self._amendments[name.text].append(d.Repeal(name.span, (name,)))
         return [declaration] if isinstance(declaration, d.Holder) else []
+
+    def _make_way_for(self, test: Node) -> None:
+        """A game may have adopted a mod's example or script. The mod's own then stands."""
+        if isinstance(test, d.Example | d.Routine) and self.role_of(test) == "mod":
+            table: dict[str, Any] = self.examples if isinstance(test, d.Example) else self.terms
+            earlier = table.get(test.name.text)
+            if earlier and is_for_testing(earlier) and self.role_of(earlier) != "mod":
+                del table[test.name.text]
 
     def _with_own_trait(self, thing: Described) -> Described:
         """Fields declared on a single thing make a trait that it alone has."""

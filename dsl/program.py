@@ -98,6 +98,8 @@ class Question(Entry):
     revealed: bool
     fixed: tuple[Field, ...] = ()
     """The records in which `keep fixed` has put arguments and answers."""
+    apart_from: str = ""
+    """A rule or a tag that is left out. Such a question is listed under a longer name."""
 
     @property
     def table(self) -> Table | None:

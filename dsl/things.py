@@ -100,6 +100,11 @@ class Field:
         return " " in self.name
 
     @property
+    def is_history(self) -> bool:
+        """What has happened in a period starts afresh as it begins, too."""
+        return " this " in self.name
+
+    @property
     def says_where(self) -> bool:
         return bool(self.listing or self.listed)
 

@@ -1,5 +1,7 @@
 """Runs every check on a rulebook, and assembles the program."""
 
+from attrs import evolve
+
 from chitlang.dsl import code
 from chitlang.dsl.checking.boards import Board
 from chitlang.dsl.checking.census import Census, amends
@@ -38,6 +40,9 @@ def check(rulebook: Rulebook) -> Program:
     refuse_going_round(census.kinds)
     routines = definitions.routines | {routine.name: routine for routine in rules.routines}
     routines, questions = checker.periods.close(routines, definitions.questions)
+    for name, (whole, rule) in checker.asked_apart.items():
+        if whole in questions:
+            questions[name] = evolve(questions[whole], apart_from=rule)
     player = Thing("player", "Player", census.kinds.player).settle()
     with report.collecting():
         seat = census.kinds.fields_of(player.type)["seat"]

@@ -104,6 +104,8 @@ class ExpressionChecker(NameChecker):
                 return self._quantified(written, scope)
             case x.During(moment=moment):
                 return self._during(moment)
+            case x.Apart():
+                return self._apart(written, scope)
             case x.Happened():
                 return self.periods.happened(written, scope)
             case x.Agrees(player=player, secretly=secretly, prompt=prompt):
@@ -308,6 +310,24 @@ class ExpressionChecker(NameChecker):
         purpose = "every" if written.quantifier == "every" else "some"
         loop = Typed(code.Loop(written.span, purpose, (generator,), test.code), types.YES_NO)
         return negated(loop) if written.quantifier == "no" else loop
+
+    @cached_property
+    def asked_apart(self) -> dict[str, tuple[str, str]]:
+        """Each question that is asked apart from a rule or a tag, by a name of its own."""
+        return {}
+
+    def _apart(self, written: x.Apart, scope: Scope) -> Typed:
+        asked, rule = self.expression(written.question, scope), written.rule
+        signature = self.signatures.get(getattr(asked.code, "name", ""))
+        if not (signature and signature.is_question) or signature.is_builtin:
+            cause = "only a `value` or a `permission` has rules to leave out"
+            raise mistake("Nothing to leave out", written.question.span, cause)
+        if rule.text not in self.linked.repealed:
+            self.linked.find(self.linked.rules, rule, "rule")
+        name = f"{signature.name} apart from {rule.text}"
+        self.asked_apart[name] = signature.name, rule.text
+        assert isinstance(asked.code, code.Call)
+        return Typed(evolve(asked.code, name=name), asked.type)
 
     def _during(self, moment: x.Name) -> Typed:
         sorts = ("event", "sequence", "step")

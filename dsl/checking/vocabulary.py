@@ -7,12 +7,13 @@ from chitlang.dsl import code, limits, types
 from chitlang.dsl.checking.kinds import refuse_impossible
 from chitlang.dsl.checking.scope import Effects, Scope
 from chitlang.dsl.checking.statements import StatementChecker
-from chitlang.dsl.diagnostics import RulesError, refusal
+from chitlang.dsl.diagnostics import RulesError, mistake, refusal
 from chitlang.dsl.parsing.parser import parse_edit
 from chitlang.dsl.parsing.typed_numbers import lints_in
 from chitlang.dsl.program import Entry, Parameter, Routine
 from chitlang.dsl.source import Source, Span
-from chitlang.dsl.syntax.expressions import About, Name
+from chitlang.dsl.syntax.expressions import About, Apart, Name
+from chitlang.dsl.syntax.walking import walk
 from chitlang.dsl.things import Field, Thing
 
 
@@ -24,7 +25,7 @@ class CheckedNames:
         return self._checker.is_global(name)
 
     def signature(self, name: str) -> str | None:
-        if not (found := self._checker.signatures.get(name)):
+        if not (found := self._checker.signatures.get(name.partition(" apart from ")[0])):
             return None
         given = ", ".join(str(each.type) for each in found.parameters)
         return f"{'question' if found.is_question else 'action'}({given}): {found.result}"
@@ -52,6 +53,8 @@ class CheckedNames:
             raise refusal("The edit is too long", f"The limit is {limits.EDIT_LENGTH:,} letters.")
         source, report = Source("the edit", text), self._checker.report
         written, span = parse_edit(source), Span(source, 0, len(text))
+        for node in (each for each in walk(written) if isinstance(each, Apart)):
+            raise mistake("Only for rules", node.span, "an edit cannot leave a rule out")
         with self._in_use, report.trial() as trouble:
             report.lints = [lint for each in written for lint in lints_in(each)]
             body = self._checker.body(written, Scope(Effects.ACTING).with_parameters(given), span)

@@ -153,6 +153,7 @@ class ExpressionBuilder(Transformer[Token, x.Node]):
     _generator = x.Generator
     _during = x.During
     _happened = x.Happened
+    _apart = x.Apart
 
     def _call(self, span: Span, name: x.Name, *arguments: x.Expression | None) -> x.Call:
         return x.Call(span, name, tuple(filter(None, arguments)))

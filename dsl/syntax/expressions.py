@@ -214,6 +214,12 @@ class During(Expression):
 
 
 @frozen
+class Apart(Expression):
+    question: Expression
+    rule: Name
+
+
+@frozen
 class Happened(Expression):
     deed: Expression
     period: Name

@@ -7,6 +7,8 @@ from threading import RLock
 from types import FunctionType
 from typing import Any
 
+from attrs import evolve
+
 from chitlang.dsl import code, limits, types
 from chitlang.dsl.program import Clause, Program, Question, Routine
 from chitlang.dsl.source import Span
@@ -112,7 +114,11 @@ class Engine:
         return set[Part]().union(*map(self.costs.reads, questions))
 
     def _revealed_of(self, type_: types.ThingType) -> list[Question]:
-        revealed = (each for each in self.program.questions.values() if each.revealed)
+        revealed = (
+            each
+            for each in self.program.questions.values()
+            if each.revealed and not each.apart_from
+        )
         return [each for each in revealed if types.fits(type_, each.parameters[0].type)]
 
     @cached_property
@@ -236,7 +242,9 @@ class Engine:
 
     def _pure_routine(self, name: str) -> Routine | None:
         if question := self.program.questions.get(name):
-            return self._weaver.question(question, self._by_target[name])
+            clauses = self._by_target[question.name]
+            kept = [c for c in clauses if question.apart_from not in (c.rule.name, *c.rule.tags)]
+            return evolve(self._weaver.question(question, kept), name=name)
         is_pure = name.endswith("/base") or name in self.program.presence.values()
         return self.program.routines.get(name) if is_pure else None
 

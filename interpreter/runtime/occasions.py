@@ -79,6 +79,8 @@ def lapses(part: Any, is_gone: Callable[[Clause | str], bool]) -> bool:
 def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
     """What comes after a step stays put if the step is replaced; an event has to have happened."""
     is_event = state.engine.program.occasions[name].is_event
+    if name in state.engine.ending:
+        _reset(state, name, history_only=True)
     _enter(state, Cause(name, _NO_TAGS, None, is_event, arguments))
     return (
         (_react_to, name, "before", arguments),
@@ -242,12 +244,17 @@ def _require_laws(state: State, depth: int, name: str, timing: str, arguments: I
 
 
 def _end(state: State, depth: int, name: str) -> None:
-    """Where one battle lies within another, what lasts until a battle ends outlasts the inner."""
     if state.probe and state.probe.checks_laws:
         _require_laws(state, depth, name, "after", state.causes[-1].arguments)
     _leave(state, depth)
-    if name in state.engine.ending and all(cause.name != name for cause in state.causes):
-        for field in state.engine.ending[name]:
+    if name in state.engine.ending:
+        _reset(state, name, history_only=False)
+
+
+def _reset(state: State, name: str, history_only: bool) -> None:
+    """Where one battle lies within another, what lasts for a battle outlasts the inner one."""
+    if all(cause.name != name for cause in state.causes):
+        for field in (f for f in state.engine.ending[name] if f.is_history or not history_only):
             for thing in state.charge(tuple(state.columns[field.slot])):
                 state.write(field, thing, field.default, is_reset=True)
 

@@ -247,3 +247,9 @@ def test_an_example_that_expects_a_fault_fails_without_it(chit, write):
         """
     )
     assert "2 failed" in chit("test", mod).output
+
+
+def test_a_mod_still_loads_once_its_game_has_adopted_its_example(rules):
+    tests = 'script prepare:\n    expect yes\nexample "it works":\n    prepare()\n'
+    (example,) = rules(tests, f'mod "Old" for game\n{tests}').program.examples
+    assert example.span.source.name.endswith("mod1.chit")
