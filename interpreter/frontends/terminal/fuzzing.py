@@ -81,7 +81,8 @@ def fuzz(
             for name in ("games", "positions", "decisions", "unfinished")
         }
         failures = [_as_data(each, file) for each, file in kept]
-        common.print_json({**counts, "seed": seed, "failures": failures, "unfired": search.unfired})
+        missed = {"unfired": search.unfired, "untried_properties": search.untried_properties}
+        common.print_json({**counts, "seed": seed, "failures": failures, **missed})
     else:
         screen = Screen(common.console())
         for each, file in kept:
@@ -107,6 +108,8 @@ def _tell_what_was_missed(screen: Screen, search: Campaign, program: Program) ->
         screen.say("A `position` in which they come into play would test them.")
     if search.unfired and not search.declared:
         screen.say("Every game began from the set-up. A `position` would reach further.")
+    if untried := search.untried_properties:
+        screen.say(f"Properties that there was no time for: {len(untried)}. `chit test` tries all.")
     if search.unfinished:
         screen.say("Time ran out in the middle of the last game.")
 

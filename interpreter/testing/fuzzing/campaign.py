@@ -20,20 +20,25 @@ from chitlang.interpreter.play.scripts import UnfitError
 from chitlang.interpreter.play.setup import Setup
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.testing.examples import in_files, unfired
-from chitlang.interpreter.testing.fuzzing import checks, leaks, shrinking
-from chitlang.interpreter.testing.fuzzing.properties import QUIET, counterexample
+from chitlang.interpreter.testing.fuzzing import shrinking
+from chitlang.interpreter.testing.fuzzing.budget import Price, Purse
+from chitlang.interpreter.testing.fuzzing.properties import QUIET, Properties
 from chitlang.interpreter.testing.fuzzing.reports import Finding, finding
-from chitlang.interpreter.testing.fuzzing.runs import Check, Failure, Run, place_of
+from chitlang.interpreter.testing.fuzzing.runs import Check, Failure, Run
+from chitlang.interpreter.testing.fuzzing.schedule import Schedule
 from chitlang.interpreter.testing.fuzzing.steering import Steering, Temperament
 from chitlang.interpreter.testing.strategies import setups
 
-_MOST_FINDINGS = 5
+_MOST_FINDINGS = 20
 _BATCH = 25
-# Putting questions to twins costs about as much as the game has things.
-_SMALL_GAME, _QUESTIONED = 50, 2_000
 _MOST_CASES, _CASES_A_GAME = 1000, 50
-_TIME_FOR_PROPERTIES = 0.2
-_POSITIONS_A_GAME = range(3, 40)
+_FEWEST_POSITIONS_A_GAME = 3
+_IN_POSITIONS = 2
+"""Their decisions, for each one in a whole game."""
+_PATIENCE = 40
+"""A position is left after so many decisions that reach nothing new."""
+_A_DECISION_AGAIN = Price(0.3, 0.001)
+_SHRINKING_SHARE, _MOST_SHRINKING, _LEAST_SHRINKING = 0.25, 5000, 1000
 
 Trial = tuple[Setup, list[int]]
 
@@ -61,13 +66,17 @@ class Campaign:
         self._rules, self._seed, self._fixed = rules, seed, fixed
         self._random, self._steering = Random(seed), Steering(rules.program)
         self._known: set[Any] = set()
-        self._checked: Counter[Any] = Counter()
+        self._schedule = Schedule(rules.program, self._random)
+        self._shrinking = Purse(_SHRINKING_SHARE, _MOST_SHRINKING)
+        self._owed = 0
+        """The decisions that positions have yet to be given."""
         self._deadline = float("inf")
         self._on_progress: Callable[[], object] = lambda: None
         self._on_finding: Callable[[Finding], object] = lambda finding: None
         wanted = in_files(rules.program, only)
         examples = [each for each in rules.program.examples if wanted(each.span)]
-        self._properties = [each for each in examples if each.sort == "property"]
+        self._claims = [each for each in examples if each.sort == "property"]
+        self._properties = Properties(rules, self._claims, seed, _MOST_CASES)
         self._plays_whole_games = not only
         self.declared = [
             each
@@ -83,6 +92,10 @@ class Campaign:
     def unfired(self) -> list[str]:
         return unfired(self._rules.program, self._steering.fired)
 
+    @property
+    def untried_properties(self) -> list[str]:
+        return [each.name for each in self._properties.untried]
+
     def run(
         self,
         games: int | None,
@@ -92,25 +105,34 @@ class Campaign:
     ) -> None:
         self._deadline = monotonic() + (seconds or float("inf"))
         self._on_progress, self._on_finding = on_progress, on_finding
-        cases = _MOST_CASES if games is None else min(_MOST_CASES, _CASES_A_GAME * games)
-        for example in self._properties:
-            share = (seconds or float("inf")) * _TIME_FOR_PROPERTIES / len(self._properties)
-            if found := counterexample(
-                self._rules, example, self._seed, cases, monotonic() + share
-            ):
-                self._report(found)
-        length = 0
-        for _ in count() if games is None else range(games):
-            # Positions get about as many decisions as whole games do.
-            for played in range(_POSITIONS_A_GAME.stop if self.declared else 0):
-                if not self._may_go_on() or (length <= 0 and played in _POSITIONS_A_GAME):
-                    break
-                length -= self._play(self._next_position())
-            if not (self._may_go_on() and (self._plays_whole_games or self.declared)):
+        if games is not None:
+            cases = min(_MOST_CASES, _CASES_A_GAME * games)
+            self._properties = Properties(self._rules, self._claims, self._seed, cases)
+        has_play = self._plays_whole_games or bool(self.declared)
+        for _ in (count() if games is None else range(games)) if has_play else ():
+            for _ in range(_FEWEST_POSITIONS_A_GAME if self.declared else 0):
+                self._play_a_position()
+            self._catch_up()
+            if not self._may_go_on():
                 return
             if self._plays_whole_games:
-                length = self._play(None)
+                self._play(None)
                 self.games += 1
+        # Each property is tried at least once; and in full, if there is nothing to play.
+        while self._may_go_on() and self._properties.wait(only_untried=has_play):
+            self._report(self._properties.try_next())
+
+    def _catch_up(self) -> None:
+        """Done in the middle of a whole game too, which may outlast the search."""
+        while self.declared and self._owed > 0 and self._may_go_on():
+            self._play_a_position()
+        while self._may_go_on() and self._properties.are_paid_for(self._schedule.moves):
+            self._report(self._properties.try_next())
+
+    def _play_a_position(self) -> None:
+        if self._may_go_on():
+            # One that cannot be built has cost something too.
+            self._owed = max(0, self._owed - 1 - self._play(self._next_position()))
 
     def _next_position(self) -> Example:
         """A position is likelier if a rule file of the same name has rules yet to fire."""
@@ -141,19 +163,32 @@ class Campaign:
         run, random = Run(self._rules, setup), Random(setup.seed)
         temperament = Temperament(self._steering, random, opening)
 
+        progress, idle = self._steering.progress, 0
+
         def chooser(decision: Decision, place: str) -> Option | None:
+            nonlocal progress, idle
             self._on_progress()
-            is_late = most is None and monotonic() > self._deadline
-            return None if is_late or run.choices == most else temperament(decision, place)
+            if most is not None:
+                return None if run.choices == most else temperament(decision, place)
+            self._steering.fired |= run.fired
+            idle = (idle + 1) * (progress == self._steering.progress)
+            progress = self._steering.progress
+            if not position:
+                self._owed += _IN_POSITIONS
+                if self._owed > _IN_POSITIONS * _PATIENCE:
+                    self._catch_up()
+            if not self._may_go_on() or (position and idle > _PATIENCE):
+                return None
+            self.decisions += 1
+            return temperament(decision, place)
 
         with suppress(UnfitError):
             return run, run.play(chooser, checks, picker=self._steering.picker(random))
         return run, None
 
     def _play(self, position: Example | None) -> int:
-        run, failure = self._attempt(position, self._checks_due)
+        run, failure = self._attempt(position, self._schedule.due)
         self._steering.fired |= run.fired
-        self.decisions += run.choices
         self.positions += bool(position and (run.moment or failure))
         self.unfinished += bool(
             not failure and not position and run.moment and run.moment.state.pending
@@ -162,15 +197,22 @@ class Campaign:
             self._known.add(failure.signature)
             guilty: Sequence[Reference] = []
             try:
-                failure = shrinking.shrink(self._rules, failure, self._short_games)
+                failure = shrinking.shrink(self._rules, failure, self._effort(), self._short_games)
                 guilty = shrinking.guilty(self._rules, failure)
             finally:  # Ctrl-C may come while it is being shrunk.
                 self._report(finding(self._rules, failure, guilty))
         return run.choices
 
-    def _report(self, found: Finding) -> None:
-        self._found += 1
-        self._on_finding(found)
+    def _effort(self) -> int:
+        """The decisions to spend on shrinking one failure."""
+        left = self._shrinking.left_after(self._schedule.moves)
+        self._shrinking.pay(price := max(_LEAST_SHRINKING, min(left, _MOST_SHRINKING)))
+        return int(price / _A_DECISION_AGAIN.in_game(self._rules.program))
+
+    def _report(self, found: Finding | None) -> None:
+        if found:
+            self._found += 1
+            self._on_finding(found)
 
     def _short_games(self, like: Failure, most: int) -> Iterator[tuple[Failure | None, int]]:
         while True:
@@ -179,37 +221,3 @@ class Campaign:
                 position, lambda run: [like.check] if like.check else [], most
             )
             yield failure, run.choices
-
-    def _newest(self, run: Run) -> str:
-        """Of the rules that have just fired, the one that has done so least."""
-        self._checked.update(run.probe.lately)
-        return min(sorted(run.probe.lately), key=self._checked.__getitem__, default="")
-
-    def _checks_due(self, run: Run) -> list[Check]:
-        """A costly check is made at first at every chance, and then more and more seldom."""
-        assert run.moment
-        state = run.moment.state
-        pending, place = state.pending, run.answers[-1].place if run.answers else ""
-        game = run.game(run.moment)
-        moves = (move for move in run.moment.moves if leaks.may_be_secret(game, move))
-        secrets = frozenset(move.trace and move.trace.place for move in moves if game.keeps_secrets)
-        size = _SMALL_GAME + len(game.program.things)
-        questioned = _QUESTIONED // size
-        has_hidden = state.engine.has_secrets and pending
-        candidates: list[tuple[Check, Any, int, int]] = [
-            (checks.invariants_hold, True, 1, 1),
-            (checks.order_makes_no_difference, tuple(run.probe.unordered), 20, 10),
-            (checks.words_can_be_shown, place, 3, 100),
-            (checks.undo_and_clones_work, place, 1, 300),
-            (leaks.deals_keep_secrets, has_hidden and (place_of(state), self._newest(run)), 3, 60),
-            (leaks.moves_keep_secrets, secrets, 6, 60),
-            (leaks.answers_keep_secrets, bool(secrets or has_hidden), questioned, 10 * size),
-            (checks.save_resumes, not pending, 3, 10),
-        ]
-        due = []
-        for check, occasion, always, one_in in candidates:
-            if occasion:
-                self._checked[check, occasion] += 1
-                if self._checked[check, occasion] <= always or not self._random.randrange(one_in):
-                    due.append(check)
-        return due

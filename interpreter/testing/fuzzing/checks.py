@@ -1,6 +1,7 @@
 """What must hold of any game, with nothing declared."""
 
 from contextlib import suppress
+from operator import is_
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,7 @@ from chitlang.interpreter.play.history import Moment, advance, again, seeded
 from chitlang.interpreter.resuming import resume
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.gathering import is_gathering
+from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe, Pair
 from chitlang.interpreter.testing.fuzzing.runs import OURS, Run
@@ -19,7 +21,15 @@ _LONGEST_REACTION = 200
 
 
 def invariants_hold(run: Run, moment: Moment) -> Diagnostic | None:
-    return broken_invariant(moment.state)
+    """They held at the decision before, and many decisions only lead to the next."""
+    state, before = moment.state, moment.previous and moment.previous.state
+    is_as_before = (
+        before
+        and isinstance(before.pending, Asking)
+        and all(map(is_, before.columns, state.columns))
+        and (before.causes, before.made, before.gone) == (state.causes, state.made, state.gone)
+    )
+    return None if is_as_before else broken_invariant(state)
 
 
 def words_can_be_shown(run: Run, moment: Moment) -> Diagnostic | None:

@@ -55,9 +55,14 @@ class Failure:
     fired_last: frozenset[str]
 
     @property
+    def breaks_a_law(self) -> bool:
+        return self.check is None and self.diagnostic.title.startswith("The invariant")
+
+    @property
     def signature(self) -> tuple[Any, ...]:
         """Equal for two sightings of one fault."""
-        spans = [label.span for label in self.diagnostic.labels[:1]]
+        # Each caller that goes round a law is a fault of its own.
+        spans = [label.span for label in self.diagnostic.labels[: 1 + self.breaks_a_law]]
         is_loop = FaultError(self.diagnostic).is_runaway
         return ("loop",) if is_loop else (self.diagnostic.title, *map(str, spans))
 

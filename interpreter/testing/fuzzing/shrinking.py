@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from time import monotonic
 
 from attrs import evolve
@@ -16,11 +17,9 @@ from chitlang.interpreter.runtime.pauses import PASS, Rolling
 from chitlang.interpreter.testing.fuzzing.runs import Answer, Failure, Record, Run
 from chitlang.interpreter.testing.suspects import Suspects
 
-_EFFORT = 25_000
-"""Decisions spent on shrinking one failure. A count, not a time, so that the result repeats."""
 _COST_OF_A_RUN = 10
 _LONGEST = 45
-"""Seconds, for a large game in which that many decisions would take minutes."""
+"""Seconds, for a game whose decisions are far slower than its size suggests."""
 _LOOK_AHEAD = 3
 _SHORT_GAMES = (10, 40)
 _MOST_SUSPECTS = 3
@@ -66,20 +65,24 @@ def _next_fitting(answers: deque[Answer], fits: Callable[[Answer], bool]) -> str
 def shrink(
     rules: Rules,
     failure: Failure,
+    effort: int,
     search: Callable[[Failure, int], Iterator[tuple[Failure | None, int]]],
 ) -> Failure:
-    """`search` tries fresh games that are no longer than a given number of decisions."""
+    """`effort` is in decisions, and not in time, so that the result repeats.
+
+    `search` tries fresh games that are no longer than a given number of decisions.
+    """
     if "too long" in failure.diagnostic.title:
         return failure
     deadline = monotonic() + _LONGEST
     failure = retry(rules, failure, failure.record, len(failure.record.choices))[0] or failure
-    failure = _cut_down(rules, failure, _EFFORT // 3, deadline)
+    failure = _cut_down(rules, failure, effort // 3, deadline)
     for most in (most for most in _SHORT_GAMES if most < len(failure.record.choices)):
-        effort = _EFFORT // 3
+        left = effort // 3
         for found, cost in search(failure, most):
             if found and found.signature == failure.signature:
-                return _cut_down(rules, found, _EFFORT // 3, deadline)
-            if (effort := effort - cost - _COST_OF_A_RUN) <= 0 or monotonic() > deadline:
+                return _cut_down(rules, found, effort // 3, deadline)
+            if (left := left - cost - _COST_OF_A_RUN) <= 0 or monotonic() > deadline:
                 break
     return failure
 
@@ -130,5 +133,5 @@ def guilty(rules: Rules, failure: Failure) -> Sequence[Reference]:
         return []
     if found := Suspects(rules).behind(fails, failure.fired):
         return found
-    needed = [name for name in sorted(failure.fired_last) if not fails(rules.without(name))]
-    return [reference(program, program.rules[name]) for name in needed[:_MOST_SUSPECTS]]
+    needed = (name for name in sorted(failure.fired_last) if not fails(rules.without(name)))
+    return [reference(program, program.rules[name]) for name in islice(needed, _MOST_SUSPECTS)]

@@ -32,6 +32,11 @@ class Steering:
         }
         self._rules: dict[Thing, frozenset[str]] = {}
 
+    @property
+    def progress(self) -> int:
+        """Grows whenever play reaches something new."""
+        return len(self.fired)
+
     def rules_of(self, value: Value) -> frozenset[str]:
         if not isinstance(value, Thing) or value.serial:
             return frozenset()
