@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from chitlang.interpreter.play.scripts import UnfitError
 from chitlang.interpreter.play.setup import SetupError, from_saved
 from chitlang.interpreter.rules import Rules, rules_from
 from chitlang.interpreter.runtime.faults import FaultError
+from chitlang.interpreter.runtime.probe import Probe
 
 
 class Replayed(NamedTuple):
@@ -73,6 +75,10 @@ class _Run:
     def __init__(self, save: saves.Save, path: Location, other: Rules | None) -> None:
         own, self._path = partial(_engine_for, path), path
         self.rules = other or Rules(own(save.rulebook))
+        if save.setup.checks_laws:
+            probe = copy(self.rules.probe) or Probe()
+            probe.checks_laws = True
+            self.rules = Rules(self.rules.engine, probe)
         try:
             self.setup = evolve(from_saved(self.rules.program, save.setup), seats=tuple(save.seats))
         except SetupError as error:

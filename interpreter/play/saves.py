@@ -41,6 +41,8 @@ class SavedSetup:
     picks: list[str]
     inherited_dice: int = 0
     """How many of the first dice come from a game that was numbered, or ruled, otherwise."""
+    checks_laws: bool = False
+    """Set by the fuzzer, where the game ends by breaking a law. Play does not check them."""
 
 
 @frozen
@@ -95,14 +97,18 @@ def _rulebook(files: list[SavedFile], earlier: Rulebook) -> Rulebook:
     return evolve(earlier, modules=tuple(modules))
 
 
+_IN_WORDS: dict[type, str] = {str: "text", int: "a whole number", bool: "true or false"}
+
+
 def _exactly(value: Any, wanted: type) -> Any:
     """Left to itself, cattrs would read "false" as true and 1.9 as 1."""
     if type(value) is not wanted:
-        raise TypeError(f"expected {'text' if wanted is str else 'a whole number'}")
+        raise TypeError(f"expected {_IN_WORDS[wanted]}")
     return value
 
 
 _converter = Converter(forbid_extra_keys=True, omit_if_default=True)
+_converter.register_structure_hook(bool, _exactly)
 _converter.register_structure_hook(int, _exactly)
 _converter.register_structure_hook(str, _exactly)
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 from marks import slow_if
 
 from chitlang.dsl.loading.files import shipped_games
@@ -59,6 +60,17 @@ def test_a_failure_comes_with_a_story_a_save_and_an_example(fuzz, chit, write):
     pasted = write(mod.read_text() + "\n" + failure["example"])
     tested = json.loads(chit("test", TOWER, "--mod", pasted, "--json").stdout)
     assert any("two units meet: two rules set" in each["example"] for each in tested["failures"])
+
+
+def test_the_save_of_a_broken_law_shows_it_but_a_game_of_ones_own_goes_on(fuzz, chit, tmp_path):
+    failure = fuzz(TOWER, "--mod", PLANTED / "broken-law.chit", "--games", 2)[1]["failures"][0]
+    replay = chit("replay", failure["save"])
+    assert replay.exit_code == 1 and "`second_wounds` is broken" in replay.stderr
+    save = saves.read(failure["save"])
+    setup, own = evolve(save.setup, checks_laws=False), tmp_path / "own.json"
+    own.write_text(saves.as_text(save.rulebook, setup, (), save.entries))
+    assert "checks_laws" not in own.read_text()
+    assert chit("replay", own).exit_code == 0
 
 
 @pytest.mark.slow
