@@ -51,7 +51,9 @@ def finding(rules: Rules, failure: Failure, guilty: Sequence[Reference]) -> Find
             *story[1 - _LONGEST_STORY :],
         ]
     moves = (Entry(mover(answer.seat), answer.id) for answer in record.answers)
-    setup = evolve(record.setup, checks_laws=failure.breaks_a_law)
+    # Shrinking keeps the dice of a longer game, so they need not follow from the seed.
+    dice = sum(answer.seat is None for answer in record.answers)
+    setup = evolve(record.setup, inherited_dice=dice, checks_laws=failure.breaks_a_law)
     save = saves.as_text(program.rulebook, setup, (), moves)
     example = telling.example(failure.diagnostic.title) if record.setup.position else ""
     return Finding(failure.diagnostic, guilty, story, len(record.choices), save, example)
