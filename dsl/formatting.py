@@ -109,7 +109,7 @@ def _mark_roles(words: list[_Word]) -> None:
                 word.kind = "SIGN"
         elif word.kind in tight and before == after == "NUMBER":
             word.kind = "TIGHT"
-        elif word.kind in ("NAME", "KIND") and after == "LPAR" and not among_stages:
+        elif word.kind in ("NAME", "KIND", "RULING") and after == "LPAR" and not among_stages:
             word.kind = "CALLED"
 
 
