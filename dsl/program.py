@@ -113,6 +113,7 @@ class Question(Entry):
 class Occasion(Entry):
     """An event, a sequence or a step: something that rules can act before, after or instead of."""
 
+    parameters: tuple[Parameter, ...]
     is_event: bool
     effect: str | None
     steps: tuple[str, ...] = ()

@@ -142,7 +142,9 @@ class Definitions:
         name, parameters = signature.name, signature.parameters
         if written.word == "event":
             effect = self.add(f"{name}/effect", entry(written), parameters, written.body)
-            self.occasions[name] = Occasion(name, written.about, signature.span, True, effect)
+            self.occasions[name] = Occasion(
+                name, written.about, signature.span, parameters, True, effect
+            )
         else:
             scope = SCRIPT if written.word == "script" else _ACTING
             scope = evolve(scope, result=signature.result or types.NO_RESULT)
@@ -154,9 +156,11 @@ class Definitions:
             about = evolve(step.about, citations=step.about.citations or written.about.citations)
             source = Entry(name, about, step.name.span)
             effect = self.add(f"{name}/effect", source, signature.parameters, step.body)
-            self.occasions[name] = Occasion(name, about, step.name.span, False, effect)
+            self.occasions[name] = Occasion(
+                name, about, step.name.span, signature.parameters, False, effect
+            )
         self.occasions[signature.name] = Occasion(
-            signature.name, written.about, signature.span, False, None, names
+            signature.name, written.about, signature.span, signature.parameters, False, None, names
         )
 
     def _refuse_circular_values(self) -> None:

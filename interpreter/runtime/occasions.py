@@ -98,6 +98,8 @@ def _enter(state: State, cause: Cause) -> None:
 
 
 def _leave(state: State, depth: int) -> None:
+    if state.probe:
+        state.probe.leaving(state, state.causes[-1])
     state.set_causes(state.causes[:-1])
 
 
@@ -192,6 +194,8 @@ def _hand_on(
 def proceed(state: State, depth: int, onward: tuple[Any, ...]) -> Any:
     """The normal effect is not the doing of the rule that stood aside."""
     stood_aside = state.causes[-1]
+    if state.probe:
+        state.probe.proceeding(stood_aside)
     return work(state, depth, saved=((_leave,), (_hand_on, *onward), (_reenter, stood_aside)))
 
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from chitlang.dsl.program import Clause, Entry, Guard, Occasion
 from chitlang.dsl.values import Items, Number, Value
-from chitlang.interpreter.runtime.records import Reaction
+from chitlang.interpreter.runtime.records import Cause, Reaction
 
 Watched = TypeVar("Watched")
 """The state. It holds its probe, and so cannot be named here."""
@@ -63,6 +63,12 @@ class Probe(Generic[Watched]):
 
     def entered(self, state: Watched) -> None:
         """The last of the state's causes has just begun."""
+
+    def proceeding(self, cause: Cause) -> None:
+        """An `instead of` hands on what it stood in for. It leaves, and is entered again after."""
+
+    def leaving(self, state: Watched, cause: Cause) -> None:
+        """One of the state's causes is over."""
 
     def logged(self, state: Watched) -> None:
         """The last line of the state's log has just been written."""

@@ -1,6 +1,7 @@
 """The command that searches for faults by generated play."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,10 +18,11 @@ from chitlang.interpreter.play import files
 from chitlang.interpreter.play.setup import settle
 from chitlang.interpreter.rules import load
 from chitlang.interpreter.testing.fuzzing.campaign import Campaign
+from chitlang.interpreter.testing.fuzzing.pairs import Pairs
 from chitlang.interpreter.testing.fuzzing.reports import Finding
 
 _GAMES, _MINUTES = 50, 5
-_MOST_NAMED = 40
+_MOST_NAMED, _MOST_GROUPS, _MOST_IN_A_GROUP = 40, 6, 3
 
 
 @click.command()
@@ -81,7 +83,13 @@ def fuzz(
             for name in ("games", "positions", "decisions", "unfinished")
         }
         failures = [_as_data(each, file) for each, file in kept]
-        missed = {"unfired": search.unfired, "untried_properties": search.untried_properties}
+        missed = {
+            "unfired": search.unfired,
+            "unexercised": search.unexercised,
+            "pairs": len(search.pairs.all),
+            "unreached_pairs": [pair._asdict() for pair in search.pairs.unreached],
+            "untried_properties": search.untried_properties,
+        }
         common.print_json({**counts, "seed": seed, "failures": failures, **missed})
     else:
         screen = Screen(common.console())
@@ -99,19 +107,41 @@ def _tally(search: Campaign) -> str:
 
 
 def _tell_what_was_missed(screen: Screen, search: Campaign, program: Program) -> None:
-    modded = [n for n in search.unfired if program.rules[n].span.source.name in program.mods]
-    if others := [name for name in search.unfired if name not in modded]:
-        more = f", and {len(others) - _MOST_NAMED} more" * (len(others) > _MOST_NAMED)
-        screen.say(f"Never fired: {', '.join(others[:_MOST_NAMED])}{more}")
-    if modded:
-        screen.say(f"Never fired, so not tested, in the mods: {', '.join(modded)}", "bold")
-        screen.say("A `position` in which they come into play would test them.")
-    if search.unfired and not search.declared:
+    silent = search.unfired
+    idle = [name for name in search.unexercised if name not in silent]
+    for heading, names in (("Never fired", silent), ("Fired, but changed no result", idle)):
+        modded = [name for name in names if program.rules[name].span.source.name in program.mods]
+        if others := [name for name in names if name not in modded]:
+            screen.say(f"{heading}: {_some(others, _MOST_NAMED)}")
+        if modded:
+            screen.say(f"{heading}, so not tested, in the mods: {', '.join(modded)}", "bold")
+            screen.say("A `position` in which they come into play would test them.")
+    _tell_of_pairs(screen, search.pairs)
+    if silent and not search.declared:
         screen.say("Every game began from the set-up. A `position` would reach further.")
     if untried := search.untried_properties:
         screen.say(f"Properties that there was no time for: {len(untried)}. `chit test` tries all.")
     if search.unfinished:
         screen.say("Time ran out in the middle of the last game.")
+
+
+def _tell_of_pairs(screen: Screen, pairs: Pairs) -> None:
+    if not pairs.unreached:
+        return
+    total = len(pairs.all)
+    screen.say(f"Pairs reached: {total - len(pairs.unreached):,} of {total:,}. Not reached:")
+    groups: dict[str, list[str]] = defaultdict(list)
+    for pair in pairs.unreached:
+        heading = f"{'together on' if pair.specials[1:] else 'in'} {pair.target}"
+        groups[heading].append(" with ".join(pair.specials))
+    for heading in sorted(groups, key=lambda each: (-len(groups[each]), each))[:_MOST_GROUPS]:
+        screen.say(f"  {heading}: {_some(groups[heading], _MOST_IN_A_GROUP)}")
+    if len(groups) > _MOST_GROUPS:
+        screen.say(f"  and some in {len(groups) - _MOST_GROUPS} more. --json lists them all.")
+
+
+def _some(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + f", and {len(names) - most:,} more" * (len(names) > most)
 
 
 def _keep(finding: Finding, folder: Path, game: str) -> Path | None:

@@ -1,10 +1,8 @@
 """A whole search: properties, then games from the set-up and from generated positions."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
-from pathlib import PurePath
 from random import Random
 from time import monotonic
 from typing import Any
@@ -22,6 +20,8 @@ from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.testing.examples import in_files, unfired
 from chitlang.interpreter.testing.fuzzing import shrinking
 from chitlang.interpreter.testing.fuzzing.budget import Price, Purse
+from chitlang.interpreter.testing.fuzzing.coverage import Coverage
+from chitlang.interpreter.testing.fuzzing.pairs import Pair
 from chitlang.interpreter.testing.fuzzing.properties import QUIET, Properties
 from chitlang.interpreter.testing.fuzzing.reports import Finding, finding
 from chitlang.interpreter.testing.fuzzing.runs import Check, Failure, Run
@@ -64,7 +64,9 @@ class Campaign:
         """
         self.games = self.positions = self.decisions = self.unfinished = self._found = 0
         self._rules, self._seed, self._fixed = rules, seed, fixed
-        self._random, self._steering = Random(seed), Steering(rules.program)
+        self._coverage = Coverage(rules.program)
+        self.pairs = self._coverage.pairs
+        self._random, self._steering = Random(seed), Steering(rules.program, self._coverage)
         self._known: set[Any] = set()
         self._schedule = Schedule(rules.program, self._random)
         self._shrinking = Purse(_SHRINKING_SHARE, _MOST_SHRINKING)
@@ -90,7 +92,12 @@ class Campaign:
 
     @property
     def unfired(self) -> list[str]:
-        return unfired(self._rules.program, self._steering.fired)
+        return unfired(self._rules.program, self._coverage.effects.fired)
+
+    @property
+    def unexercised(self) -> list[str]:
+        """The rules that were not seen to change a result, whether or not they fired."""
+        return unfired(self._rules.program, self._coverage.effects.exercised)
 
     @property
     def untried_properties(self) -> list[str]:
@@ -131,15 +138,9 @@ class Campaign:
 
     def _play_a_position(self) -> None:
         if self._may_go_on():
+            played = self._play(*self._steering.next_position(self.declared, self._random))
             # One that cannot be built has cost something too.
-            self._owed = max(0, self._owed - 1 - self._play(self._next_position()))
-
-    def _next_position(self) -> Example:
-        """A position is likelier if a rule file of the same name has rules yet to fire."""
-        rules = self._rules.program.rules
-        silent = Counter(PurePath(rules[name].span.source.name).name for name in self.unfired)
-        weights = [1 + silent[PurePath(each.span.source.name).name] for each in self.declared]
-        return self._random.choices(self.declared, weights)[0]
+            self._owed = max(0, self._owed - 1 - played)
 
     def _may_go_on(self) -> bool:
         return monotonic() < self._deadline and self._found < _MOST_FINDINGS
@@ -157,38 +158,40 @@ class Campaign:
         self,
         position: Example | None,
         checks: Callable[[Run], Sequence[Check]],
+        aim: Pair | None = None,
         most: int | None = None,
     ) -> tuple[Run, Failure | None]:
         setup, opening = next(self._trials[position])
-        run, random = Run(self._rules, setup), Random(setup.seed)
-        temperament = Temperament(self._steering, random, opening)
+        run = Run(self._rules, setup, self._coverage if most is None else None)
+        random = Random(setup.seed)
+        temperament = Temperament(self._steering, random, opening, position, aim)
 
-        progress, idle = self._steering.progress, 0
+        progress, idle = self._coverage.progress, 0
 
         def chooser(decision: Decision, place: str) -> Option | None:
             nonlocal progress, idle
             self._on_progress()
             if most is not None:
                 return None if run.choices == most else temperament(decision, place)
-            self._steering.fired |= run.fired
-            idle = (idle + 1) * (progress == self._steering.progress)
-            progress = self._steering.progress
+            idle = (idle + 1) * (progress == self._coverage.progress)
+            progress = self._coverage.progress
+            if not self._may_go_on() or (position and idle > _PATIENCE):
+                return None
+            self.decisions += 1
+            option = temperament(decision, place)
             if not position:
                 self._owed += _IN_POSITIONS
                 if self._owed > _IN_POSITIONS * _PATIENCE:
                     self._catch_up()
-            if not self._may_go_on() or (position and idle > _PATIENCE):
-                return None
-            self.decisions += 1
-            return temperament(decision, place)
+            return option
 
+        picker = self._steering.picker(position, aim, random) if position else None
         with suppress(UnfitError):
-            return run, run.play(chooser, checks, picker=self._steering.picker(random))
+            return run, run.play(chooser, checks, picker=picker)
         return run, None
 
-    def _play(self, position: Example | None) -> int:
-        run, failure = self._attempt(position, self._schedule.due)
-        self._steering.fired |= run.fired
+    def _play(self, position: Example | None, aim: Pair | None = None) -> int:
+        run, failure = self._attempt(position, self._schedule.due, aim)
         self.positions += bool(position and (run.moment or failure))
         self.unfinished += bool(
             not failure and not position and run.moment and run.moment.state.pending
@@ -218,6 +221,6 @@ class Campaign:
         while True:
             position = self._random.choice([None, *self.declared])
             run, failure = self._attempt(
-                position, lambda run: [like.check] if like.check else [], most
+                position, lambda run: [like.check] if like.check else [], most=most
             )
             yield failure, run.choices

@@ -7,22 +7,20 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import Diagnostic, Label
-from chitlang.dsl.program import Clause, Guard
 from chitlang.dsl.values import Items, Value, id_among
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import history
-from chitlang.interpreter.play.blame import broken_invariant
 from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.play.saves import SavedSetup
-from chitlang.interpreter.play.scripts import Picker, UnfitError
+from chitlang.interpreter.play.scripts import Picker
 from chitlang.interpreter.play.setup import Setup, as_saved
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
-from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe
+from chitlang.interpreter.testing.fuzzing.coverage import Coverage, FuzzProbe
 
 OURS = "This is a fault in chitlang, not in the rules. Please report it, with the save."
 
@@ -73,34 +71,13 @@ Chooser = Callable[[Decision, str], Option | None]
 """None stops the game there."""
 
 
-class FuzzProbe(OrderProbe):
-    def __init__(self, knocked_out: frozenset[str]) -> None:
-        super().__init__(knocked_out)
-        self.lately: set[str] = set()
-        self.checks_laws = True
-
-    def fired(
-        self,
-        state: State,
-        clause: Clause,
-        arguments: Items,
-        exemption: Guard | None = None,
-        amount: Value = None,
-    ) -> None:
-        self.lately.add((exemption or clause.guard).rule.name)
-
-    def playing(self, state: State) -> None:
-        if broken_invariant(state):
-            raise UnfitError
-
-
 def place_of(state: State) -> str:
     return f"{state.frames[-1].routine}:{state.frames[-1].point}" if state.frames else ""
 
 
 class Run:
-    def __init__(self, rules: Rules, setup: Setup) -> None:
-        self.probe = FuzzProbe(rules.probe.knocked_out if rules.probe else frozenset())
+    def __init__(self, rules: Rules, setup: Setup, coverage: Coverage | None = None) -> None:
+        self.probe = FuzzProbe(rules.probe.knocked_out if rules.probe else frozenset(), coverage)
         self.rules, self.setup = Rules(rules.engine, self.probe), setup
         self.answers: list[Answer] = []
         self.fired: set[str] = set()
@@ -137,6 +114,7 @@ class Run:
             self.setup = evolve(self.setup, picks=(*self.setup.picks, id_among(items, item)))
             return item
 
+        self.probe.begin_move()
         try:
             self.moment = self.rules.begin(self.setup, rolled, picker and picked)
             while not (failure := self._checked(self.moment, checks(self))):
@@ -157,8 +135,7 @@ class Run:
             return None
         self.choices += not asking.is_forced
         self.answers.append(Answer(option.id, seat(asking.player), place, asking.is_forced))
-        self.probe.lately.clear()
-        self.probe.unordered.clear()
+        self.probe.begin_move(asking.is_forced)
         return history.advance(moment, option, dice, decision)
 
     def _note_fired(self) -> None:

@@ -1,0 +1,127 @@
+"""The meetings at which two rules that each read well alone may go wrong, and which have come."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from chitlang.dsl import types
+from chitlang.dsl.calls import Calls
+from chitlang.dsl.program import Occasion, Program, as_typed
+from chitlang.dsl.things import Field, Thing
+from chitlang.dsl.values import Value
+from chitlang.interpreter.runtime.records import Cause
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.walking import things_in
+
+
+class Pair(NamedTuple):
+    """A special unit in a general procedure, or two that bend one question or event."""
+
+    specials: tuple[str, ...]
+    target: str
+
+
+class Pairs:
+    """A special unit is a thing, a kind or a trait that has rules of its own."""
+
+    def __init__(self, program: Program) -> None:
+        self._program, calls = program, Calls(program)
+        self._owners = {
+            rule: owner if owner[0].isupper() else program.aliases[owner].name
+            for rule, owner in program.owners.items()
+            if (owner[0].isupper() or owner in program.aliases)
+            and as_typed(owner) not in program.scenarios
+            and not program.rules[rule].is_invariant
+            and not program.is_library(program.rules[rule].span)
+        }
+        self._names = frozenset(self._owners.values())
+        self._specials: dict[tuple[str, frozenset[str]], frozenset[str]] = {}
+        made = calls.blueprints()
+        self._made = {kind for thing in made for kind in thing.kinds}.difference(
+            *{thing.kinds for thing in program.things.values()}
+        )
+        self._types: dict[str, set[types.ThingType]] = defaultdict(set)
+        for thing in (*program.things.values(), *made, program.player):
+            for special in self.specials_of(thing):
+                self._types[special].add(thing.type)
+        owned = {name for name, each in calls.reactions.items() if each.rule.name in self._owners}
+        general = calls.avoiding(owned)
+        self._procedures = {
+            name: [self._lists_of(each, parameter.type) for parameter in each.parameters]
+            for name, each in program.occasions.items()
+            if each.effect and name in general
+        }
+        self.all = sorted({*self._in_procedures(), *self._on_one_rule()})
+        self.unreached = dict.fromkeys(self.all)
+        self.left_for = Counter(special for pair in self.all for special in pair.specials)
+        """How many of each one's pairs are unreached."""
+        self._bending: dict[str, set[str]] = defaultdict(set)
+        self.lately: set[str] = set()
+        """The targets that play has come to since the last real choice."""
+
+    def specials_of(self, value: Value) -> frozenset[str]:
+        if not isinstance(value, Thing):
+            return frozenset()
+        if (sort := ("" if value.serial else value.name, value.kinds)) not in self._specials:
+            self._specials[sort] = self._names.intersection((sort[0], *value.kinds))
+        return self._specials[sort]
+
+    def _lists_of(self, occasion: Occasion, type_: types.Type) -> list[Field]:
+        """Those who take part: listed by a battle, or by the place that a sequence is about."""
+        if not isinstance(holder := types.innermost(type_), types.ThingType):
+            return []
+        kinds = {kind.name for kind in holder.kinds}
+        is_made = not self._made.isdisjoint(kinds)
+        if "Player" in kinds or (occasion.is_event and not is_made):
+            return []
+        fields = self._program.vocabulary.fields_of(holder).values()
+        return [f for f in fields if types.list_depth(f.type) and (is_made or f.listed)]
+
+    def _in_procedures(self) -> Iterator[Pair]:
+        for name, lists in self._procedures.items():
+            given = [each.type for each in self._program.occasions[name].parameters]
+            given += (field.type for fields in lists for field in fields)
+            taken = {t for each in given if isinstance(t := types.innermost(each), types.ThingType)}
+            for special, sorts in self._types.items():
+                if any(types.fits(sort, wanted) for sort in sorts for wanted in taken):
+                    yield Pair((special,), name)
+
+    def _on_one_rule(self) -> Iterator[Pair]:
+        benders: dict[str, set[str]] = defaultdict(set)
+        for clause in self._program.clauses:
+            for guard in (clause.guard, *clause.exemptions):
+                if (owner := self._owners.get(guard.rule.name, "")) in self._types:
+                    benders[clause.target].add(owner)
+        for target, owners in benders.items():
+            yield from (Pair(two, target) for two in combinations(sorted(owners), 2))
+
+    def begin_move(self, is_forced: bool) -> None:
+        self._bending.clear()
+        if not is_forced:
+            self.lately.clear()
+
+    def applied(self, rule: str, target: str) -> None:
+        """Two meet if both bend it in the course of one move."""
+        self.lately.add(target)
+        if (owner := self._owners.get(rule)) and owner not in (others := self._bending[target]):
+            self._reach(Pair((min(owner, each), max(owner, each)), target) for each in others)
+            others.add(owner)
+
+    def entered(self, state: State, cause: Cause) -> None:
+        if cause.name not in self._procedures:
+            return
+        self.lately.add(cause.name)
+        taking_part = things_in(cause.arguments)
+        for argument, fields in zip(cause.arguments, self._procedures[cause.name], strict=True):
+            for holder in things_in(argument) if fields else ():
+                lists = (state.read(f, holder) if f.changing else holder.figure(f) for f in fields)
+                taking_part += things_in(tuple(lists))
+        specials = frozenset[str]().union(*map(self.specials_of, taking_part))
+        self._reach(Pair((special,), cause.name) for special in specials)
+
+    def _reach(self, pairs: Iterable[Pair]) -> None:
+        for pair in pairs:
+            if pair in self.unreached:
+                del self.unreached[pair]
+                self.left_for.subtract(pair.specials)
