@@ -2,6 +2,7 @@
 
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cache, cached_property, partial
 from threading import RLock
 from types import FunctionType
@@ -26,7 +27,7 @@ from chitlang.interpreter.runtime.memo import Memo
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.records import Frame
 from chitlang.interpreter.runtime.registry import BUILTINS
-from chitlang.interpreter.runtime.state import PLAY, Part, Selector, State
+from chitlang.interpreter.runtime.state import PLAY, Part, Selector, State, by_order
 from chitlang.interpreter.runtime.walking import rebuilt
 
 COMPILED_FILE = "<chit>"
@@ -82,6 +83,7 @@ class Engine:
             for kind in thing.kinds:
                 declared[kind].append(thing)
         self.declared: Mapping[str, tuple[Thing, ...]] = {k: tuple(v) for k, v in declared.items()}
+        self.order_of: Callable[[Thing], Any] = by_order
 
     def _index(self, clause: Clause) -> None:
         self._by_target[clause.target].append(clause)
@@ -202,6 +204,13 @@ class Engine:
             self._family[mode]._family = self._family
             self._family[mode].routines.maps[0] = self.routines.maps[0]
         return self._family[mode]
+
+    def in_order(self, order_of: Callable[[Thing], Any]) -> "Engine":
+        """The same compiled code, with things listed as though they had other names."""
+        twin = copy(self)
+        twin.order_of = order_of
+        twin.declared = {k: tuple(sorted(v, key=order_of)) for k, v in self.declared.items()}
+        return twin
 
     def adopt(self, state: State, probe: Probe[State] | None) -> State:
         """A copy of a state that was reached in any mode, to run on in this one."""

@@ -45,6 +45,7 @@ class Compiled(Protocol):
 
     program: Program
     declared: Mapping[str, tuple[Thing, ...]]
+    order_of: Callable[[Thing], Any]
     has_secrets: bool
     keeps_secrets: bool
     secret_fields: list[Field]
@@ -252,7 +253,7 @@ class State(Allowance):
             if listing.stacked:
                 members.append(thing)
             else:
-                insort(members, thing, key=by_order)
+                insort(members, thing, key=self.engine.order_of)
             self.store(listing, holder, tuple(members))
 
     def unlist(self, field: Field, thing: Thing) -> None:

@@ -10,6 +10,8 @@ from chitlang.dsl import code
 from chitlang.dsl.source import Span
 from chitlang.interpreter.runtime.registry import BUILTINS
 
+_TEMPORARY = "#kept"
+
 
 def is_pause(node: code.Code) -> bool:
     if not (isinstance(node, code.Call) and node.acts):
@@ -107,7 +109,12 @@ class Flattener:
         return local
 
     def _temporary(self) -> code.Local:
-        return code.Local(f"#kept{next(self._numbers)}")
+        return code.Local(f"{_TEMPORARY}{next(self._numbers)}")
+
+
+def is_temporary(local: str) -> bool:
+    """Such as the list that a loop is going through."""
+    return local.startswith(_TEMPORARY)
 
 
 def needed_after_pauses(body: code.Block) -> dict[int, tuple[str, ...]]:

@@ -23,6 +23,7 @@ from chitlang.interpreter.runtime.things import seat
 from chitlang.interpreter.testing.fuzzing.coverage import Coverage, FuzzProbe
 
 OURS = "This is a fault in chitlang, not in the rules. Please report it, with the save."
+NAMES_MATTER = "Renaming the pieces changes the outcome"
 
 
 class Answer(NamedTuple):
@@ -59,8 +60,9 @@ class Failure:
     @property
     def signature(self) -> tuple[Any, ...]:
         """Equal for two sightings of one fault."""
-        # Each caller that goes round a law is a fault of its own.
-        spans = [label.span for label in self.diagnostic.labels[: 1 + self.breaks_a_law]]
+        # Each caller that goes round a law, or picks by name, is a fault of its own.
+        by_caller = self.breaks_a_law or self.diagnostic.title == NAMES_MATTER
+        spans = [label.span for label in self.diagnostic.labels[: 1 + by_caller]]
         is_loop = FaultError(self.diagnostic).is_runaway
         return ("loop",) if is_loop else (self.diagnostic.title, *map(str, spans))
 

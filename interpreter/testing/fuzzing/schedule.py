@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from chitlang.dsl.program import Program
-from chitlang.interpreter.testing.fuzzing import checks, leaks
+from chitlang.interpreter.testing.fuzzing import checks, leaks, renaming
 from chitlang.interpreter.testing.fuzzing.budget import Price, Purse
 from chitlang.interpreter.testing.fuzzing.runs import Check, Run, place_of
 
@@ -25,6 +25,7 @@ class _Terms(NamedTuple):
 
 _TERMS: dict[Check, _Terms] = {
     checks.order_makes_no_difference: _Terms(Price(3, 0.005), 0.1, 20, 10),
+    renaming.names_make_no_difference: _Terms(Price(1, 0.003), 0.25, 10, 5),
     checks.words_can_be_shown: _Terms(Price(2, 0.006), 0.05, 3, 100),
     checks.undo_and_clones_work: _Terms(Price(3, 0.003), 0.02, 1, 300),
     leaks.deals_keep_secrets: _Terms(Price(2, 0.03), 0.06, 3, 60),
@@ -68,11 +69,13 @@ class Schedule:
         moves = (move for move in run.moment.moves if leaks.may_be_secret(game, move))
         secrets = frozenset(move.trace and move.trace.place for move in moves if game.keeps_secrets)
         has_hidden = bool(state.engine.has_secrets and state.pending)
+        newest = self._newest(run)
         return {
             checks.order_makes_no_difference: tuple(run.probe.unordered),
+            renaming.names_make_no_difference: place and (place, place_of(state), newest),
             checks.words_can_be_shown: place,
             checks.undo_and_clones_work: place,
-            leaks.deals_keep_secrets: has_hidden and (place_of(state), self._newest(run)),
+            leaks.deals_keep_secrets: has_hidden and (place_of(state), newest),
             leaks.moves_keep_secrets: secrets,
             leaks.answers_keep_secrets: bool(secrets or has_hidden),
             checks.save_resumes: not state.pending,
