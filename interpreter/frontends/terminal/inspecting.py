@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from chitlang.dsl.checking.dead_clauses import dead_clauses
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import shipped_games
 from chitlang.dsl.loading.library import shipped_mods
@@ -58,11 +59,17 @@ def list_games(as_json: bool) -> None:
 def check(game: str, mods: Sequence[str], as_json: bool) -> None:
     """Find every mistake in a game's rules that can be found without playing."""
     program = load(game, mods, examples=True).program
-    load(game, mods)  # The rules must stand without their examples too.
+    # The rules must stand without their examples too.
+    dead = dead_clauses(load(game, mods).program)
     if as_json:
-        common.print_json({"diagnostics": []})
-    else:
-        Screen(common.console()).say(f"{program.title}: no mistakes found.")
+        warnings = [{**common.as_data(each), "severity": "warning"} for each in dead]
+        common.print_json({"diagnostics": [], "warnings": warnings})
+        return
+    screen = Screen(common.console())
+    for each in dead:
+        common.show_error(f"warning:{str(each).removeprefix('error:')}\n", screen.console)
+    but = f", but {len(dead)} clause{'s' * (len(dead) > 1)} can never apply" * bool(dead)
+    screen.say(f"{program.title}: no mistakes found{but}.")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # So that -1 is a figure.
@@ -81,6 +88,7 @@ def why(
     \b
     chit why FILE not OPTION        every rule that forbids it
     chit why FILE NAME THING ...    how a value or a permission is worked out
+    chit why FILE ways EVENT        every way into it, and what each is exempt from
     chit why FILE WORDS             what led to that line of the log
     """
     saved = saves.read(file)
