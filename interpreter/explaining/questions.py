@@ -16,6 +16,7 @@ from chitlang.interpreter.explaining.events import why_logged, why_stored
 from chitlang.interpreter.explaining.figures import told
 from chitlang.interpreter.explaining.refusals import why_not
 from chitlang.interpreter.explaining.watching import Voice
+from chitlang.interpreter.explaining.ways import ways_into
 from chitlang.interpreter.explaining.workings import Inquiry
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.runtime.state import State
@@ -30,6 +31,14 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
     words = _WORD.findall(question.lower())
     if words[:1] == ["not"]:
         return why_not(present, Reader(state, seat).thing(" ".join(words[1:])), seat)
+    if words[:1] == ["ways"] and "ways" not in program.questions:
+        event = " ".join(words[1:]).removeprefix("into ")
+        if event in program.occasions:
+            return ways_into(program, event)
+        with suppress(ChitError):
+            return why_logged(present, question, seat)
+        hint = suggestion(event, program.occasions) or "Ask like this: why ways EVENT"
+        raise ChitError(f"There is no event or step `{event}`. {hint}")
     if len(words) == 1 and "." in words[0]:
         words = words[0].split(".", 1)[::-1]
     name, *given = words or [""]

@@ -27,6 +27,7 @@ Type an option's number, a place's number or name, or the start of an option's w
   why not X    the rules that keep a place or a piece from being an option
   why WORDS    what led to that line of the log, and how its numbers came about
   why NAME X   how a value or a permission is worked out for a thing
+  why ways E   every way into an event of the rules, and what each is exempt from
   odds         how the battle under way may end; `odds 3` for what option 3 would start
   undo         take back your last answer
   undo turn    go back to the start of your turn
