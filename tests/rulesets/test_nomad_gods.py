@@ -25,3 +25,8 @@ def test_rules_cite_every_section(program):
 def test_examples_cite_every_section(program):
     cited = {section for example in program.examples for section in example.about.citations}
     assert [section for section in SECTIONS if section not in cited] == []
+
+
+def test_a_stacking_limit_holds_however_a_hex_is_entered(chit):
+    mod = Path(__file__).with_name("four-to-a-hex.chit")
+    assert "7 passed, 0 failed" in chit("test", str(mod), "--only", mod.name).output
