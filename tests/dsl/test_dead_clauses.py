@@ -85,7 +85,10 @@ def warnings(chit, write):
 def test_a_clause_that_can_never_apply_is_named(warnings, clause):
     (found,) = warnings(clause)
     assert DEAD[clause] in found["message"]
-    assert (found["line"], found["severity"]) == (GAME.split("\n").index("    {}") + 1, "warning")
+    assert (found["line"], found["severity"]) == (
+        GAME.lstrip().split("\n").index("    {}") + 1,
+        "warning",
+    )
 
 
 @pytest.mark.parametrize("clause", LIVE)

@@ -71,7 +71,7 @@ def test_each_way_has_its_own_exemptions(game):
         ],
         "By any way": ["Exempt from `walls`"],
     }
-    assert answer.parts[1].source.line == 25
+    assert GAME.lstrip().split("\n")[answer.parts[1].source.line - 1] == "    put(soldier)"
 
 
 def test_a_misspelt_event_is_refused(game):

@@ -75,4 +75,7 @@ def test_no_false_alarm(failures, case):
 def test_a_name_that_settles_something_is_found(failures, line):
     (found,) = failures(line)
     assert f"Renaming the pieces changes the outcome: {UNSOUND[line]}" in found["message"]
-    assert "becomes" not in found["message"] or found["line"] == GAME.split("\n").index("{}") + 1
+    assert (
+        "becomes" not in found["message"]
+        or found["line"] == GAME.lstrip().split("\n").index("{}") + 1
+    )
