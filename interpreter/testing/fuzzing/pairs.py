@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, product, starmap
 from typing import NamedTuple
 
-from chitlang.dsl import types
+from chitlang.dsl import code, types
 from chitlang.dsl.calls import Calls
-from chitlang.dsl.program import Occasion, Program, as_typed
+from chitlang.dsl.checking.contradictions import Contradictions
+from chitlang.dsl.program import Guard, Occasion, Program, as_typed
 from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.runtime.records import Cause
@@ -38,6 +39,7 @@ class Pairs:
         self._names = frozenset(self._owners.values())
         self._specials: dict[tuple[str, frozenset[str]], frozenset[str]] = {}
         made = calls.blueprints()
+        self._contradictions = Contradictions(program.things.values(), (*made, program.player))
         self._made = {kind for thing in made for kind in thing.kinds}.difference(
             *{thing.kinds for thing in program.things.values()}
         )
@@ -88,13 +90,25 @@ class Pairs:
                     yield Pair((special,), name)
 
     def _on_one_rule(self) -> Iterator[Pair]:
-        benders: dict[str, set[str]] = defaultdict(set)
+        benders: dict[str, dict[str, list[Guard]]] = defaultdict(lambda: defaultdict(list))
         for clause in self._program.clauses:
             for guard in (clause.guard, *clause.exemptions):
                 if (owner := self._owners.get(guard.rule.name, "")) in self._types:
-                    benders[clause.target].add(owner)
-        for target, owners in benders.items():
-            yield from (Pair(two, target) for two in combinations(sorted(owners), 2))
+                    benders[clause.target][owner].append(guard)
+        for target, guards in benders.items():
+            for one, other in combinations(sorted(guards), 2):
+                cases = product(guards[one], guards[other])
+                if self._are_pieces(one, other) or any(starmap(self._may_coincide, cases)):
+                    yield Pair((one, other), target)
+
+    def _are_pieces(self, *specials: str) -> bool:
+        """Two pieces can be in one battle, even if each bends the rule only for itself."""
+        present = self._program.presence.keys()
+        return all(any(present & sort.kinds for sort in self._types[each]) for each in specials)
+
+    def _may_coincide(self, one: Guard, other: Guard) -> bool:
+        both = code.all_of([one.condition, other.condition])
+        return bool(one.selves and other.selves) or not self._contradictions.reason(both, {})
 
     def begin_move(self, is_forced: bool) -> None:
         self._bending.clear()
