@@ -30,7 +30,8 @@ def mutants(program: Program) -> list[Mutant]:
         if len(clauses[name]) > 1:
             found += (Mutant(key, span) for key, span in sorted(clauses[name].items()))
     for name, occasion in program.occasions.items():
-        if occasion.effect and not program.is_library(occasion.span):
+        has_effect = occasion.effect and program.routines[occasion.effect].body
+        if has_effect and not program.is_library(occasion.span):
             found.append(Mutant(name, occasion.span))
     return found
 
