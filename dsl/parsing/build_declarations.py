@@ -183,7 +183,7 @@ class DeclarationBuilder(StatementBuilder):
         parameters, about, *steps = rest
         return d.Sequence(span, name, about, parameters, None, tuple(steps))
 
-    def _step(self, span: Span, name: x.Name, about: d.About, body: Any = ()) -> d.Step:
+    def _step(self, span: Span, name: x.Name, about: x.About, body: Any = ()) -> d.Step:
         return d.Step(span, name, about, body)
 
     def _builtin(self, span: Span, word: x.Name, name: x.Name, *rest: Any) -> d.Builtin:
