@@ -64,11 +64,12 @@ class Contradictions:
     def reason(self, test: code.Expression, kinds: Mapping[code.Local, Sequence[str]]) -> str:
         """Why it never passes, given the kinds of some locals; or nothing, if it may."""
         known = [Fact(code.IsKind(local, k), True) for local, names in kinds.items() for k in names]
-        reason = "its condition is never true"
+        reasons: dict[str, None] = {}
         for case in cases(test):
             if not (reason := next(self._reasons(known + case), "")):
-                break
-        return reason
+                return ""
+            reasons[reason] = None
+        return "; ".join(reasons) or "its condition is never true"
 
     def _reasons(self, case: Case) -> Iterator[str]:
         facts = set(case)
