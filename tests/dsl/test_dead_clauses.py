@@ -100,3 +100,9 @@ def test_it_is_told_without_failing(chit, write):
     result = chit("check", write(GAME.format("attack(winged) += 1")))
     assert result.exit_code == 0 and "warning: This can never apply" in result.stdout
     assert "but 1 clause can never apply" in result.stdout
+
+
+def test_a_modder_is_told_only_of_the_mods_clauses(chit, write):
+    clause = "cf(unit) *= 2 when unit.combat > 2 and unit.combat < 2"
+    mod = write(f'mod "M" for nomad-gods\nrule idle "Never":\n    {clause}\n')
+    assert "but 1 clause can never apply" in chit("check", mod).output
