@@ -20,6 +20,7 @@ from chitlang.interpreter.runtime.registry import builtin
 from chitlang.interpreter.runtime.state import State
 
 Onward = Callable[[State, int, Any], Items]
+Cost = Callable[[State, int, Any, Any], Number | None]
 
 
 @builtin("distance", tells_apart=(0, 1))
@@ -63,24 +64,56 @@ def connected(state: State, depth: int, starts: Items, onward: Onward) -> Items:
 
 @builtin("cheapest_routes", searches=True)
 def cheapest_routes(
+    state: State, depth: int, start: Value, allowance: Number, onward: Onward, cost: Cost
+) -> Items:
+    return cheapest_routes_above(state, depth, start, allowance, onward, cost, cost)
+
+
+@builtin("cheapest_routes_above", searches=True)
+def cheapest_routes_above(
     state: State,
     depth: int,
     start: Value,
     allowance: Number,
     onward: Onward,
-    cost: Callable[[State, int, Any, Any], Number | None],
+    cost: Cost,
+    floor: Cost,
 ) -> Items:
-    """Dijkstra's search. Of equally cheap routes, the one found first is kept."""
+    """Dijkstra's search. Of equally cheap routes, the one found first is kept.
+
+    A step waits at its floor, and its true cost is asked only if it comes to the front.
+    """
+
+    def total(price: Number | None, spent: Number) -> Number | None:
+        if price is None:
+            return None
+        if price < 0:
+            raise TroubleError("A step that pays", f"a cost cannot be negative, as {price} is")
+        if type(price) is type(spent) is int:
+            price += spent
+        else:
+            state.steps -= 2 * (COST_OF_A_FRACTION + len(frontier).bit_length())
+            price = bounded(spent + price)
+        return price if price <= allowance else None
+
+    is_exact = floor is cost
     settled: dict[Any, Items] = {}
     best: dict[Any, Number] = {start: 0}
     arrival = count(1)
-    frontier: list[tuple[Number, int, Items, Any]] = [(0, 0, (), start)]
+    # The last part is what was spent before a step whose true cost is still to ask.
+    frontier: list[tuple[Number, int, Items, Any, Number | None]] = [(0, 0, (), start, None)]
     state.compare((start,))
     while frontier:
-        spent, _, route, here = heappop(frontier)
+        spent, order, route, here, before = heappop(frontier)
         if here in settled:
             continue
+        if before is not None:
+            if (price := total(cost(state, depth + 1, route[-1], here), before)) is not None:
+                state.steps -= 3
+                heappush(frontier, (price, order, route, here, None))
+            continue
         route = settled[here] = state.charge((*route, here))
+        best[here] = spent
         each = 1 if type(spent) is int else 3
         for there in state.charge(onward(state, depth + 1, here), each):
             if type(there) is not Thing:
@@ -88,19 +121,13 @@ def cheapest_routes(
             known = best.get(there)
             if known is not None and known <= spent:
                 continue
-            if (price := cost(state, depth + 1, here, there)) is None:
-                continue
-            if price < 0:
-                raise TroubleError("A step that pays", f"a cost cannot be negative, as {price} is")
-            if type(price) is type(spent) is int:
-                price += spent
-            else:
-                state.steps -= 2 * (COST_OF_A_FRACTION + len(frontier).bit_length())
-                price = bounded(spent + price)
-            if price <= allowance and (known is None or price < known):
-                best[there] = price
+            price = total(floor(state, depth + 1, here, there), spent)
+            if price is not None and (known is None or price < known):
+                if is_exact:
+                    best[there] = price
                 state.steps -= 3
-                heappush(frontier, (price, next(arrival), route, there))
+                step = (price, next(arrival), route, there, None if is_exact else spent)
+                heappush(frontier, step)
     routes = tuple(settled.values())[1:]
     if state.probe:
         state.probe.searched(start, allowance, routes)

@@ -139,6 +139,11 @@ GROWING = {
         "cheapest_routes",
         "cheapest_routes(0, N * N, given x: if x is 0 then wholes else [], given a, b: b / 7)",
     ),
+    "routes, with a floor": of(
+        "cheapest_routes_above",
+        "cheapest_routes_above(0, N, given x: if x is 0 then wholes else [],"
+        " given a, b: b, given a, b: 0)",
+    ),
     "routes, rows": of(
         "cheapest_routes", "cheapest_routes(row, 0, given x: rows, given a, b: nothing)"
     ),
