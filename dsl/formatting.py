@@ -102,6 +102,9 @@ def _mark_roles(words: list[_Word]) -> None:
     kinds = ["", *(word.kind for word in words), ""]
     tight = ("SLASH", "COLON") if kinds[1] == "VBAR" else ("SLASH",)
     among_stages = False
+    # Only a hexside has a bar that is not part of a table's row.
+    for word in words if kinds[1] != "VBAR" else ():
+        word.kind = "TIGHT" if word.kind == "VBAR" else word.kind
     for before, word, after in zip(kinds, words, kinds[2:], strict=False):
         among_stages |= word.kind == "STAGES"
         if word.kind in ("MINUS", "PLUS"):

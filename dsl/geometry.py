@@ -1,9 +1,11 @@
 """Hex and square grids. Positions count from 1 in the north-west, whatever the map prints."""
 
 import re
+from itertools import product
+from operator import sub
 from string import ascii_lowercase, ascii_uppercase
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 Position = tuple[int, int]
 Axes = tuple[int, int, int]
@@ -16,7 +18,7 @@ _LOW_STEPS = ((0, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
 _WEST_STEPS = ((0, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 _EAST_STEPS = ((1, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (0, -1))
 _SQUARE_STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-SQUARE_COLUMNS = len(ascii_lowercase)
+SQUARE_COLUMNS = _LETTERS = len(ascii_lowercase)
 
 
 @frozen
@@ -26,9 +28,18 @@ class Numbering:
     columns: tuple[str, ...]
     rows: tuple[str, ...]
     row_first: bool = False
+    row_starts: tuple[int, ...] = ()
+    """Where numbers run along a diagonal: how far on in `columns` each row begins."""
+    column_starts: tuple[int, ...] = ()
+
+    @property
+    def is_slanted(self) -> bool:
+        return bool(self.row_starts or self.column_starts)
 
     def name(self, position: Position) -> str:
-        column, row = self.columns[position[0] - 1], self.rows[position[1] - 1]
+        across = position[0] + (self.row_starts[position[1] - 1] if self.row_starts else 0)
+        down = position[1] + (self.column_starts[position[0] - 1] if self.column_starts else 0)
+        column, row = self.columns[across - 1], self.rows[down - 1]
         return row + column if self.row_first else column + row
 
 
@@ -40,6 +51,8 @@ class Layout:
     in_rows: bool = False
     odd_shifted: bool = False
     numbering: Numbering = Numbering((), ())
+    wraps: tuple[Position, ...] = ()
+    """For each pair of edges that join, the way right round the board."""
 
     def is_shifted(self, position: Position) -> bool:
         return self.hexagonal and position[self.in_rows] % 2 == self.odd_shifted
@@ -47,7 +60,17 @@ class Layout:
     def around(self, position: Position) -> list[Position]:
         hex_steps = (_WEST_STEPS, _EAST_STEPS) if self.in_rows else (_HIGH_STEPS, _LOW_STEPS)
         steps = hex_steps[self.is_shifted(position)] if self.hexagonal else _SQUARE_STEPS
-        return [(position[0] + x, position[1] + y) for x, y in steps]
+        width, height = (sum(way[axis] for way in self.wraps) for axis in (0, 1))
+        return [
+            (_wrapped(position[0] + x, width), _wrapped(position[1] + y, height)) for x, y in steps
+        ]
+
+    def wrapped_distance(self, one: Position, other: Position) -> int:
+        images = [other]
+        for across, down in self.wraps:
+            images = [(x + n * across, y + n * down) for x, y in images for n in (-1, 0, 1)]
+        gaps = (map(sub, self.axes(one), self.axes(image)) for image in images)
+        return min(sum(map(abs, gap)) for gap in gaps) // 2
 
     def axes(self, position: Position) -> Axes:
         across, along = position[::-1] if self.in_rows else position
@@ -55,6 +78,10 @@ class Layout:
             return 2 * across, 2 * along, 0
         along -= (across - (not self.odd_shifted)) // 2
         return across, along, across + along
+
+
+def _wrapped(place: int, size: int) -> int:
+    return (place - 1) % size + 1 if size else place
 
 
 def usual_numbering(columns: int, rows: int, hexagonal: bool) -> Numbering:
@@ -77,21 +104,50 @@ def numbering_between(north_west: str, south_east: str, row_first: bool) -> Numb
     return Numbering(columns, rows, row_first)
 
 
+def slanted(corners: Numbering, layout: Layout, size: Position) -> Numbering | None:
+    """The numbering along a diagonal that has the same corners, if there is one."""
+    in_rows = layout.in_rows
+    labels, lines = (corners.columns, corners.rows) if in_rows else (corners.rows, corners.columns)
+    length, count = size if in_rows else size[::-1]
+    if len(lines) != count or not layout.hexagonal:
+        return None
+    first, last = _number_of(labels[0]), _number_of(labels[-1])
+    halves = [layout.is_shifted((n, n)) - layout.is_shifted((1, 1)) for n in range(1, count + 1)]
+    for lean, step in product((1, -1), (1, -1)):
+        starts = [(half + lean * n) // 2 for n, half in enumerate(halves)]
+        numbers = [first + step * n for n in range(min(starts), max(starts) + length)]
+        if first + step * (starts[-1] + length - 1) == last and min(numbers) >= 0:
+            printed = tuple(_label(number, labels[0], labels[-1]) for number in numbers)
+            begins = tuple(start - min(starts) for start in starts)
+            if in_rows:
+                return evolve(corners, columns=printed, row_starts=begins)
+            return evolve(corners, rows=printed, column_starts=begins)
+    return None
+
+
 def _halves(name: str) -> tuple[str, str] | None:
-    if lettered := re.fullmatch(r"(([A-Z])\2{0,11})([0-9]{1,3})", name):
+    if lettered := re.fullmatch(r"(([A-Za-z])\2{0,11})([0-9]{1,3})", name):
         return lettered[1], lettered[3]
     middle = len(name) // 2
     return (name[:middle], name[middle:]) if re.fullmatch(r"([0-9]{2}){1,3}", name) else None
 
 
 def _count(first: str, last: str) -> tuple[str, ...]:
-    """Up or down. After Z come AA, BB and so on, as on printed maps."""
-    letters = len(ascii_uppercase)
-    start, end = (
-        int(label) if label.isdigit() else letters * (len(label) - 1) + ord(label[0]) - ord("A")
-        for label in (first, last)
-    )
+    """Up or down."""
+    start, end = _number_of(first), _number_of(last)
     numbers = range(start, end + 1) if start <= end else range(start, end - 1, -1)
+    return tuple(_label(number, first, last) for number in numbers)
+
+
+def _number_of(label: str) -> int:
+    """After Z come AA, BB and so on, as on printed maps."""
+    if label.isdigit():
+        return int(label)
+    return _LETTERS * (len(label) - 1) + ord(label[0].upper()) - ord("A")
+
+
+def _label(number: int, first: str, last: str) -> str:
     if first.isdigit():
-        return tuple(str(number).zfill(min(len(first), len(last))) for number in numbers)
-    return tuple(ascii_uppercase[n % letters] * (n // letters + 1) for n in numbers)
+        return str(number).zfill(min(len(first), len(last)))
+    letters = ascii_lowercase if first.islower() else ascii_uppercase
+    return letters[number % _LETTERS] * (number // _LETTERS + 1)

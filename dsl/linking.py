@@ -1,16 +1,18 @@
 """Joins the files into one table of declarations, with replacements and repeals applied."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import Label, Report, RulesError, mistake, suggestion
 from chitlang.dsl.graphs import reachable
-from chitlang.dsl.loading.library import library_homes
+from chitlang.dsl.loading.catalogue import library_homes
 from chitlang.dsl.loading.parse_cache import parse
-from chitlang.dsl.rulebook import Rulebook
+from chitlang.dsl.removing import Removal
+from chitlang.dsl.rulebook import Module, Rulebook
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Name, Node
 
@@ -19,7 +21,6 @@ Described = TypeVar("Described", d.Thing, d.Extend)
 Amendment = TypeVar("Amendment", bound=Node)
 
 PRELUDE = "stdlib/prelude.chit"
-ROLES = ("library", "game", "examples", "mod")
 _MOST_HINTS = 50  # Each means reading every name.
 _HABITS = {
     **dict.fromkeys(["true", "True"], "yes"),
@@ -70,42 +71,54 @@ class Linked:
         self.mods: dict[str, str] = {}
         """Each mod's title, by the name of its file."""
         self.orders_by_citation = False
-        self.removed: dict[str, Name] = {}
+        self.game_line: d.GameTitle | None = None
+        """The game's own, and not that of what it is built on."""
+        self.needs: list[d.NeededDefinition | d.NeededThing] = []
+        self.hexsides: list[d.Hexsides] = []
         self.tables: list[d.ThingTable] = []
         self.precedences: list[d.Precedence] = []
         self.repealed: set[str] = set()
         self.replaced: dict[str, d.Definition] = {}
         """The prelude's own definitions, where a file has replaced them."""
         self._unreadable: set[str] = set()
+        self._system_depths: set[int] = set()
         self._modules = {module.source.name: module for module in rulebook.modules}
         self._with_examples = rulebook.with_examples
         self._amendments: dict[str, list[d.Replace | d.Repeal]] = defaultdict(list)
 
+        declarations = list(self._read(rulebook))
+        self._removal = Removal(declarations, self._may_rewrite)
+        self.removed = self._removal.removed
         holders: list[d.Holder] = []
-        # Of two things with one name, the library's stands and the modder's is the mistake.
-        for module in sorted(
-            rulebook.modules, key=lambda m: (m.source.name != PRELUDE, ROLES.index(m.role))
-        ):
-            file, diagnostics = parse(module.source)
-            report.add(RulesError(diagnostics))
-            report.lints += file.lints
-            self._unreadable |= file.unreadable_words
-            if module.role == "mod":
-                self.mods[module.source.name] = module.source.name
-            for declaration in file.declarations:
-                with report.collecting():
-                    holders += self._enter(declaration)
+        for declaration in declarations:
+            with report.collecting():
+                holders += self._enter(self._removal.rewritten(declaration))
         for holder in holders:
             with report.collecting():
                 self._hoist_rules(holder)
+        self._first_names = {name: term.name for name, term in self.terms.items()}
         self._remove()
         for name, amendments in self._amendments.items():
             with report.collecting():
                 self._amend(name, amendments)
 
+    def _read(self, rulebook: Rulebook) -> Iterator[Node]:
+        """Of two things with one name, the library's stands and the modder's is the mistake."""
+        for module in sorted(rulebook.modules, key=lambda m: (m.source.name != PRELUDE, m.rank)):
+            file, diagnostics = parse(module.source)
+            self.report.add(RulesError(diagnostics))
+            self.report.lints += file.lints
+            self._unreadable |= file.unreadable_words
+            if module.role == "mod":
+                self.mods[module.source.name] = module.source.name
+            yield from file.declarations
+
     def _enter(self, declaration: Node) -> Iterable[d.Holder]:
         if is_for_testing(declaration):
-            if not self._with_examples:
+            # A game may use the scripts of what it is built on, but is not held to its examples.
+            is_inherited = self.module_of(declaration).depth > 0
+            is_script = isinstance(getattr(declaration, "replacement", declaration), d.Routine)
+            if not self._with_examples or (is_inherited and not is_script):
                 return []
             self._make_way_for(declaration)
         elif self.role_of(declaration) == "examples" and not isinstance(
@@ -116,6 +129,13 @@ class Linked:
         match declaration:
             case d.GameTitle(title=title):
                 self.title = title
+                self.game_line = None if declaration.is_system else declaration
+                if declaration.is_system:
+                    self._system_depths.add(self.module_of(declaration).depth)
+            case d.NeededDefinition() | d.NeededThing():
+                self.needs.append(declaration)
+            case d.Hexsides():
+                self.hexsides.append(declaration)
             case d.ModTitle(title=title):
                 self.mods[declaration.span.source.name] = title
             case d.Kind():
@@ -148,8 +168,6 @@ class Linked:
                 self.orders_by_citation = True
             case d.Change():
                 self.changes.append(declaration)
-            case d.Remove(names=names):
-                self.removed |= {name.text: name for name in names}
             case d.ThingTable():
                 self.tables.append(declaration)
             case d.Precedence():
@@ -163,10 +181,10 @@ class Linked:
 
     def _make_way_for(self, test: Node) -> None:
         """A game may have adopted a mod's example or script. The mod's own then stands."""
-        if isinstance(test, d.Example | d.Routine) and self.role_of(test) == "mod":
+        if isinstance(test, d.Example | d.Routine):
             table: dict[str, Any] = self.examples if isinstance(test, d.Example) else self.terms
             earlier = table.get(test.name.text)
-            if earlier and is_for_testing(earlier) and self.role_of(earlier) != "mod":
+            if earlier and is_for_testing(earlier) and self._is_beneath(earlier, test):
                 del table[test.name.text]
 
     def _with_own_trait(self, thing: Described) -> Described:
@@ -206,12 +224,15 @@ class Linked:
 
     def _remove(self) -> None:
         """A thing or a scenario takes its own rules with it. The census drops rows of tables."""
+        self.removals_left = dict(self.removed)
         for rule, owner in list(self.owners.items()):
             if mention := self.removed.get(owner.name.text):
                 self.removed.setdefault(rule, mention)
                 self.repealed.add(rule)
                 del self.rules[rule], self.owners[rule]
-        self.removals_left = {n.text: n for n in self.removed.values()}
+        is_gone = self._removal.is_gone
+        self.extensions = [each for each in self.extensions if not is_gone(each.name)]
+        self.changes = [each for each in self.changes if not is_gone(each.name)]
         for name in list(self.removals_left):
             if self.scenarios.pop(name, None) or (
                 isinstance(self.terms.get(name), d.Thing) and self.terms.pop(name)
@@ -285,16 +306,45 @@ class Linked:
         def used_by(node: Node) -> set[str]:
             return reachable([node.span.source.name], self._uses)
 
-        ranks = [ROLES.index(self.role_of(node)) for node in (later, earlier)]
-        return ranks[0] > ranks[1] or (
+        return self.module_of(later).rank > self.module_of(earlier).rank or (
             self.role_of(later) == "mod" and used_by(later) > used_by(earlier)
         )
+
+    def _may_rewrite(self, removal: Node, written: Node) -> bool:
+        is_rival = self.role_of(written) == "mod" and removal.span.source != written.span.source
+        return self._builds_on(removal, written) or not (
+            is_rival or self._is_beneath(removal, written)
+        )
+
+    def _is_beneath(self, node: Node, other: Node) -> bool:
+        """In what the other's game is built on, or in the game of the other's mod."""
+        if "mod" in (roles := (self.role_of(node), self.role_of(other))):
+            return roles[0] != "mod"
+        return self.module_of(node).depth > self.module_of(other).depth
+
+    def is_news_to(self, reader: Node, name: Name) -> bool:
+        """A system or the library knows no name that is declared above it, unless it needs it."""
+        module, home = (
+            self.module_of(reader),
+            self.module_of(self._first_names.get(name.text, name)),
+        )
+        is_general = module.role == "library" or module.depth in self._system_depths
+        is_above = home.rank[:2] > module.rank[:2]
+        return is_general and module.role != "mod" and is_above and name.text not in self._needed
+
+    def is_built_on(self, node: Node) -> bool:
+        """Whether rules that its writer never saw may have changed what it relies on."""
+        module = self.module_of(node)
+        return module.role != "mod" and bool(self.mods or module.depth > 0)
 
     def _uses(self, name: str) -> tuple[str, ...]:
         return self._modules[name].uses if name in self._modules else ()
 
     def role_of(self, node: Node) -> str:
-        return self._modules[node.span.source.name].role
+        return self.module_of(node).role
+
+    def module_of(self, node: Node) -> Module:
+        return self._modules[node.span.source.name]
 
     def find(self, table: Mapping[str, Declared], name: Name, what: str) -> Declared:
         if name.text not in table:
@@ -305,8 +355,17 @@ class Linked:
     def has_syntax_errors(self) -> bool:
         return bool(self._unreadable)
 
-    def is_unreadable(self, word: str) -> bool:
+    def failed_to_parse(self, word: str) -> bool:
         return word in self._unreadable
+
+    def is_unreadable(self, word: str) -> bool:
+        """Any trouble with it is reported where it is written, or as something that is needed."""
+        return word in self._unreadable or word in self._needed
+
+    @cached_property
+    def _needed(self) -> set[str]:
+        names = (n.wanted.name if isinstance(n, d.NeededDefinition) else n.name for n in self.needs)
+        return {name.text for name in names if name}
 
     def unknown(self, name: Name, what: str, known: Iterable[str], cause: str = "") -> RulesError:
         """Silent when the name may belong to a declaration whose error is already reported."""

@@ -17,6 +17,14 @@ class Module:
     role: Role
     uses: tuple[str, ...]
     """The names of the sources that this one brings in."""
+    depth: int = 0
+    """1 for what the game is built on, 2 for what that is, and so on; -1 for a system's sample."""
+
+    @property
+    def rank(self) -> tuple[int, int, bool]:
+        """Of two that change the same thing, the higher has the last word."""
+        level = {"library": 0, "mod": 2}.get(self.role, 1)
+        return level, -self.depth, self.role == "examples"
 
 
 @frozen

@@ -51,6 +51,8 @@ class Thing:
         return self.start.get(field, field.default) if field.changing else self.printed[field.name]
 
     def distance(self, other: Thing) -> int:
+        if self.layout.wraps:
+            return self.layout.wrapped_distance(self.position, other.position)
         a, b, c = self._axes or self._find_axes()
         x, y, z = other._axes or other._find_axes()
         return (abs(a - x) + abs(b - y) + abs(c - z)) >> 1

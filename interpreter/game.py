@@ -11,6 +11,7 @@ from attrs import evolve
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import Location
 from chitlang.dsl.program import Program
+from chitlang.dsl.values import Number
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.questions import explain
@@ -141,6 +142,13 @@ class Game:
     def winners(self) -> list[int]:
         """Empty during play, and after a draw."""
         return [seat(player) for player in self._state.winners or ()]
+
+    @property
+    def payoffs(self) -> list[Number]:
+        """For each seat. Unless the rules state them, a win is 1, a loss -1, and all else 0."""
+        winners = self.winners
+        usual = [(1 if n in winners else -1) * bool(winners) for n in range(self.players)]
+        return [*(self._state.payoffs or usual)]
 
     @property
     def decisions(self) -> int:

@@ -7,6 +7,7 @@ from itertools import pairwise, product
 
 from chitlang.dsl import geometry, limits, types
 from chitlang.dsl.checking.census import Census, Offer, Standing
+from chitlang.dsl.checking.grids import layout_of
 from chitlang.dsl.diagnostics import mistake
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
@@ -34,7 +35,8 @@ class Board:
         if len(grids) > 1:
             raise mistake("Two grids", grids[1].span, "a board has only one")
         if grids:
-            self._lay_out(grids[0])
+            layers = (part for part in declaration.parts if isinstance(part, d.Layer))
+            self._lay_out(grids[0], {hole for layer in layers for hole in _holes(layer)})
         tables = [part for part in declaration.parts if isinstance(part, d.ThingTable)]
         self._columns = {cell.span.text for table in tables for cell in table.rows[0].cells}
         # Lines may run through places that a table names.
@@ -49,19 +51,22 @@ class Board:
                     self._outline = part
                 elif isinstance(part, d.Line | d.Arrows):
                     self._draw(part)
+                elif isinstance(part, d.Hexsides):
+                    continue  # They may join two boards, so they wait for all.
                 elif not grids:
                     raise mistake("No grid", part.span, "this needs a line such as `9 by 9 hexes`")
                 elif isinstance(part, d.Layer):
                     self._paint(part, grids[0])
 
-    def _lay_out(self, grid: d.Grid) -> None:
+    def _lay_out(self, grid: d.Grid, holes: set[geometry.Position]) -> None:
         hexagonal = grid.shape == "hexes"
         widest = limits.BOARD_SIDE if hexagonal else geometry.SQUARE_COLUMNS
         if not (0 < grid.columns <= widest and 0 < grid.rows <= limits.BOARD_SIDE):
             cause = f"the limit is {widest} by {limits.BOARD_SIDE} {grid.shape}"
             raise mistake("Impossible board", grid.span, cause)
-        layout = _layout(grid)
-        for position in product(range(1, grid.columns + 1), range(1, grid.rows + 1)):
+        layout = self._layout = layout_of(grid)
+        everywhere = product(range(1, grid.columns + 1), range(1, grid.rows + 1))
+        for position in (position for position in everywhere if position not in holes):
             name = layout.numbering.name(position)
             cell = self._census.create(x.Name(grid.span, "@" * hexagonal + name), name)
             cell.type, cell.layout = self.type, layout
@@ -72,6 +77,8 @@ class Board:
             self._census.computed[cell].update(
                 column=column, row=row, around=around, neighbours=neighbours
             )
+        if not self._cells:
+            raise mistake("Impossible board", grid.span, "all of it is off the map")
         self.places += self._cells.values()
 
     def _paint(self, layer: d.Layer, grid: d.Grid) -> None:
@@ -82,9 +89,11 @@ class Board:
         offers = {
             s: [Offer.of(each, Standing.LAYER) for each in k.settings] for s, k in keys.items()
         }
-        for position, symbol in _marks(layer.rows, grid.columns, grid.rows, keys):
-            self._census.add_kinds(self._cells[position], keys[symbol].kinds)
-            self._census.offer(self._cells[position], offers[symbol])
+        printed = self._layout.numbering.rows
+        for position, symbol in _marks(layer.rows, grid.columns, grid.rows, keys, printed):
+            if cell := self._cells.get(position):
+                self._census.add_kinds(cell, keys[symbol].kinds)
+                self._census.offer(cell, offers[symbol])
         if len(layer.rows) < grid.rows:
             cause = f"this layer has {len(layer.rows)} of the {grid.rows} rows"
             raise mistake("Rows are missing", layer.span, cause)
@@ -150,38 +159,23 @@ class Board:
         return squares
 
 
-def _layout(grid: d.Grid) -> geometry.Layout:
-    hexagonal, written = grid.shape == "hexes", grid.numbering
-    if not hexagonal and (grid.shift or written):
-        raise mistake("Not for squares", grid.span, "only hexes are shifted or renumbered")
-    parity, lines, _ = (grid.shift or "even columns shifted").split()
-    numbering = (
-        _numbering(written, grid)
-        if written
-        else geometry.usual_numbering(grid.columns, grid.rows, hexagonal)
-    )
-    return geometry.Layout(hexagonal, lines == "rows", parity == "odd", numbering)
-
-
-def _numbering(written: d.Numbering, grid: d.Grid) -> geometry.Numbering:
-    corners = (name.text.removeprefix("@") for name in (written.north_west, written.south_east))
-    numbering = geometry.numbering_between(next(corners), next(corners), written.row_first)
-    hint = "Give the north-west hex and then the south-east, as in @0101 to @1209 or @A1 to @L9."
-    if not numbering:
-        cause = "a name is two numbers of one length, or a letter and a number"
-        raise mistake("Unreadable numbering", written.span, cause, hint=hint)
-    size = len(numbering.columns), len(numbering.rows)
-    if size != (grid.columns, grid.rows):
-        cause = f"this numbers {size[0]} by {size[1]} hexes, not {grid.columns} by {grid.rows}"
-        raise mistake("The numbering does not fit", written.span, cause, hint=hint)
-    return numbering
+def _holes(layer: d.Layer) -> Iterator[geometry.Position]:
+    symbols = {key.symbol for key in layer.keys if key.is_hole}
+    for number, row in enumerate(layer.rows if symbols else (), start=1):
+        yield from ((n, number) for n, mark in enumerate(row.symbols, start=1) if mark in symbols)
 
 
 def _marks(
-    picture: Sequence[d.PictureRow], columns: int, rows: int, known: Container[str]
+    picture: Sequence[d.PictureRow],
+    columns: int,
+    rows: int,
+    known: Container[str],
+    printed: Sequence[str] = (),
 ) -> Iterator[tuple[geometry.Position, str]]:
+    """Rows are counted from 1, or else go by the numbers that the map prints."""
     for number, row in enumerate(picture, start=1):
-        if row.number != number or number > rows:
+        labels = [int(label) for label in printed[number - 1 : number] if label.isdigit()]
+        if row.number not in (number, *labels) or number > rows:
             cause = f"expected row {number}" if number <= rows else "the board has ended"
             raise mistake("Row out of place", row.span, cause)
         if len(row.symbols) != columns:

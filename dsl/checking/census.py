@@ -63,7 +63,7 @@ class Census:
         self.mentions: dict[Thing, Span] = {}
         self.computed: dict[Thing, dict[str, Any]] = defaultdict(dict)
         self.origins: dict[tuple[Thing | types.ThingType, Field], Span] = {}
-        self._names: dict[str, x.Name] = {}
+        self.names: dict[str, x.Name] = {}
         self._misdescribed: set[Thing] = set()
         self._offers: dict[Thing, list[Offer]] = defaultdict(list)
         self._dropped: dict[Thing, list[x.Name]] = defaultdict(list)
@@ -88,10 +88,10 @@ class Census:
     def name(self, thing: Thing, name: x.Name) -> None:
         refuse_reserved(name)
         term = self.linked.terms.get(name.text)
-        earlier = self._names.get(name.text, term.name if term else name)
+        earlier = self.names.get(name.text, term.name if term else name)
         if earlier is not name:
             raise duplicate(name, earlier)
-        self._names[name.text] = name
+        self.names[name.text] = name
         self.by_name[name.text] = thing
 
     def find(self, name: x.Name) -> Thing:
@@ -114,7 +114,7 @@ class Census:
 
     def add_table(self, table: d.ThingTable, kind: x.Name) -> list[Thing]:
         header, *rows = table.rows
-        columns = [_column_name(cell) for cell in header.cells]
+        columns = [d.heading_of(cell) for cell in header.cells]
         seen: dict[str, x.Name] = {}
         for column in columns:
             if seen.setdefault(column.text, column) is not column:
@@ -125,7 +125,7 @@ class Census:
         found = []
         for row in rows:
             with self.linked.report.collecting():
-                refuse_ragged(row, len(columns))
+                d.refuse_ragged(row, len(columns))
                 cells = list(zip(columns, row.cells, strict=True))
                 names = [cell.span.text for column, cell in cells if column.text == "name"]
                 if "at" in seen or not self.linked.removals_left.pop(names[0], None):
@@ -134,13 +134,13 @@ class Census:
 
     def _add_row(self, cells: list[tuple[x.Name, d.Cell]], kind: x.Name, row: d.Row) -> Thing:
         filled = {column.text: cell for column, cell in cells if cell.entries}
-        name = _column_name(filled.pop("name")) if "name" in filled else None
+        name = d.heading_of(filled.pop("name")) if "name" in filled else None
         if place := filled.pop("at", None):
-            thing = self.find(_column_name(place))
+            thing = self.find(d.heading_of(place))
             if name:
                 self.name(thing, name)
         elif name:
-            if earlier := self._names.get(name.text):
+            if earlier := self.names.get(name.text):
                 hint = "Rename one. To give it more figures, head this column `at`."
                 raise duplicate(name, earlier, hint)
             thing = self.create(name, name.text)
@@ -264,9 +264,9 @@ class Census:
         stamp = self._stamp_for(thing.type)
         if field := next((each for each in stamp.missing if each not in given), None):
             cause = f"{types.a(thing.type)} needs a `{field.name}`"
-            raise mistake(
-                "A figure is missing", span, cause, Label(field.span, "it has no default")
-            )
+            cause += f": {field.about.summary}" * bool(field.about.summary)
+            other = Label(field.span, "it has no default")
+            raise mistake("A figure is missing", span, cause, other)
         if stamp.start:
             self._tally.add(len(stamp.start), span)
         self._copied += len(stamp.printed)
@@ -328,16 +328,3 @@ class Census:
 def amends(table: d.ThingTable) -> bool:
     """A table with an `at` column is about things that are declared elsewhere."""
     return any(cell.span.text == "at" for cell in table.rows[0].cells)
-
-
-def refuse_ragged(row: d.Row, width: int) -> None:
-    if len(row.cells) != width:
-        cause = f"this row has {len(row.cells)} cells, and the table is {width} wide"
-        raise mistake("Ragged table", row.span, cause)
-
-
-def _column_name(cell: d.Cell) -> x.Name:
-    match cell.entries:
-        case (x.Reference(name=name),):
-            return name
-    raise mistake("Not a name", cell.span, "expected one name, in small letters and without quotes")

@@ -6,8 +6,10 @@ from chitlang.dsl import code
 from chitlang.dsl.checking.boards import Board
 from chitlang.dsl.checking.census import Census, amends
 from chitlang.dsl.checking.definitions import Definitions, entry
+from chitlang.dsl.checking.hexsides import add_hexsides
 from chitlang.dsl.checking.kinds import Kinds
 from chitlang.dsl.checking.maps import check_maps
+from chitlang.dsl.checking.needs import check_needs
 from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.refining import refuse_going_round
 from chitlang.dsl.checking.rules import RuleChecker
@@ -36,6 +38,7 @@ def check(rulebook: Rulebook) -> Program:
     rules = RuleChecker(checker, precedence)
     scenarios = check_scenarios(census, definitions)
     examples = check_examples(census, definitions, scenarios)
+    check_needs(checker)
     checker.goals.refuse_idle()
     refuse_going_round(census.kinds)
     routines = definitions.routines | {routine.name: routine for routine in rules.routines}
@@ -48,8 +51,8 @@ def check(rulebook: Rulebook) -> Program:
         seat = census.kinds.fields_of(player.type)["seat"]
         census.stamp(player, {seat: 0}, linked.kinds["Player"].name.span)
     if report:
-        # The library is sound, so a mistake in it only echoes one in a file that replaced a part.
-        own = [each for each in report.diagnostics if not _is_in_library(each, linked)]
+        # What a game is built on is sound, so a mistake there only echoes one in the game.
+        own = [each for each in report.diagnostics if not _is_inherited(each, linked)]
         raise RulesError(with_lints(own or report.diagnostics, report.lints))
 
     return Program(
@@ -84,9 +87,9 @@ def check(rulebook: Rulebook) -> Program:
     )
 
 
-def _is_in_library(mistake: Diagnostic, linked: Linked) -> bool:
-    roles = {linked.role_of(Node(label.span)) for label in mistake.labels}
-    return roles == {"library"}
+def _is_inherited(mistake: Diagnostic, linked: Linked) -> bool:
+    modules = [linked.module_of(Node(label.span)) for label in mistake.labels]
+    return bool(modules) and all(each.role == "library" or each.depth > 0 for each in modules)
 
 
 def census_of(rulebook: Rulebook) -> Census:
@@ -104,13 +107,14 @@ def _take_census(kinds: Kinds) -> tuple[Census, tuple[Outline, ...]]:
         assert table.kind
         with linked.report.collecting():
             census.add_table(table, table.kind)
+    hexsides = add_hexsides(census)
     census.fill_in()
     outlines, sound = [], []
     for each in boards:
         with linked.report.collecting():
             outlines.append(each.trace_outline())
             sound.append(each)
-    check_maps(sound, census)
+    check_maps(sound, hexsides, census)
     return census, tuple(filter(None, outlines))
 
 

@@ -11,9 +11,9 @@ from chitlang.dsl.program import EXEMPTING_SELF, SELF, Clause, Guard, Program
 
 
 def dead_clauses(program: Program) -> list[Diagnostic]:
-    """The library's are left out, as a game need not use it all; with mods, the game's too."""
-    roles = {module.source.name: module.role for module in program.rulebook.modules}
-    checked = "mod" if "mod" in roles.values() else "game"
+    """Only in the mods, or else the game's own files: a game need not use all that it builds on."""
+    ranks = {module.source.name: module.rank[:2] for module in program.rulebook.modules}
+    checked = max(ranks.values())
     judge = _Judge(program)
     reasons: dict[str, list[tuple[Guard, str]]] = defaultdict(list)
     for clause in program.clauses:
@@ -23,7 +23,7 @@ def dead_clauses(program: Program) -> list[Diagnostic]:
             reasons[exemption.key].append((exemption, judge.exemption(exemption, clause, reason)))
     # One line may be an exemption from many clauses, and is of use if it reaches any.
     dead = (each[0] for each in reasons.values() if all(reason for _, reason in each))
-    labels = [Label(g.span, reason) for g, reason in dead if roles[g.span.source.name] == checked]
+    labels = [Label(g.span, reason) for g, reason in dead if ranks[g.span.source.name] == checked]
     labels.sort(key=lambda label: (label.span.source.name, label.span.start))
     return [Diagnostic("This can never apply", (label,)) for label in labels]
 

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from chitlang.dsl import code, types
 from chitlang.dsl.checking.scope import Effects, Scope, Typed
-from chitlang.dsl.checking.signatures import NotYetTypedError, Signature
+from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, has_shape_of
 from chitlang.dsl.checking.statements import StatementChecker
 from chitlang.dsl.checking.tables import check_table
 from chitlang.dsl.diagnostics import Label, mistake
@@ -24,6 +24,12 @@ _ACTING = Scope(Effects.ACTING)
 
 def entry(written: d.Named, name: str = "") -> Entry:
     return Entry(name or written.name.text, written.about, written.name.span)
+
+
+def _body_of(written: d.Value | d.Permission) -> x.Expression | Block:
+    if isinstance(written, d.Value):
+        return written.body
+    return written.default or x.Literal(written.name.span, True)
 
 
 class Definitions:
@@ -85,16 +91,13 @@ class Definitions:
             assert result
             table = check_table(written, parameters, result, self._checker.census)
             base = Typed(code.Call(span, "@look_up", (code.Constant(table), *arguments)), result)
-        elif isinstance(written, d.Permission):
-            default = written.default or x.Literal(span, True)
-            base = self._checker.condition(default, scope)
-        elif isinstance(written.body, x.Expression):
+        elif isinstance(body := _body_of(written), x.Expression):
             with self._tolerating(span, scope) as unfit:
-                base = self._checker.expect(written.body, result or types.ANYTHING, scope)
+                base = self._checker.expect(body, result or types.ANYTHING, scope)
             base = Typed(unfit[0], types.BROKEN) if unfit else base
         elif result:
             scope = evolve(scope, result=result)
-            self.add(f"{name}/base", entry(written), parameters, written.body, scope)
+            self.add(f"{name}/base", entry(written), parameters, body, scope)
             base = Typed(code.Call(span, f"{name}/base", arguments), result)
         else:
             cause = "a value of several lines states its type, as in `value cost(unit): Whole:`"
@@ -129,9 +132,8 @@ class Definitions:
     @contextmanager
     def _tolerating(self, span: Span, scope: Scope) -> Iterator[list[code.Expression]]:
         """A game's example that a mod has made nonsense of is no error: it fails when it runs."""
-        mods = self._checker.linked.mods
         unfit: list[code.Expression] = []
-        if not (scope.in_script and mods) or span.source.name in mods:
+        if not (scope.in_script and self._checker.linked.is_built_on(x.Node(span))):
             yield unfit
             return
         with self._checker.report.trial() as trouble:
@@ -174,14 +176,9 @@ class Definitions:
 
     def _refuse_reshaped(self) -> None:
         """The interpreter asks the prelude's questions itself, where no check can follow."""
-        kinds = self._checker.kinds
         for name, original in self._checker.linked.replaced.items():
-            new, parameters = self._checker.signatures[name], kinds.parameters(original.parameters)
-            usual = types.YES_NO if isinstance(original, d.Permission) else types.ANYTHING
-            result = kinds.type(original.result) if original.result else usual
-            wanted = types.Function(tuple(each.type for each in parameters), result)
-            given = tuple(each.type for each in new.parameters)
-            if not types.fits(types.Function(given, new.result or types.BROKEN), wanted):
+            new = self._checker.signatures[name]
+            if not has_shape_of(new, original, self._checker.kinds):
                 other = Label(original.name.span, "it must take and give the same as this")
                 self._checker.report.add(
                     mistake("Replace like with like", new.span, "the replacement", other)

@@ -48,7 +48,7 @@ class Goals:
 
     def _may_lapse(self, written: d.Preference) -> bool:
         """A mod that rewrites a decision need not mend the game's goals for it."""
-        return bool(self._linked.mods) and self._linked.role_of(written) != "mod"
+        return self._linked.is_built_on(written)
 
     def refuse_idle(self) -> None:
         for (home, option), preferences in self._aimed.items():

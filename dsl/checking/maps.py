@@ -8,6 +8,7 @@ from itertools import chain
 from chitlang.dsl import types
 from chitlang.dsl.checking.boards import Board
 from chitlang.dsl.checking.census import Census
+from chitlang.dsl.checking.hexsides import Link
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.graphs import reachable
 from chitlang.dsl.things import Thing
@@ -15,7 +16,7 @@ from chitlang.dsl.things import Thing
 _FEW = 16
 
 
-def check_maps(boards: Sequence[Board], census: Census) -> None:
+def check_maps(boards: Sequence[Board], hexsides: Sequence[Link], census: Census) -> None:
     """A place declared outside any board, as by a mod, is checked with the one that it joins."""
     homes = {place: board for board in boards for place in board.places}
     added: dict[Board | None, list[Thing]] = defaultdict(list)
@@ -25,8 +26,8 @@ def check_maps(boards: Sequence[Board], census: Census) -> None:
             joined = [homes[each] for each in thing.printed["neighbours"] if each in homes]
             fitting = (board for board in boards if _is_lost_from(board, thing, census))
             added[next(chain(joined, fitting), None)].append(thing)
+    _check_links([*hexsides, *(link for board in boards for link in board.links)], census)
     for board in boards:
-        _check_lines(board, census)
         _check_borders([*board.places, *added[board]], census)
 
 
@@ -38,8 +39,8 @@ def _is_lost_from(board: Board, place: Thing, census: Census) -> bool:
     return is_of_areas and is_silent and types.fits(place.type, board.type)
 
 
-def _check_lines(board: Board, census: Census) -> None:
-    for start, end in board.links:
+def _check_links(links: Sequence[Link], census: Census) -> None:
+    for start, end in links:
         neighbours = census.find(start).printed.get("neighbours")
         if neighbours is not None and census.find(end) not in neighbours:
             cause = f"this does not touch {start.text}"
@@ -64,7 +65,9 @@ def _check_borders(places: Sequence[Thing], census: Census) -> None:
                 other = Label(mentions[neighbour], f"but this does not list `{place.name}`")
                 report.add(mistake("One-way border", mentions[place], cause, other))
     first = places[0]
-    mainland = reachable([first], lambda place: borders.get(place) or ())
+    # Holes may part a grid into islands, and its picture shows that they are meant.
+    starts = [first, *(place for place in places if place.is_on_grid)]
+    mainland = reachable(starts, lambda place: borders.get(place) or ())
     if lost := [place for place in borders if place not in mainland]:
         stray, far = (first, lost[0]) if len(mainland) < len(lost) else (lost[0], first)
         cause = f"no route leads here from `{far.name}`"

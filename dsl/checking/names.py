@@ -10,6 +10,7 @@ from chitlang.dsl.checking.scope import BROKEN, Effects, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, signatures
 from chitlang.dsl.checking.stale_tests import StaleTests
 from chitlang.dsl.diagnostics import Label, RulesError, mistake
+from chitlang.dsl.parsing.syntax_errors import ROLL_THEM
 from chitlang.dsl.parsing.typed_numbers import hint_for
 from chitlang.dsl.program import Parameter, Site
 from chitlang.dsl.source import Span
@@ -46,7 +47,9 @@ class NameChecker(ABC):
         # What a later mod declares cannot make a mistake of the game's own names.
         if not isinstance(variable, d.Field | d.OptionalRule) or linked.role_of(name) == "library":
             return
-        if linked.role_of(variable) != "mod" or variable.span.source == name.span.source:
+        is_later = linked.module_of(variable).depth < linked.module_of(name).depth
+        is_later |= linked.role_of(variable) == "mod" and variable.span.source != name.span.source
+        if not is_later:
             cause = "this would hide the game's own, and not change it"
             other = Label(variable.name.span, "the game's own")
             hint = f"Use another name. To set a variable, write `{name.text} = ...`."
@@ -124,6 +127,14 @@ class NameChecker(ABC):
             raise NotYetTypedError(name.text)
         if signature.is_for_examples and not scope.in_script:
             raise mistake("Only for examples", name.span, "the rules themselves cannot use this")
+        match name.text, arguments:
+            case "roll", (x.Handful() as dice, x.Expression() as reason) if signature.is_builtin:
+                given = map(code.Constant, (Site(span, scope.citation), dice.number, dice.sides))
+                thrown = [*given, self.expect(reason, types.TEXT, scope).code]
+                return Typed(self.action(span, "@throw", thrown, scope), types.WHOLE)
+        if stray := next((each for each in arguments if isinstance(each, x.Handful)), None):
+            cause = "dice are thrown with `roll`"
+            raise mistake("Dice out of place", stray.span, cause, hint=ROLL_THEM)
         checked, found = self.arguments(span, signature, arguments, scope)
         result = types.substitute(signature.result, found)
         if signature.is_question or (signature.is_builtin and signature.sort == "script"):

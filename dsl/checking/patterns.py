@@ -61,7 +61,9 @@ class Matcher:
             kind, self._selves = self._selves, None
         elif name and not kind and name.text not in ("_", parameter.name, *self.scope.names):
             kind = checker.kinds.named_like(name.text)
-            if kind and name.text in checker.census.by_name:
+            if kind and checker.linked.is_news_to(name, checker.linked.kinds[kind.name].name):
+                kind = None
+            if kind and name.text in checker.census.by_name and not self._is_news(name):
                 cause = f"this is both one thing, and any {kind.name}"
                 hint = f"Rename the thing, or write `it: {kind.name}` for the kind."
                 raise mistake("Which is meant?", span, cause, hint=hint)
@@ -69,7 +71,7 @@ class Matcher:
             test = checker.is_kind(given, span, kind, span)
             self._pass(test)
             given = Typed(given.code, test.if_true[given.code])
-        elif not name or self._has_meaning(name.text, parameter):
+        elif not name or self._has_meaning(name, parameter):
             self._pass(
                 checker.equals(given, span, checker.expression(pattern.value, self.scope), span)
             )
@@ -78,11 +80,19 @@ class Matcher:
             self._refuse_unused(name)
         self.scope = self.scope.naming(name.text, given)
 
-    def _has_meaning(self, name: str, parameter: Parameter) -> bool:
-        if name in ("_", parameter.name):
+    def _is_news(self, name: x.Name) -> bool:
+        """A game's `origin` or `target` must not change what a system's clause matches."""
+        linked = self._checker.linked
+        term = linked.terms.get(name.text)
+        declared = term.name if term else self._checker.census.names.get(name.text)
+        return bool(declared and linked.is_news_to(name, declared))
+
+    def _has_meaning(self, written: x.Name, parameter: Parameter) -> bool:
+        if (name := written.text) in ("_", parameter.name):
             return False
         signature = self._checker.signatures.get(name)
         is_plain_global = self._checker.is_global(name) and not (signature and signature.parameters)
+        is_plain_global = is_plain_global and not self._is_news(written)
         return name == "self" or name[0] == "@" or name in self.scope.names or is_plain_global
 
     def require(self, condition: x.Expression | None) -> None:

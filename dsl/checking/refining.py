@@ -46,7 +46,8 @@ def _are_akin(owner: x.Node, use: x.Node, kinds: Kinds) -> bool:
     """A mod that was written before the fact was made private goes on working."""
     role = kinds.linked.role_of(owner)
     is_same_file = owner.span.source == use.span.source
-    return role == kinds.linked.role_of(use) and (role != "mod" or is_same_file)
+    is_later = kinds.linked.module_of(owner).depth < kinds.linked.module_of(use).depth
+    return not is_later and role == kinds.linked.role_of(use) and (role != "mod" or is_same_file)
 
 
 def _facts_in(part: x.Node, kinds: Kinds) -> Iterator[tuple[str, x.Node]]:

@@ -85,6 +85,15 @@ def signatures(kinds: Kinds) -> dict[str, Signature]:
     return found
 
 
+def has_shape_of(new: Signature, model: d.Definition, kinds: Kinds) -> bool:
+    is_test = isinstance(model, d.Permission) or getattr(model, "word", "") == "permission"
+    usual = types.YES_NO if is_test else types.ANYTHING if new.is_question else types.NO_RESULT
+    result = kinds.type(model.result) if model.result else usual
+    wanted = types.Function(tuple(each.type for each in kinds.parameters(model.parameters)), result)
+    given = tuple(each.type for each in new.parameters)
+    return types.fits(types.Function(given, new.result or types.BROKEN), wanted)
+
+
 def _stages(written: tuple[d.Stage, ...]) -> tuple[Stage, ...]:
     names = {"base", "limit"}
     for stage in written:

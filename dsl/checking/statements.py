@@ -73,11 +73,11 @@ class StatementChecker(ExpressionChecker):
                 return Flow([logging], self.stale_tests.after(scope, who))
             case s.End():
                 with self.report.collecting():
-                    ending = self.action(
-                        span, "@end", [self._players(written.winners, scope)], scope
-                    )
-                    return Flow([code.Evaluate(span, ending)], None)
+                    return Flow([code.Evaluate(span, self._ending(written, scope))], None)
                 return Flow([], None)
+            case s.SetUp(assignments=assignments):
+                statements, after = self._block(assignments, scope)
+                return Flow([*statements], after)
             case s.KeepFixed():
                 return Flow([self.periods.keep_fixed(written, scope)], scope.after_change())
             case s.If():
@@ -98,6 +98,12 @@ class StatementChecker(ExpressionChecker):
             return self._for_any(written, scope)
         calls, after = script_statement(written, scope, self)
         return Flow([code.Evaluate(call.span, call) for call in calls], after)
+
+    def _ending(self, written: s.End, scope: Scope) -> code.Expression:
+        if not written.payoffs:
+            return self.action(written.span, "@end", [self._players(written.winners, scope)], scope)
+        payoffs = self.expect(written.payoffs, types.ListOf(types.FRACTION), scope)
+        return self.action(written.span, "@pay_off", [payoffs.code], scope)
 
     def _for_any(self, written: s.ForAny, scope: Scope) -> Flow:
         span, name = written.span, written.generator.name
@@ -303,40 +309,60 @@ class StatementChecker(ExpressionChecker):
         for option in written.options:
             if firsts.setdefault(option.name.text, option) is not option:
                 raise mistake("Named twice", option.name.span, "each option needs its own name")
-            group, subject, inner = self._menu_group(option, scope)
+            group, names, inner = self._menu_group(option, scope)
             groups.append(group)
             body, after = self._block(option.body, inner.after_change())
             afters.append(after and evolve(scope, facts=after.facts))
             taken = code.Compare("is", _part(span, answer, 0), code.Constant(option.name.text))
-            bind = code.SetLocal(span, subject, _part(span, answer, 1))
-            branches.append(code.If(option.span, taken, (bind, *body)))
+            parts = _parts(span, names, _part(span, answer, 1))
+            bind = (code.SetLocal(span, name, part) for name, part in parts.items())
+            branches.append(code.If(option.span, taken, (*bind, *body)))
         call = self.action(span, "@menu", [*asking, *groups], scope)
         return Flow([code.SetLocal(span, answer.name, call), *branches], _merge(afters))
 
-    def _menu_group(self, option: s.MenuOption, scope: Scope) -> tuple[code.Expression, str, Scope]:
-        """An option with no `for each` stands for one choice, whose subject is nothing."""
-        if option.generator:
-            generator, scope = self.generator(option.generator, scope)
-        else:
-            generator = code.Generator(
-                local_name("#only", option.span), code.Constant((None,)), None
-            )
+    def _menu_group(
+        self, option: s.MenuOption, scope: Scope
+    ) -> tuple[code.Expression, list[str], Scope]:
+        """With no `for each`, the subject is nothing. With several, it is a list of one of each."""
+        span, generators = option.span, []
+        for written in option.generators:
+            generator, scope = self.generator(written, scope)
+            generators.append(generator)
+        if not generators:
+            generators = [code.Generator(local_name("#only", span), code.Constant((None,)), None)]
         if option.condition:
             test = self.condition(option.condition, scope.pure)
-            generator = evolve(
-                generator, where=code.all_of([generator.where or code.YES, test.code])
-            )
+            where = code.all_of([generators[-1].where or code.YES, test.code])
+            generators[-1] = evolve(generators[-1], where=where)
             scope = scope.knowing(test.if_true)
+        names = [generator.name for generator in generators]
+        subject = code.ListOf(tuple(map(code.Local, names))) if names[1:] else code.Local(names[0])
+        label = code.Function(span, (names[0],), self.expression(option.label, scope).code)
         group = (
             code.Constant(option.name.text),
             code.Constant(option.is_default),
-            code.Loop(option.span, "collect", (generator,), code.Local(generator.name)),
-            code.Function(
-                option.span, (generator.name,), self.expression(option.label, scope).code
-            ),
-            self.goals.appeal(option.name.text, generator.name, scope),
+            code.Loop(span, "collect", tuple(generators), subject),
+            _of_all(names, label),
+            _of_all(names, self.goals.appeal(option.name.text, names[0], scope)),
         )
-        return code.ListOf(group), generator.name, scope
+        return code.ListOf(group), names, scope
+
+
+def _parts(span: Span, names: list[str], subject: code.Expression) -> dict[str, code.Expression]:
+    if len(names) == 1:
+        return {names[0]: subject}
+    return {name: _part(span, subject, index) for index, name in enumerate(names)}
+
+
+def _of_all(names: list[str], function: code.Expression) -> code.Expression:
+    """The same function of an option's subject, with a name for each of its parts."""
+    if len(names) == 1 or not isinstance(function, code.Function):
+        return function
+    span, subject = function.span, code.Local(local_name("#subject", function.span))
+    parts = _parts(span, names, subject).items()
+    naming = tuple(code.Generator(name, code.ListOf((part,)), None) for name, part in parts)
+    body = _part(span, code.Loop(span, "collect", naming, function.body), 0)
+    return code.Function(span, (subject.name,), body)
 
 
 def _then(statement: code.Statement, scope: Scope) -> Flow:
@@ -374,7 +400,7 @@ def _statements_within(block: s.Block) -> Iterator[s.Statement]:
         match statement:
             case s.If(then=then, otherwise=otherwise):
                 yield from _statements_within(then + otherwise)
-            case s.ForEach(body=body) | s.While(body=body):
+            case s.ForEach(body=body) | s.While(body=body) | s.SetUp(assignments=body):
                 yield from _statements_within(body)
             case s.Menu(options=options):
                 for option in options:

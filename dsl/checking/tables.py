@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from chitlang.dsl import types
-from chitlang.dsl.checking.census import Census, refuse_ragged
+from chitlang.dsl.checking.census import Census
 from chitlang.dsl.diagnostics import Label, mistake
 from chitlang.dsl.program import Band, Interval, Key, Parameter, Table
 from chitlang.dsl.source import Span
@@ -33,7 +33,7 @@ def check_table(
         if not (rows and across[0]):
             raise mistake("Unusable table", lookup.name.span, "it has headings, but no results")
     for row in rows:
-        refuse_ragged(row, 1 + (len(across[0]) if across else 1))
+        d.refuse_ragged(row, 1 + (len(across[0]) if across else 1))
     down = tuple(_keys(tuple(row.cells[0] for row in rows), parameters[0], lookup, census))
 
     def figure(cell: d.Cell) -> Any:

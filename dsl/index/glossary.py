@@ -11,7 +11,7 @@ from attrs import frozen
 from chitlang.dsl.diagnostics import Report
 from chitlang.dsl.index.relations import Relations
 from chitlang.dsl.index.terms import Term, terms_in
-from chitlang.dsl.linking import ROLES, Linked
+from chitlang.dsl.linking import Linked
 from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.parsing.parser import chunks, keywords
 from chitlang.dsl.rulebook import Rulebook
@@ -68,7 +68,7 @@ class Glossary:
         self.linked = Linked(rulebook, Report())
         self.terms: dict[str, list[Term]] = defaultdict(list)
         # A replacement comes before what it replaces.
-        for module in sorted(rulebook.modules, key=lambda each: -ROLES.index(each.role)):
+        for module in sorted(rulebook.modules, key=lambda each: [-n for n in each.rank]):
             for term in (part for whole in terms_in(module.source) for part in whole.with_parts()):
                 if term.is_declared_here:
                     self.terms[term.name].append(term)

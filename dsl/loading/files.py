@@ -15,11 +15,10 @@ SUFFIX = ".chit"
 # The rule folders hold no Python, and lie beside this package in a checkout and in a wheel.
 STDLIB = Path(__file__).parents[2] / "stdlib"
 RULESETS = Path(__file__).parents[2] / "rulesets"
+SYSTEMS = RULESETS / "systems"
+# Folders that a game or a system may have.
+MODS, EXAMPLES, SAMPLE = "mods", "examples", "sample"
 _ABSENT = (ENOENT, ENOTDIR, ELOOP)
-
-
-def shipped_games() -> list[str]:
-    return sorted({file.parent.name for file in RULESETS.glob(f"*/*{SUFFIX}")})
 
 
 def source_name(file: Path) -> str:

@@ -1,8 +1,7 @@
-"""Gathers the rule files in force for a game: its own, its mods and those that they use."""
+"""Gathers the rule files in force for a game: its own, what it is built on, and its mods."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
 from os.path import realpath
 from pathlib import Path
 
@@ -16,49 +15,32 @@ from chitlang.dsl.diagnostics import (
     refusal,
     suggestion,
 )
+from chitlang.dsl.loading.catalogue import bases_of, shipped_games, shipped_home, shipped_systems
 from chitlang.dsl.loading.files import (
-    RULESETS,
+    EXAMPLES,
+    MODS,
+    SAMPLE,
     STDLIB,
     SUFFIX,
     Location,
     is_file,
     read_text,
-    shipped_games,
     source_name,
 )
 from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.rulebook import Module, Role, Rulebook
 from chitlang.dsl.source import Source
-from chitlang.dsl.syntax.declarations import GameTitle, ModTitle, Named, Use
+from chitlang.dsl.syntax.declarations import Base, GameTitle, ModTitle, Use
 from chitlang.dsl.syntax.expressions import Node
 
 Drafts = Mapping[Path, str]
 """Text to use in place of what is saved, by each file's resolved path."""
-_MODS = "mods"
-_EXAMPLES = "examples"
-
-
-def shipped_mods(game: str) -> dict[str, str]:
-    """Each one's title, by its name."""
-    files = sorted((RULESETS / game / _MODS).glob(f"*{SUFFIX}"))
-    return {f.stem: d.title for f in files for d in _declarations(f) if isinstance(d, ModTitle)}
-
-
-@cache
-def library_homes() -> dict[str, str]:
-    """For each name that the library declares, what to write after `use` to get it."""
-    return {
-        declaration.name.text: file.stem
-        for file in STDLIB.glob(f"*{SUFFIX}")
-        for declaration in _declarations(file)
-        if isinstance(declaration, Named)
-    }
 
 
 def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = False) -> Rulebook:
     """Read a game (a shipped name, a folder or one file), its mods and the library they use.
 
-    A mod's file stands for its game with that mod.
+    A mod's file stands for its game with that mod, and a system for its sample game.
     """
     file = Path(game)
     declarations = _declarations(file) if _is_there(file) and is_file(file) else ()
@@ -72,11 +54,10 @@ def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = 
 
 def with_mods(rulebook: Rulebook, mods: Sequence[Location]) -> Rulebook:
     """Rules in force, and some mods. Each replaces any with its file's name or its title."""
-    reader = _Reader(rulebook.game, report := Report(), {})
-    reader.home = RULESETS / rulebook.game
-    for mod in mods:
-        with _noting_trouble(report):
-            reader.read(file := _mod_file(mod, reader.home), "mod", file.parent)
+    reader = _Reader(report := Report(), {})
+    reader.names = [rulebook.game, *(base.name.text for base in bases_of(rulebook))]
+    reader.homes = [*filter(None, map(shipped_home, reader.names))]
+    reader.read_mods(mods)
     report.raise_if_any()
 
     def marks(module: Module) -> set[str]:
@@ -93,23 +74,13 @@ def gather_all_there_is(
     game: Location, mods: Sequence[Location], with_examples: bool, report: Report, drafts: Drafts
 ) -> Rulebook:
     """The same, less what is missing or unreadable, which goes in the report."""
-    home = RULESETS / game if game in shipped_games() else Path(game)
-    reader = _Reader(_real(home).name.removesuffix(SUFFIX), report, drafts)
+    reader = _Reader(report, drafts, with_examples)
     reader.read(STDLIB / f"prelude{SUFFIX}", "library", STDLIB)
     with _noting_trouble(report):
-        is_one_file = is_file(home) or _real(home) in drafts
-        folder = reader.home = home.parent if is_one_file else home
-        for file in [home] if is_one_file else _game_files(home):
-            role: Role = "game" if file.parent == folder else "examples"
-            with _noting_trouble(report):
-                if role == "game" or with_examples:
-                    reader.read(_inside(folder, file), role, folder)
-        for mod in mods:
-            with _noting_trouble(report):
-                file = Path(mod) if Path(mod) in drafts else _mod_file(mod, folder)
-                reader.read(file, "mod", file.parent)
+        reader.read_game(shipped_home(game) or Path(game))
+        reader.read_mods(mods)
     modules = sorted(reader.modules.values(), key=lambda module: module.source.name)
-    return Rulebook(reader.game, tuple(modules), with_examples)
+    return Rulebook(reader.names[0], tuple(modules), with_examples)
 
 
 @contextmanager
@@ -121,12 +92,12 @@ def _noting_trouble(report: Report) -> Iterator[None]:
         report.add(refusal(f"Cannot read `{error.filename}`: {error.strerror}"))
 
 
-def _mod_file(mod: Location, folder: Path) -> Path:
-    beside_game = folder / _MODS / f"{mod}{SUFFIX}"
-    if is_file(beside_game):
-        return _inside(folder, beside_game)
+def _mod_file(mod: Location, homes: Sequence[Path]) -> Path:
+    for home in homes:
+        if is_file(beside_game := home / MODS / f"{mod}{SUFFIX}"):
+            return _inside(home, beside_game)
     if not is_file(Path(mod)):
-        known = (path.stem for path in (folder / _MODS).glob(f"*{SUFFIX}"))
+        known = (path.stem for home in homes for path in (home / MODS).glob(f"*{SUFFIX}"))
         raise refusal(f"There is no mod `{mod}`", suggestion(str(mod), known))
     return Path(mod)
 
@@ -139,9 +110,15 @@ def game_of(file: Path, drafts: Drafts | None = None) -> tuple[Location, list[Lo
             around = (folder for folder in file.resolve().parents if folder.name == name)
             beside = (file.with_name(name), file.with_name(name + SUFFIX))
             return next((path for path in (*around, *beside) if _is_there(path)), name), [file]
-    folder = file.parent.parent if file.parent.name == _EXAMPLES else file.parent
-    siblings = (each for path in folder.glob(f"*{SUFFIX}") for each in _declarations(path, drafts))
-    return folder if sum(isinstance(each, GameTitle) for each in siblings) == 1 else file, []
+    folder = file.parent.parent if file.parent.name == EXAMPLES else file.parent
+    if folder.name == SAMPLE and any(each.is_system for each in _titles(folder.parent, drafts)):
+        return folder.parent, []
+    return folder if len(_titles(folder, drafts)) == 1 else file, []
+
+
+def _titles(folder: Path, drafts: Drafts | None) -> list[GameTitle]:
+    found = (each for path in folder.glob(f"*{SUFFIX}") for each in _declarations(path, drafts))
+    return [each for each in found if isinstance(each, GameTitle)]
 
 
 def _declarations(file: Path, drafts: Drafts | None = None) -> tuple[Node, ...]:
@@ -156,7 +133,7 @@ def _source(file: Path, name: str, drafts: Drafts) -> Source:
 def _game_files(home: Path) -> list[Path]:
     found = sorted(
         file
-        for pattern in ("*", f"{_EXAMPLES}/*")
+        for pattern in ("*", f"{EXAMPLES}/*")
         for file in home.glob(pattern)
         if file.suffix.lower() == SUFFIX and not file.name.startswith(".") and file.is_file()
     )
@@ -164,7 +141,8 @@ def _game_files(home: Path) -> list[Path]:
         return found
     if home.is_dir():
         raise refusal(f"The folder `{home}` holds no {SUFFIX} files")
-    hint = suggestion(str(home), shipped_games()) or "`chit list` shows the shipped games."
+    hint = suggestion(str(home), [*shipped_games(), *shipped_systems()])
+    hint = hint or "`chit list` shows the shipped games."
     raise refusal(f"There is no game `{home}`", hint)
 
 
@@ -179,7 +157,7 @@ def _real(path: Path) -> Path:
     return Path(realpath(path))
 
 
-def _inside(folder: Path, file: Path, use: Use | None = None) -> Path:
+def _inside(folder: Path, file: Path, use: Node | None = None) -> Path:
     if _real(file).is_relative_to(_real(folder)):
         return file
     labels = (Label(use.span, "this leaves the folder"),) if use else ()
@@ -188,13 +166,91 @@ def _inside(folder: Path, file: Path, use: Use | None = None) -> Path:
 
 
 class _Reader:
-    def __init__(self, game: str, report: Report, drafts: Drafts) -> None:
-        self.game, self.report, self._drafts = game, report, drafts
-        self.home = Path()
+    def __init__(self, report: Report, drafts: Drafts, with_examples: bool = False) -> None:
+        self.report, self._drafts, self._with_examples = report, drafts, with_examples
+        self.names: list[str] = []
+        """The game's, then that of what it is built on, and so on."""
+        self.homes: list[Path] = []
+        """Their folders, where mods are looked for."""
         self.modules: dict[Path, Module] = {}
         self._names: dict[Path, str] = {}
+        self._begun: set[Path] = set()
 
-    def read(self, first: Path, role: Role, folder: Path) -> None:
+    def read_game(self, home: Path, depth: int = 0, wanted: Base | None = None) -> None:
+        """And what it is built on."""
+        self.names.append(_real(home).name.removesuffix(SUFFIX))
+        self._begun.add(_real(home))
+        folder = home.parent if self._is_one_file(home) else home
+        self.homes.append(folder)
+        title = self._read_folder(home, depth)
+        if wanted and wanted.is_system != bool(title and title.is_system):
+            sort, word = ("game", "extends") if wanted.is_system else ("system", "uses")
+            hint = f"Write `{word} {wanted.name.text}`."
+            raise mistake("Wrong word", wanted.name.span, f"this is a {sort}", hint=hint)
+        if title and title.is_system and not depth:
+            self._read_sample(folder, title)
+        if title and title.base:
+            self.read_game(self._home_of(title.base, folder), depth + 1, title.base)
+
+    def _is_one_file(self, home: Path) -> bool:
+        return is_file(home) or _real(home) in self._drafts
+
+    def _read_folder(self, home: Path, depth: int) -> GameTitle | None:
+        folder = home.parent if self._is_one_file(home) else home
+        files, earlier = [home] if folder != home else _game_files(home), len(self.modules)
+        for file in (file for file in files if file.parent == folder):
+            with _noting_trouble(self.report):
+                self.read(_inside(folder, file), "game", folder, depth)
+        read = (parse(module.source)[0] for module in list(self.modules.values())[earlier:])
+        titles = [
+            each for file in read for each in file.declarations if isinstance(each, GameTitle)
+        ]
+        title = max(titles, key=lambda each: bool(each.base), default=None)
+        if title and (rival := next((t for t in titles if t.base and t is not title), None)):
+            other = Label(title.span, "and so does this")
+            raise mistake("Two games in one", rival.span, "this says what it is built on", other)
+        # A system's examples are set on its sample's map, and mean nothing in another game.
+        if self._with_examples and not (title and title.is_system and depth > 0):
+            for file in (file for file in files if file.parent != folder):
+                with _noting_trouble(self.report):
+                    self.read(_inside(folder, file), "examples", folder, depth)
+        return title
+
+    def _read_sample(self, folder: Path, system: GameTitle) -> None:
+        name = self.names[0]
+        if not (folder / SAMPLE).is_dir():
+            cause = "a system is checked and tested on a small game"
+            hint = (
+                f'Put one in a folder `{SAMPLE}` beside this, starting: game "Sample" uses {name}'
+            )
+            raise mistake("This system has no sample game", system.span, cause, hint=hint)
+        title = self._read_folder(_inside(folder, folder / SAMPLE), -1)
+        if not (title and title.base and title.base.is_system and title.base.name.text == name):
+            cause = f'its sample has to start: game "Sample" uses {name}'
+            raise mistake("The sample is not on this system", (title or system).span, cause)
+
+    def _home_of(self, base: Base, folder: Path) -> Path:
+        """One in the game's own folder comes before a shipped one of the same name."""
+        name = base.name.text
+        own = (path for path in (folder / name, folder / (name + SUFFIX)) if _is_there(path))
+        homes = [*(_inside(folder, path, base.name) for path in own), shipped_home(name)]
+        if home := next((each for each in homes if each and _real(each) not in self._begun), None):
+            return home
+        if any(homes):
+            raise mistake("Built on itself", base.name.span, "this leads back to the same rules")
+        sort, known = ("system", shipped_systems()) if base.is_system else ("game", shipped_games())
+        hint = suggestion(name, known) or (
+            f"These are shipped: {', '.join(known)}. Put one of your own in this game's folder."
+        )
+        raise mistake(f"Unknown {sort}", base.name.span, f"there is no {sort} `{name}`", hint=hint)
+
+    def read_mods(self, mods: Sequence[Location]) -> None:
+        for mod in mods:
+            with _noting_trouble(self.report):
+                file = Path(mod) if Path(mod) in self._drafts else _mod_file(mod, self.homes)
+                self.read(file, "mod", file.parent)
+
+    def read(self, first: Path, role: Role, folder: Path, depth: int = 0) -> None:
         waiting = [(first, role, folder)]
         while waiting:
             file, role, folder = waiting.pop()
@@ -205,7 +261,7 @@ class _Reader:
             source = _source(file, self._name(file), self._drafts)
             used = list(self._used_files(source, file, role, folder))
             names = tuple(self._name(path) for path, *_ in used)
-            self.modules[file.resolve()] = Module(source, role, names)
+            self.modules[file.resolve()] = Module(source, role, names, depth * (role != "library"))
             waiting += used
 
     def _name(self, file: Path) -> str:
@@ -216,8 +272,8 @@ class _Reader:
     ) -> Iterator[tuple[Path, Role, Path]]:
         for declaration in parse(source)[0].declarations:
             with self.report.collecting():
-                if isinstance(declaration, ModTitle) and declaration.game.text != self.game:
-                    cause = f"this mod is not for `{self.game}`"
+                if isinstance(declaration, ModTitle) and declaration.game.text not in self.names:
+                    cause = f"this mod is not for `{self.names[0]}`"
                     raise mistake("A mod for another game", declaration.game.span, cause)
                 if isinstance(declaration, Use):
                     yield self._find(declaration, file.parent, role, folder)
@@ -228,7 +284,7 @@ class _Reader:
         if use.is_path:
             homes = [(beside, role, folder)]
         elif role == "mod":
-            homes += [(self.home / _MODS, role, self.home)]
+            homes += [(home / MODS, role, home) for home in self.homes]
         name = use.target if use.is_path else use.target + SUFFIX
         for home, its_role, bounds in homes:
             file = _inside(bounds, home / name, use)

@@ -24,8 +24,19 @@ class DeclarationBuilder(StatementBuilder):
     def _token_name(self, token: Token) -> x.Name:
         return x.Name(self._span(token.start_pos or 0, token.end_pos or 0), str(token))
 
-    def _game(self, span: Span, title: Token) -> d.GameTitle:
-        return d.GameTitle(span, unquote(title))
+    def _game(self, span: Span, word: str, title: Token, base: d.Base | None) -> d.GameTitle:
+        return d.GameTitle(span, unquote(title), word == "system", base)
+
+    def _base(self, span: Span, word: str, name: Token) -> d.Base:
+        return d.Base(self._token_name(name), word == "uses")
+
+    def _need(self, span: Span, word: x.Name, *rest: Any) -> d.NeededDefinition:
+        if word.text not in ("value", "table", "permission", "procedure"):
+            cause = "a system needs a value, a table, a permission, a procedure or a thing"
+            raise mistake("Cannot be needed", word.span, cause)
+        return d.NeededDefinition(span, self._builtin(span, word, *rest))
+
+    _needed_thing = d.NeededThing
 
     def _mod(self, span: Span, title: Token, game: Token) -> d.ModTitle:
         return d.ModTitle(span, unquote(title), self._token_name(game))
@@ -130,6 +141,15 @@ class DeclarationBuilder(StatementBuilder):
 
     def _key(self, span: Span, symbol: Token, *parts: x.Node) -> d.Key:
         return d.Key(span, unquote(symbol), _only(x.Setting, parts), _only(x.Name, parts))
+
+    def _hole(self, span: Span, symbol: Token) -> d.Key:
+        return d.Key(span, unquote(symbol), (), (), is_hole=True)
+
+    def _hexsides(self, span: Span, sort: x.Name, about: x.About, *sides: Any) -> d.Hexsides:
+        return d.Hexsides(span, sort, about, sides)
+
+    def _hexside(self, span: Span, one: x.Name, other: x.Name) -> Any:
+        return one, other
 
     def _picture_row(self, span: Span, number: Token, symbols: Token) -> d.PictureRow:
         return d.PictureRow(self._token_name(symbols).span, self._whole(number), unquote(symbols))

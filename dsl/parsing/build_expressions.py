@@ -20,11 +20,12 @@ _TEXT_PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
 # Rules that only gather their parts, and rules that only stand for the words they matched.
 _GATHERING = {
     *("kind_names", "adjectives", "moments", "rule_names", "names", "settings", "rows"),
-    *("parameters", "stages", "patterns", "block"),
+    *("parameters", "stages", "patterns", "block", "generators", "grid_options"),
 }
 _WORDS = {
     *("example_word", "log_word", "change_sign"),
-    *("provenance", "relation", "link_word", "open_end", "grid_shape", "shift", "numbering_order"),
+    *("provenance", "relation", "link_word", "open_end", "grid_shape", "grid_option"),
+    *("numbering_order", "game_word", "base_word"),
     *("routine_word", "modifier_sign", "verdict_word", "timing", "side", "assign_sign"),
     *("quantifier", "comparator", "is_word", "plus_or_minus", "times_or_over"),
 }
@@ -87,7 +88,7 @@ class ExpressionBuilder(Transformer[Token, x.Node]):
     def _name(self, span: Span, token: Token) -> x.Name:
         return x.Name(span, str(token))
 
-    _kind_name = _hex = _stock_answer = _name
+    _kind_name = _hex = _stock_answer = _late_name = _name
 
     def _step_name(self, span: Span, sequence: Token, step: Token) -> x.Name:
         return x.Name(span, f"{sequence}.{step}")
@@ -110,6 +111,15 @@ class ExpressionBuilder(Transformer[Token, x.Node]):
             raise mistake("Number too large", span, f"the limit is {limits.NUMBER_DIGITS} digits")
         value = Fraction(digits) / (100 if token.endswith("%") else 1)
         return x.Literal(span, int(value) if token.isdigit() else value)
+
+    def _handful(self, span: Span, token: Token) -> x.Handful:
+        number, sides = (int(part[: limits.NUMBER_DIGITS]) for part in token.split("d"))
+        if not (1 <= number <= limits.DICE_AT_ONCE and 1 <= sides <= limits.SIDES_AT_ONCE):
+            cause = (
+                f"the limit is 1 to {limits.DICE_AT_ONCE} dice of 1 to {limits.SIDES_AT_ONCE} sides"
+            )
+            raise mistake("Impossible dice", span, cause)
+        return x.Handful(span, number, sides)
 
     def _yes(self, span: Span) -> x.Literal:
         return x.Literal(span, True)

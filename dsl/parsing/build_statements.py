@@ -1,9 +1,13 @@
 """Turns lark's tree into syntax nodes: statements."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
+from chitlang.dsl.diagnostics import mistake
 from chitlang.dsl.parsing.build_expressions import ExpressionBuilder, unquote
 from chitlang.dsl.source import Span
+from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax import statements as s
 
@@ -26,6 +30,25 @@ class StatementBuilder(ExpressionBuilder):
 
     def _end(self, span: Span, winners: x.Expression | None = None) -> s.End:
         return s.End(span, winners)
+
+    def _pay_off(self, span: Span, payoffs: x.Expression) -> s.End:
+        return s.End(span, None, payoffs)
+
+    def _set_up(self, span: Span, rows: Sequence[d.Row]) -> s.SetUp:
+        header, *others = rows
+        fields = [d.heading_of(cell) for cell in header.cells[1:]]
+        assignments = []
+        for row in others:
+            d.refuse_ragged(row, len(header.cells))
+            things, *cells = (_expressions(cell) for cell in row.cells)
+            if not things:
+                raise mistake("Nothing to set up", row.span, "the first column names the pieces")
+            for thing, (field, items) in product(things, zip(fields, cells, strict=True)):
+                if items:
+                    value = x.ListOf(items[0].span, items) if items[1:] else items[0]
+                    target = x.Attribute(thing.span, thing, field)
+                    assignments.append(s.Assign(row.span, target, "=", value))
+        return s.SetUp(span, tuple(assignments))
 
     def _if_statement(self, span: Span, test: x.Expression, then: s.Block, otherwise: Any) -> s.If:
         return s.If(span, test, then, otherwise or ())
@@ -56,3 +79,10 @@ class StatementBuilder(ExpressionBuilder):
 
     def _dice(self, span: Span, *results: x.Expression) -> s.Dice:
         return s.Dice(span, results)
+
+
+def _expressions(cell: d.Cell) -> tuple[x.Expression, ...]:
+    found = tuple(entry for entry in cell.entries if isinstance(entry, x.Expression))
+    if len(found) < len(cell.entries):
+        raise mistake("Wrong sort of cell", cell.span, "a piece, a place or a figure goes here")
+    return found

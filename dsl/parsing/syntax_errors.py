@@ -13,12 +13,14 @@ _WORD = re.compile(r"\w+|[=!<>]=|&&|\|\||//|\S")
 _ROUTINE_HEADING = re.compile(r"(procedure|event|script) \w+(\(.*\))?: *")
 _LINE_ENDS = {"_NL", "_INDENT", "_DEDENT", "$END"}
 _MOST_LISTED = 8
+ROLL_THEM = 'Write `roll(2d6, "What it is for")`.'
 _DESCRIPTIONS = {
     "NAME": "a name",
     "KIND": "a kind, which starts with a capital letter",
     "SLUG": "a name",
     "HEX": "a hex such as @0101",
     "NUMBER": "a number",
+    "HANDFUL": "dice such as 2d6",
     "STRING": "text in quotes",
     "CITATION": "a [citation]",
     "_OPENING": "`:`",
@@ -88,6 +90,8 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
         return mistake("Crowded line", span, "this colon must end its line", hint=hint)
     if hint := hint_for(span):
         return mistake(f"Unexpected `{word[:40]}`", span, "this does not fit here", hint=hint)
+    if re.fullmatch(r"[0-9]*d[0-9]+", word) and (word[0] + earlier[-1:]).strip("d ")[:1].isdigit():
+        return mistake("Dice out of place", span, "dice are thrown with `roll`", hint=ROLL_THEM)
     if re.search(r"(?<![\w.@])[0-9]+$", earlier) and word[0].isalpha() and len(word) > 1:
         hint = "Spell the number out, or put it last: `first_foot`, `foot_1`."
         return mistake("Not a name", span, "a name cannot start with a digit", hint=hint)

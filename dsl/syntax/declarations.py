@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from chitlang.dsl.diagnostics import Diagnostic
+from chitlang.dsl.diagnostics import Diagnostic, mistake
 from chitlang.dsl.source import Source
 from chitlang.dsl.syntax.expressions import (
     About,
     Expression,
     Name,
     Node,
+    Reference,
     Setting,
     TypeSyntax,
 )
@@ -251,6 +252,19 @@ class Row(Node):
     cells: tuple[Cell, ...]
 
 
+def refuse_ragged(row: Row, width: int) -> None:
+    if len(row.cells) != width:
+        cause = f"this row has {len(row.cells)} cells, and the table is {width} wide"
+        raise mistake("Ragged table", row.span, cause)
+
+
+def heading_of(cell: Cell) -> Name:
+    match cell.entries:
+        case (Reference(name=name),):
+            return name
+    raise mistake("Not a name", cell.span, "expected one name, in small letters and without quotes")
+
+
 @frozen
 class ThingTable(Node):
     """The kind is absent inside a board, which supplies it."""
@@ -272,7 +286,7 @@ class Grid(Node):
     columns: int
     rows: int
     shape: str
-    shift: str | None
+    options: tuple[str, ...]
     numbering: Numbering | None
 
 
@@ -281,6 +295,7 @@ class Key(Node):
     symbol: str
     settings: tuple[Setting, ...]
     kinds: tuple[Name, ...]
+    is_hole: bool = False
 
 
 @frozen
@@ -318,9 +333,17 @@ class Arrows(Node):
 
 
 @frozen
+class Hexsides(Node):
+    sort: Name
+    """A kind of hexside, or a field that lists the places across one."""
+    about: About
+    sides: tuple[tuple[Name, Name], ...]
+
+
+@frozen
 class Board(Named):
     kind: Name
-    parts: tuple[Grid | Layer | Line | Arrows | ThingTable | Outline, ...]
+    parts: tuple[Grid | Layer | Line | Arrows | ThingTable | Outline | Hexsides, ...]
 
 
 @frozen
@@ -353,7 +376,7 @@ class Lookup(Definition):
 @frozen
 class Permission(Definition):
     revealed: bool
-    default: Expression | None
+    default: Expression | Block | None
     refines: tuple[Name, ...]
 
 
@@ -395,8 +418,33 @@ class Example(Named):
 
 
 @frozen
+class Base:
+    """What a game or a system is built on."""
+
+    name: Name
+    is_system: bool
+
+
+@frozen
 class GameTitle(Node):
     title: str
+    is_system: bool
+    base: Base | None
+
+
+@frozen
+class NeededDefinition(Node):
+    """What a system leaves to each of its games."""
+
+    wanted: Builtin
+
+
+@frozen
+class NeededThing(Node):
+    kind: Name
+    name: Name | None
+    """With none, any thing of the kind will do."""
+    about: About
 
 
 @frozen

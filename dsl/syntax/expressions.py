@@ -230,3 +230,11 @@ class Agrees(Expression):
     player: Expression
     secretly: bool
     prompt: Text
+
+
+@frozen
+class Handful(Expression):
+    """Dice that are thrown together, such as 2d6."""
+
+    number: int
+    sides: int

@@ -59,6 +59,14 @@ class Log(Statement):
 @frozen
 class End(Statement):
     winners: Expression | None
+    payoffs: Expression | None = None
+
+
+@frozen
+class SetUp(Statement):
+    """A table, with an assignment for each of its cells."""
+
+    assignments: tuple[Assign, ...]
 
 
 @frozen
@@ -98,7 +106,7 @@ class MenuOption(Node):
     is_default: bool
     name: Name
     label: Text
-    generator: Generator | None
+    generators: tuple[Generator, ...]
     condition: Expression | None
     body: Block
 

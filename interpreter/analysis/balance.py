@@ -52,6 +52,9 @@ class Balance:
         self.games, self.lengths = len(self.matches), [match.decisions for match in self.matches]
         self.wins = [sum(seat in m.winners for m in self.matches) for seat in range(players)]
         self.draws = sum(not match.winners for match in self.matches)
+        paid = [match.payoffs for match in self.matches if match.payoffs]
+        self.payoffs = [*map(fmean, zip(*paid, strict=True))]
+        """Each seat's mean, over the games that ended with payoffs."""
         self.tallies = [
             *(Tally("seat", f"Seat {n}", wins, self.games) for n, wins in enumerate(self.wins, 1)),
             Tally("seat", "Drawn", self.draws, self.games),
@@ -92,6 +95,7 @@ class Balance:
             "games": self.games,
             "wins": self.wins,
             "draws": self.draws,
+            "payoffs": self.payoffs,
             "shares": [
                 {"group": t.group, "name": t.name, "wins": t.wins, "games": t.games}
                 | t.share._asdict()

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any, TypeVar
 
 import joblib
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.rulebook import Rulebook
@@ -55,6 +55,8 @@ class Match:
     fault: str = ""
     save: str = ""
     unused_picks: Sequence[str] = Factory(list)
+    payoffs: Sequence[float] = ()
+    """Only where the rules state them."""
 
 
 def play(plan: Plan, number: int) -> Match:
@@ -84,7 +86,8 @@ def play(plan: Plan, number: int) -> Match:
         save = game.as_text(names, option) if game else ""
         return Match(number, names, fault=str(error), save=save)
     unused = sorted(set[str]().union(*picks))
-    return Match(number, names, factions, game.winners, decisions, fired, unused_picks=unused)
+    match = Match(number, names, factions, game.winners, decisions, fired, unused_picks=unused)
+    return evolve(match, payoffs=[*map(float, game.state.payoffs)])
 
 
 def _firings(plan: Plan, rules: Rules, number: int, taken: list[str]) -> dict[str, int]:

@@ -164,6 +164,9 @@ class _Tree:
     def _payoff(self, state: State) -> Payoff:
         """Shares of the win: as it fell out, or else as the players' prospects suggest."""
         players = state.members("Player")
+        if state.payoffs:
+            # The search wants 0 to 1, and cannot know how large a game's payoffs may be.
+            return [(1 + each / (1 + abs(each))) / 2 for each in map(float, state.payoffs)]
         if not state.pending:
             winners = state.winners or players
             return [(player in winners) / len(winners) for player in players]

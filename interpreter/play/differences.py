@@ -18,7 +18,7 @@ def difference(old: Step, new: Step) -> str | None:
             return f"the log differs.\n  was: {was}\n  now: {now}"
     if any(_lines(old, seat) != _lines(new, seat) for seat in range(len(old[1].players))):
         return "what a player is told in private differs."
-    if plain_id(old[1].winners) != plain_id(new[1].winners):
+    if plain_id(old[1].ending) != plain_id(new[1].ending):
         return "the game ends otherwise."
     fields = {repr(field): field for field in new[1].engine.program.fields}
     for field in old[1].engine.program.fields:

@@ -52,6 +52,7 @@ class SavedFile:
     uses: list[str]
     text: str | None
     """In an amendment, none for a file that is as it was."""
+    depth: int = field(default=0, kw_only=True)
     check: str
 
 
@@ -93,7 +94,9 @@ class Save:
 def _rulebook(files: list[SavedFile], earlier: Rulebook) -> Rulebook:
     texts = {module.source.name: module.source.text for module in earlier.modules}
     sources = (Source(f.name, texts.get(f.name, "") if f.text is None else f.text) for f in files)
-    modules = (Module(s, f.role, tuple(f.uses)) for s, f in zip(sources, files, strict=True))
+    modules = (
+        Module(s, f.role, tuple(f.uses), f.depth) for s, f in zip(sources, files, strict=True)
+    )
     return evolve(earlier, modules=tuple(modules))
 
 
@@ -122,14 +125,16 @@ def _setup_checksum(setup: SavedSetup) -> int:
 
 
 def _file_checksum(earlier: int, file: SavedFile) -> int:
-    return _checksum(earlier, file.name, file.role, *file.uses, file.text or "")
+    role = f"{file.role} {file.depth}" if file.depth else file.role
+    return _checksum(earlier, file.name, role, *file.uses, file.text or "")
 
 
 def _files(rulebook: Rulebook, earlier: Rulebook | None, check: int) -> tuple[list[SavedFile], int]:
     files, known = [], {module.source for module in earlier.modules} if earlier else set()
-    for source, role, uses in ((m.source, m.role, m.uses) for m in rulebook.modules):
+    for module in rulebook.modules:
+        text = None if module.source in known else module.source.text
         file = SavedFile(
-            source.name, role, list(uses), None if source in known else source.text, ""
+            module.source.name, module.role, [*module.uses], text, "", depth=module.depth
         )
         check = _file_checksum(check, file)
         files.append(evolve(file, check=f"{check:08x}"))

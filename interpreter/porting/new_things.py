@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from chitlang.dsl.loading.library import library_homes
+from chitlang.dsl.loading.catalogue import library_homes
 from chitlang.dsl.writing import BLANK, INDENT, aligned, literal
 from chitlang.interpreter.porting.columns import Columns
 from chitlang.interpreter.porting.figures import is_blank, parts

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 from chitlang.dsl.program import Site
@@ -161,6 +162,20 @@ def roll(state: State, depth: int, site: Site, sides: int, reason: str) -> Any:
     return _leave_to_chance(state, Rolling(site, reason, faces, (1,) * sides, "rolled "))
 
 
+@builtin("@throw", pauses=Pause.FOR_AN_ANSWER)
+def throw(state: State, depth: int, site: Site, number: int, sides: int, reason: str) -> Any:
+    totals = state.charge(tuple(range(number, number * sides + 1)))
+    return _leave_to_chance(state, Rolling(site, reason, totals, _ways(number, sides), "rolled "))
+
+
+@cache
+def _ways(number: int, sides: int) -> tuple[int, ...]:
+    """Of throwing each total, from the lowest up."""
+    fewer = _ways(number - 1, sides) if number > 1 else (1,)
+    ends = range(1, len(fewer) + sides)
+    return tuple(sum(fewer[max(0, end - sides) : end]) for end in ends)
+
+
 @builtin("draw", pauses=Pause.FOR_AN_ANSWER)
 def draw(state: State, depth: int, site: Site, items: Items, reason: str) -> Any:
     if not items:
@@ -185,3 +200,16 @@ def end(state: State, depth: int, winners: tuple[Thing, ...]) -> None:
         for cause in state.causes:
             state.probe.leaving(state, cause)
     raise GameEndedError
+
+
+@builtin("@pay_off")
+def pay_off(state: State, depth: int, payoffs: tuple[Number, ...]) -> None:
+    """The best paid win, unless all are paid alike. A lone player wins with more than 0."""
+    players = state.members("Player")
+    if len(payoffs) != len(players):
+        cause = f"there are {len(payoffs)} payoffs for {len(players)} players"
+        raise TroubleError("One payoff for each seat", cause)
+    state.payoffs = payoffs
+    best, worst = max(payoffs), min(payoffs) if payoffs[1:] else 0
+    paid = zip(players, payoffs, strict=True)
+    end(state, depth, tuple(player for player, payoff in paid if payoff == best > worst))

@@ -36,7 +36,7 @@ def digest(state: State) -> str:
 
 
 def under_way(state: State) -> tuple[Any, ...]:
-    return state.frames, state.causes, state.pending, state.triggered, state.winners
+    return state.frames, state.causes, state.pending, state.triggered, *state.ending
 
 
 def _plain(value: Any, name: Callable[[Thing], Any]) -> str:

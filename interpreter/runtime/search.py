@@ -25,7 +25,7 @@ Cost = Callable[[State, int, Any, Any], Number | None]
 
 @builtin("distance", tells_apart=(0, 1))
 def distance(state: State, depth: int, one: Thing, other: Thing) -> int:
-    state.steps -= 1
+    state.steps -= 30 if one.layout.wraps else 1
     return one.distance(other)
 
 
@@ -50,6 +50,8 @@ def lines_through(state: State, depth: int, cell: Thing, length: int) -> Items:
     for axis in range(axes if length > 0 else 0):
         run = [*reversed(ray(axis + axes)), cell, *ray(axis)]
         lines += [state.charge(tuple(run[i : i + length])) for i in range(len(run) - length + 1)]
+    if cell.layout.wraps:
+        lines = [line for line in lines if len(set(line)) == length]
     return tuple(dict.fromkeys(lines))
 
 

@@ -15,7 +15,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Program
 from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.types import ThingType
-from chitlang.dsl.values import Value
+from chitlang.dsl.values import Number, Value
 from chitlang.interpreter.runtime.allowance import Allowance
 from chitlang.interpreter.runtime.bulk import LIGHT, bulk_of_all
 from chitlang.interpreter.runtime.faults import TroubleError
@@ -100,6 +100,7 @@ class State(Allowance):
         "log",
         "made",
         "pauses",
+        "payoffs",
         "pending",
         "players",
         "playing",
@@ -128,6 +129,8 @@ class State(Allowance):
         self.frames: tuple[Frame, ...] = ()
         self.pending: Any = None
         self.winners: tuple[Thing, ...] | None = None
+        self.payoffs: tuple[Number, ...] = ()
+        """Only where the rules state them."""
         # The rest is no part of the position.
         self.log: LogEntry | None = None
         self.probe: Probe[State] | None = None
@@ -152,12 +155,17 @@ class State(Allowance):
         self.confided: set[tuple[Field, Thing | None]] = set()
         """The private fields that rules have set in this copy, and not since reset."""
 
+    @property
+    def ending(self) -> tuple[tuple[Thing, ...] | None, tuple[Number, ...]]:
+        return self.winners, self.payoffs
+
     def copy(self) -> State:
         twin = State.__new__(State)
         twin.engine, twin.scenario, twin.columns = self.engine, self.scenario, self.columns.copy()
         twin.made, twin.gone, twin.triggered = self.made, self.gone, self.triggered
         twin.causes, twin.frames, twin.pending = self.causes, self.frames, self.pending
         twin.winners, twin.log, twin.serial = self.winners, self.log, self.serial
+        twin.payoffs = self.payoffs
         twin.litter, twin.steps, twin.rosters = self.litter, self.steps, self.rosters
         twin.probe, twin.absent, twin.playing = self.probe, self.absent, self.playing
         twin.work, twin.pauses, twin.footprint = self.work, self.pauses, self.footprint

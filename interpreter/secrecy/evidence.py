@@ -72,7 +72,7 @@ def knowledge(state: State, seat: int) -> object:
     """All that a seat is shown of a position, apart from the log."""
     sight = Sight(state, seat)
     winners = state.winners and [*map(seat_of, state.winners)]
-    return sight.variables(), sight.things(), asked_of(state, seat), winners
+    return sight.variables(), sight.things(), asked_of(state, seat), (winners, state.payoffs)
 
 
 def asked_of(state: State, seat: int) -> object:
@@ -241,7 +241,7 @@ class Evidence:
         truth, seat = self.truth(number), self.seat
         differing = differing_things(state, truth)
         if not differing and state.made == truth.made and state.gone == truth.gone:
-            return asked_of(state, seat) == asked_of(truth, seat) and state.winners == truth.winners
+            return asked_of(state, seat) == asked_of(truth, seat) and state.ending == truth.ending
         sights = Sight(state, seat), Sight(truth, seat)
         for thing in (each for each in differing if not (each and each.serial > self._players)):
             if sights[0].fields_of(thing) != sights[1].fields_of(thing):

@@ -134,7 +134,7 @@ def swapped(state: State, deal: Deal) -> State:
                 value = tuple(sorted(value, key=by_order))
             fresh[keys.get(thing, thing)] = value
     parts = renamed(under_way(state), moved)
-    other.frames, other.causes, other.pending, other.triggered, other.winners = parts
+    other.frames, other.causes, other.pending, other.triggered, other.winners, _ = parts
     other.rename(remade)
     other.forget()
     for thing in moved.values():

@@ -156,11 +156,14 @@ class Sight:
         return [thing for thing in self.contents(holder) if self._ask("tray_shows", holder, thing)]
 
     def colour(self, thing: Thing) -> str:
-        """Where the rules give none, each seat has one, and so has all that a player holds."""
+        """Where the rules give none, each seat has one, and a thing has its holder's."""
         if colour := self.text("colour", thing):
             return colour
         player = self.player_of(thing)
-        return _SEAT_COLOURS[(player.printed["seat"] - 1) % len(_SEAT_COLOURS)] if player else ""
+        if not player:
+            return ""
+        usual = _SEAT_COLOURS[(player.printed["seat"] - 1) % len(_SEAT_COLOURS)]
+        return self.text("colour", player) or usual
 
     def player_of(self, thing: Thing) -> Thing | None:
         """The player that it is, or that is known to hold it."""

@@ -60,6 +60,7 @@ def test_the_examples_on_a_page_run(page, chit, tmp_path, monkeypatch):
         elif language == "text":
             assert not file or text in text_of(Path(file))
         elif file:
+            Path(file).parent.mkdir(parents=True, exist_ok=True)
             Path(file).write_text(text, encoding="utf-8")
         else:
             with game.open("a", encoding="utf-8") as stream:

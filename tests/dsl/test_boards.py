@@ -148,3 +148,72 @@ def test_lines_give_areas_their_borders_and_roads_both_ways(rules):
 
 def test_a_line_adds_a_border_to_an_outline(rules):
     assert "east" in borders(rules(ISLES + "    line neighbours: west east\n"))["west"]
+
+
+def cells(rules, grid, *parts, kind="Hex"):
+    lines = "".join(f"    {line}\n" for line in (grid, *parts))
+    things = rules(f"use hexes\nuse squares\nboard b of {kind}:\n{lines}").program.things
+    return {name: thing for name, thing in things.items() if thing.is_on_grid}
+
+
+def near(cell):
+    return {each.name for each in cell.printed["neighbours"]}
+
+
+def test_a_hole_is_no_place_and_nobodys_neighbour(rules):
+    layer = ["layer:", '    "." blank', '    "#" off the map', '    1 ".#."', '    2 ".#."']
+    board = cells(rules, "3 by 2 hexes", *layer)
+    assert sorted(board) == ["0101", "0102", "0301", "0302"]
+    assert near(board["0101"]) == {"0102"}
+
+
+@pytest.mark.parametrize(
+    ("grid", "kind"),
+    [
+        ("6 by 3 hexes, wrapped east to west", "Hex"),
+        ("5 by 4 hexes, odd rows shifted, wrapped north to south", "Hex"),
+        ("6 by 5 hexes, wrapped east to west, wrapped north to south", "Hex"),
+        ("5 by 4 squares, wrapped east to west, wrapped north to south", "Square"),
+    ],
+)
+def test_on_a_wrapped_board_distance_is_the_fewest_steps(rules, grid, kind):
+    board = cells(rules, grid, kind=kind)
+    for start in board.values():
+        steps, queue = {start: 0}, [start]
+        for cell in queue:
+            for other in cell.printed["neighbours"]:
+                if other not in steps:
+                    steps[other] = steps[cell] + 1
+                    queue.append(other)
+        assert steps == {other: start.distance(other) for other in board.values()}
+
+
+def test_the_seam_joins_the_edges(rules):
+    board = cells(rules, "6 by 3 hexes, wrapped east to west")
+    assert near(board["0102"]) == {"0101", "0103", "0201", "0202", "0601", "0602"}
+
+
+def test_an_odd_number_of_columns_cannot_wrap(rules):
+    with pytest.raises(RulesError, match="an even number of columns"):
+        cells(rules, "5 by 3 hexes, wrapped east to west")
+
+
+@pytest.mark.parametrize(
+    ("grid", "corners", "cell", "neighbours"),
+    [
+        ("6 by 4 hexes, even rows shifted", "row from @A1 to @D8", "B3", "A2 A3 B2 B4 C3 C4"),
+        ("6 by 4 hexes, even rows shifted", "row from @A3 to @D7", "B4", "A4 A5 B3 B5 C3 C4"),
+        ("4 by 5 hexes", "column from @A1 to @D7", "B3", "A2 A3 B2 B4 C3 C4"),
+        ("3 by 3 hexes", "column from @0103 to @0301", "0103", "0102 0203"),
+    ],
+)
+def test_numbers_may_slant_or_run_upward(rules, grid, corners, cell, neighbours):
+    assert near(cells(rules, grid, f"numbered by {corners}")[cell]) == set(neighbours.split())
+
+
+def test_squares_can_be_numbered_like_a_chessboard(rules):
+    layer = ["layer:", '    "." blank', '    2 ".."', '    1 ".."']
+    board = cells(
+        rules, "2 by 2 squares", "numbered by column from a2 to b1", *layer, kind="Square"
+    )
+    assert board["a1"].position == (1, 2)

@@ -136,3 +136,26 @@ def test_the_prelude_declares_exactly_the_built_ins():
     files = (parse(module.source)[0] for module in gather("tic-tac-toe").modules)
     declared = {d.name.text for f in files for d in f.declarations if isinstance(d, Builtin)}
     assert declared == {name for name in BUILTINS if not name.startswith("@")}
+
+
+@pytest.mark.parametrize(
+    ("ending", "payoffs", "winners"),
+    [
+        ("end with payoffs [2, -2]", [2, -2], [0]),
+        ("end with payoffs [3, 3]", [3, 3], []),
+        ("end won by seat(2)", [-1, 1], [1]),
+        ("end drawn", [0, 0], []),
+    ],
+)
+def test_payoffs(rules, ending, payoffs, winners):
+    text = f"""
+        scenario basic:
+            players 2
+            play:
+                seat(1) chooses n from [1, 2] "Which?"
+                {ending}
+    """
+    game = rules(text).start()
+    assert game.payoffs == [0, 0]
+    game.choose("1")
+    assert (game.payoffs, game.clone().payoffs, game.winners) == (payoffs, payoffs, winners)

@@ -1,6 +1,7 @@
 """What the rules say that places and counters look like, as data for the scripts in static/."""
 
 import re
+from math import dist
 from typing import Any
 
 from chitlang.dsl.program import Program
@@ -26,7 +27,9 @@ def board(sight: Sight, program: Program) -> Data:
         [numbers[place], numbers[neighbour], pens]
         for place in (places if has_lines else ())
         for neighbour in place.printed["neighbours"]
-        if neighbour in numbers and (pens := sight.look("lines_to", place, neighbour))
+        if neighbour in numbers
+        and not _is_across_a_seam(place, neighbour)
+        and (pens := sight.look("lines_to", place, neighbour))
     ]
     described = [
         {
@@ -40,6 +43,10 @@ def board(sight: Sight, program: Program) -> Data:
         for place in places
     ]
     return {**shapes, "places": described, "lines": lines}
+
+
+def _is_across_a_seam(place: Thing, neighbour: Thing) -> bool:
+    return bool(place.layout.wraps) and dist(place.position, neighbour.position) >= 2
 
 
 def basis_of_board(sight: Sight) -> list[object]:

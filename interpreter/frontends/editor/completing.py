@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lsprotocol import types as lsp
 
 from chitlang.dsl.index.glossary import KINDS, VALUES, expected_after, fits, text_before
-from chitlang.dsl.loading.files import STDLIB, SUFFIX, shipped_games
-from chitlang.dsl.loading.library import shipped_mods
+from chitlang.dsl.loading.catalogue import shipped_games, shipped_mods, shipped_systems
+from chitlang.dsl.loading.files import STDLIB, SUFFIX
 from chitlang.dsl.parsing.parser import chunks, keywords, opening_keywords
 from chitlang.interpreter.frontends.editor.documents import Document
 from chitlang.interpreter.frontends.editor.sorts import looks_of
@@ -26,10 +26,12 @@ def _candidates(document: Document, offset: int) -> Iterator[lsp.CompletionItem]
     here = glossary.lexeme_at(source, max(0, offset - 1))
     if here and here.sort in ("comment", "string") and not before.endswith("{"):
         return
-    if re.match(r"use +[\w-]*$|mod .* for +[\w-]*$", before):
+    if re.match(r"use +[\w-]*$|(mod|game|system) .* (for|uses|extends) +[\w-]*$", before):
         parts = [file.stem for file in STDLIB.glob(f"*{SUFFIX}") if file.stem != "prelude"]
         mods = shipped_mods(document.rulebook.game) if source.name in glossary.linked.mods else ()
-        names = [*parts, *mods] if before.startswith("use") else shipped_games()
+        games = shipped_games() * (" uses " not in before)
+        systems = shipped_systems() * (" extends " not in before)
+        names = [*parts, *mods] if before.startswith("use") else [*games, *systems]
         yield from (lsp.CompletionItem(name, kind=_Kind.Module) for name in names)
         return
     sorts = expected_after(before)

@@ -7,9 +7,15 @@ import click
 
 from chitlang.dsl.checking.dead_clauses import dead_clauses
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.loading.files import shipped_games
-from chitlang.dsl.loading.library import shipped_mods
+from chitlang.dsl.loading.catalogue import (
+    shipped_games,
+    shipped_mods,
+    shipped_systems,
+    system_of,
+    system_title,
+)
 from chitlang.dsl.values import plain_id
+from chitlang.interpreter.frontends.drawing.names import unknown_drawings
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.play import saves
@@ -20,7 +26,7 @@ from chitlang.interpreter.rules import load
 @click.command("list")
 @common.reporting
 def list_games(as_json: bool) -> None:
-    """Show the shipped games, with their scenarios, options and mods."""
+    """Show the shipped games, with their scenarios, options and mods; and the systems."""
     programs = {name: load(name).program for name in shipped_games()}
     if as_json:
         common.print_json(
@@ -28,6 +34,7 @@ def list_games(as_json: bool) -> None:
                 {
                     "name": name,
                     "title": program.title,
+                    "system": system_of(program.rulebook),
                     "mods": list(shipped_mods(name)),
                     "scenarios": [
                         {"name": each.name, "players": list(each.players)}
@@ -41,7 +48,8 @@ def list_games(as_json: bool) -> None:
         return
     screen = Screen(common.console())
     for name, program in programs.items():
-        screen.say(f"{name}: {program.title}", "bold")
+        system = system_of(program.rulebook)
+        screen.say(f"{name}: {program.title}" + f", on {system}" * bool(system), "bold")
         for scenario in program.scenarios.values():
             seats = " to ".join(map(str, sorted({scenario.players[0], scenario.players[-1]})))
             screen.say(f"  --scenario {scenario.name}: {scenario.about.summary}, {seats} players")
@@ -50,6 +58,9 @@ def list_games(as_json: bool) -> None:
                 screen.say(f"  --set {field.name}={plain_id(field.default)}: {field.about.summary}")
         for mod, title in shipped_mods(name).items():
             screen.say(f"  --mod {mod}: {title}")
+    screen.say("Systems, for `chit new game NAME --system SYSTEM`", "bold")
+    for name in shipped_systems():
+        screen.say(f"  {name}: {system_title(name)}")
 
 
 @click.command()
@@ -60,16 +71,18 @@ def check(game: str, mods: Sequence[str], as_json: bool) -> None:
     """Find every mistake in a game's rules that can be found without playing."""
     program = load(game, mods, examples=True).program
     # The rules must stand without their examples too.
-    dead = dead_clauses(load(game, mods).program)
+    plain = load(game, mods).program
+    dead, undrawn = dead_clauses(plain), unknown_drawings(plain)
     if as_json:
-        warnings = [{**common.as_data(each), "severity": "warning"} for each in dead]
+        warnings = [{**common.as_data(each), "severity": "warning"} for each in (*dead, *undrawn)]
         common.print_json({"diagnostics": [], "warnings": warnings})
         return
     screen = Screen(common.console())
-    for each in dead:
+    for each in (*dead, *undrawn):
         common.show_error(f"warning:{str(each).removeprefix('error:')}\n", screen.console)
-    but = f", but {len(dead)} clause{'s' * (len(dead) > 1)} can never apply" * bool(dead)
-    screen.say(f"{program.title}: no mistakes found{but}.")
+    buts = [f"{len(dead)} clause{'s' * (len(dead) > 1)} can never apply"] * bool(dead)
+    buts += [f"{len(undrawn)} name{'s' * (len(undrawn) > 1)} cannot be drawn"] * bool(undrawn)
+    screen.say(f"{program.title}: no mistakes found{', but ' * bool(buts)}{' and '.join(buts)}.")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # So that -1 is a figure.

@@ -100,29 +100,35 @@ class _Grid:
         )
         for row in self._rows:
             cells = (self._cells.get((column, row)) for column in self._columns)
-            faces = (_padded(Text(" ") + self._face(cell), _COLUMN_PITCH) for cell in cells if cell)
-            yield Text.assemble((f"{row:<{_MARGIN}}", "dim"), *faces)
+            faces = (
+                _padded(Text(" ") + (self._face(cell) if cell else ""), _COLUMN_PITCH)
+                for cell in cells
+            )
+            label = self._layout.numbering.rows[row - 1]
+            yield Text.assemble((label.ljust(_MARGIN), "dim"), *faces)
 
     def _hexes(self) -> Iterator[Text]:
         layout, labels = self._layout, self._layout.numbering
         ruler = (labels.columns[column - 1].rjust(_COLUMN_PITCH) for column in self._columns)
-        yield Text(" " * _MARGIN + "".join(label.ljust(self._pitch) for label in ruler), "dim")
+        if not labels.row_starts:
+            yield Text(" " * _MARGIN + "".join(label.ljust(self._pitch) for label in ruler), "dim")
         for row, is_shifted in product(self._rows, (False, True)):
             columns = [c for c in self._columns if layout.is_shifted((c, row)) == is_shifted]
             if not columns:
                 continue
             is_indented = is_shifted if layout.in_rows else columns[0] != self._columns.start
-            label = labels.rows[row - 1] if layout.in_rows or not is_shifted else ""
+            has_label = layout.in_rows or not (is_shifted or labels.column_starts)
+            label = labels.rows[row - 1] if has_label else ""
             cells = (self._cells.get((column, row)) for column in columns)
-            faces = (_padded(self._labelled(cell), 2 * _COLUMN_PITCH) for cell in cells if cell)
+            faces = (_padded(self._labelled(c) if c else Text(), 2 * _COLUMN_PITCH) for c in cells)
             indent = " " * _COLUMN_PITCH * is_indented
             line = Text.assemble((label.ljust(_MARGIN), "dim"), indent, *faces)
             line.rstrip()
             yield line
 
     def _labelled(self, cell: Thing) -> Text:
-        """A hex shows its number if it is on offer or occupied, or else any name that it has."""
-        if cell in self._focus or self._sight.contents(cell):
+        """A hex shows its number if it is on offer, occupied or on a slant; or else its name."""
+        if cell in self._focus or self._sight.contents(cell) or self._layout.numbering.is_slanted:
             label = Text(cell.name, "bold" if cell in self._focus else "")
         else:
             label = Text(cell.title.removeprefix("The ")[:4] * (cell.title != cell.name), "italic")

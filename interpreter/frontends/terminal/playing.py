@@ -9,7 +9,7 @@ from shlex import quote
 import click
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.loading.files import shipped_games
+from chitlang.dsl.loading.catalogue import shipped_games
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat
 from chitlang.interpreter.frontends.discretion import as_told, may_be_told
 from chitlang.interpreter.frontends.terminal import common

@@ -153,3 +153,6 @@ class Screen:
         players = sight.all_of("Player")
         names = " and ".join(sight.text("title", players[seat]) for seat in game.winners)
         self.say(f"The game is won by {names}." if names else "The game is a draw.", "bold")
+        if game.state.payoffs:
+            titles = (sight.text("title", player) for player in players)
+            self.say(f"Payoffs: {', '.join(map('{} {}'.format, titles, game.payoffs))}.")

@@ -154,6 +154,8 @@ def _tell(
             screen.say(f"  {tally.name:{width}}  {share}  {tally.wins} of {tally.games}")
         if shared := sum(len(match.winners) > 1 for match in balance.matches):
             screen.say(f"  In {shared} games the win was shared, and counts for each winner.")
+        if balance.payoffs:
+            screen.say(f"  Mean payoffs: {', '.join(f'{each:+.2f}' for each in balance.payoffs)}")
         screen.say(
             "  Length: {least} to {most} decisions, median {median}".format(**balance.length)
         )

@@ -18,6 +18,7 @@ from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.play import files
+from chitlang.interpreter.porting.samples import sample_on
 from chitlang.interpreter.rules import Rules, load
 from chitlang.interpreter.testing import examples
 
@@ -64,14 +65,21 @@ def new_mod(game: str, file: Path, rule: str | None, as_json: bool) -> None:
 
 @new.command("game")
 @click.argument("folder", type=common.PATH, default="my-game")
+@click.option("--system", help="Rules to build it on: a shipped system, or the folder of one.")
 @common.reporting
-def new_game(folder: Path, as_json: bool) -> None:
-    """Write a small hex wargame into a new folder, ready to be made your own."""
+def new_game(folder: Path, system: str | None, as_json: bool) -> None:
+    """Write a small game into a new folder, ready to be made your own."""
     if any(folder.glob("*.chit")):
         raise ChitError(f"`{folder}` already holds rule files. Name a new folder.")
-    _write(
-        folder / "game.chit", "game", quote(str(folder)), as_json, title=_title(folder.resolve())
-    )
+    title, commands = _title(folder.resolve()), quote(str(folder))
+    if not system:
+        return _write(folder / "game.chit", "game", commands, as_json, title=title)
+    texts = sample_on(system, title)
+    if taken := next((folder / name for name in texts if (folder / name).exists()), None):
+        raise ChitError(f"`{taken}` already exists. Name a new folder.")
+    for name, text in texts.items():
+        files.write_new(folder / name, text.encode())
+    return _announce(folder, commands, as_json)
 
 
 def _best_examples(rules: Rules) -> dict[str, Example]:
@@ -110,4 +118,8 @@ def _title(path: Path) -> str:
 def _write(file: Path, template: str, commands: str, as_json: bool, **parts: str) -> None:
     text = resources.files(__package__).joinpath(f"new-{template}.txt").read_text(encoding="utf-8")
     files.write_new(file, Template(text).substitute(parts).encode())
+    _announce(file, commands, as_json)
+
+
+def _announce(file: Path, commands: str, as_json: bool) -> None:
     common.announce(file, f"Now try:\n  chit test {commands}\n  chit play {commands}", as_json)

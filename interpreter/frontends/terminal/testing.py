@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 from attrs import asdict
 
+from chitlang.dsl.source import Span
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.rules import load
@@ -46,7 +47,11 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
     repealed = [name for name, changes in changed.items() if suspects.accept(changes)]
     failures = [failure for failure in failures if failure[0].name not in repealed]
     unfired = examples.unfired(rules.program, {key for each in results for key in each.fired})
-    unfired = [name for name in unfired if wanted(rules.program.rules[name].span)]
+
+    def is_own(span: Span) -> bool:
+        return wanted(span) and not rules.program.is_inherited(span)
+
+    unfired = [name for name in unfired if is_own(rules.program.rules[name].span)]
     unpinned = None
     if mutate:
         with common.progress() as bar:
@@ -54,7 +59,7 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
                 rules,
                 results,
                 lambda mutants: bar.track(
-                    [each for each in mutants if wanted(each.span)], description="Knocking out"
+                    [each for each in mutants if is_own(each.span)], description="Knocking out"
                 ),
             )
     if as_json:

@@ -14,8 +14,8 @@ from attrs import Factory, frozen
 
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.loading.files import RULESETS, shipped_games
-from chitlang.dsl.loading.library import shipped_mods
+from chitlang.dsl.loading.catalogue import shipped_games, shipped_mods
+from chitlang.dsl.loading.files import RULESETS
 from chitlang.dsl.program import Program
 from chitlang.dsl.values import plain_id
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.loading.files import RULESETS, shipped_games
+from chitlang.dsl.loading.catalogue import shipped_home
 from chitlang.dsl.loading.library import gather
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter import FaultError
@@ -33,8 +33,9 @@ class Watch:
         if not seating.game:
             return False
         rulebook = game.program.rulebook
-        home = RULESETS / seating.game if seating.game in shipped_games() else Path(seating.game)
+        home = shipped_home(seating.game) or Path(seating.game)
         folders = {home, home.parent, home / "mods", *(Path(mod).parent for mod in seating.mods)}
+        folders |= {Path(m.source.name).parent for m in rulebook.modules if m.depth}
         with suppress(OSError):
             files = sorted(file for folder in folders for file in folder.glob("*.chit"))
             seen = id(rulebook), [(f, f.stat().st_mtime_ns, f.stat().st_size) for f in files]

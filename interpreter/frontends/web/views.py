@@ -1,6 +1,7 @@
 """All that the page is told of a game. Everything here comes through one seat's `Sight`."""
 
 from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Value
 from chitlang.interpreter.frontends.drawing.layouts import layout_of
 from chitlang.interpreter.frontends.drawing.looks import Data, colour, counter
 from chitlang.interpreter.game import Game
@@ -56,15 +57,22 @@ def choices(game: Game, decision: Decision) -> Data:
     options = []
     for option in decision.options:
         subject = decision.subject_of(option)
-        piece = subject if isinstance(subject, Thing) and "Place" not in subject.kinds else None
-        places = [place.name for place in sight.places_of(subject)]
+        ends = [_on_map(sight, each) for each in subject] if isinstance(subject, tuple) else []
+        # A pair of places, or a piece and a place, is played by picking one and then the other.
+        is_move = len(ends) == 2 and len({end["place"] for end in ends} - {None}) == 2
+        where = (
+            {"place": ends[1]["place"], "start": ends[0]} if is_move else _on_map(sight, subject)
+        )
         options.append(
-            {
-                "id": option.id,
-                "label": option.label,
-                "is_default": option is default,
-                "place": places[0] if len(set(places)) == 1 else None,
-                "counter": counter(sight, piece) if piece and places else None,
-            }
+            {"id": option.id, "label": option.label, "is_default": option is default, **where}
         )
     return {"prompt": decision.prompt, "options": options}
+
+
+def _on_map(sight: Sight, subject: Value) -> Data:
+    piece = subject if isinstance(subject, Thing) and "Place" not in subject.kinds else None
+    places = [place.name for place in sight.places_of(subject)]
+    return {
+        "place": places[0] if len(set(places)) == 1 else None,
+        "counter": counter(sight, piece) if piece and places else None,
+    }

@@ -111,5 +111,5 @@ def _order_matters(run: Run, moment: Moment, pair: Pair) -> bool:
     except (FaultError, IllegalChoiceError):
         return True
     if moment.state.winners is not None:
-        return moment.state.winners != other.state.winners
+        return moment.state.ending != other.state.ending
     return digest(moment.state) != digest(other.state)

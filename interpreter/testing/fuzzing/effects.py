@@ -79,7 +79,7 @@ def _clause_of(cause: Cause) -> Clause | None:
 def _is_same(one: State, other: State) -> bool:
     return (
         one.log is other.log
-        and (one.made, one.gone, one.winners) == (other.made, other.gone, other.winners)
+        and (one.made, one.gone, one.ending) == (other.made, other.gone, other.ending)
         and all(map(eq, one.columns, other.columns))
     )
 

@@ -109,7 +109,7 @@ class _Trial:
 
     def _are_alike(self, one: State, other: State) -> bool:
         if not (one.pending or other.pending):
-            return (one.winners or ()) == (other.winners or ())
+            return (one.winners or (), one.payoffs) == (other.winners or (), other.payoffs)
         return self._likeness.offer(one) == self._likeness.offer(other) and not (
             self._likeness.unmatched(one, other)
         )

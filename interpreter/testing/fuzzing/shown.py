@@ -41,7 +41,7 @@ def told(game: Game, seat: int, since: int) -> Shown:
         shown[Part("this line of the log", number)] = read, line.entry.site.span
     if asked := asked_of(game.state, seat):
         shown[Part("what is asked here")] = asked, _asker(game)
-    shown[Part("the result")] = (game.over, game.winners), _scenario(game)
+    shown[Part("the result")] = (game.over, game.winners, game.payoffs), _scenario(game)
     return shown
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from chitlang.dsl.loading.files import RULESETS, shipped_games
+from chitlang.dsl.loading.catalogue import shipped_games
+from chitlang.dsl.loading.files import RULESETS
 from chitlang.dsl.source import without_comments
 from chitlang.interpreter import load
 

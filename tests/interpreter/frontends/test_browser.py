@@ -330,3 +330,31 @@ def test_text_in_the_book_stays_text(page, chit, tmp_path, write):
     page.goto(file.as_uri())
     expect(page.locator(".map .name").first).to_have_text(markup)
     assert page.locator("img").count() == 0
+
+
+def test_a_move_is_played_by_its_start_and_then_its_end(page, tmp_path, write):
+    text = """
+        game "Pawns"
+        use hexes
+        use stacks
+        board b of Hex:
+            3 by 3 hexes
+        Unit left: place = @0101
+        Unit right: place = @0301
+        scenario basic:
+            players 1
+            play:
+                while yes:
+                    seat(1) chooses "Which move?":
+                        option go "{unit} to {hex}" for each unit in all Unit
+                            for each hex in unit.place.neighbours:
+                            unit.place = hex
+    """
+    with served(tmp_path / "saves", write(text, "pawns")) as url:
+        start(page, url, "Pawns")
+        assert set(offers(page)) == {"0101", "0301"}
+        page.mouse.click(*middle_of(page, "0101"))
+        assert set(offers(page)) == {"0102", "0201"}
+        page.mouse.click(*middle_of(page, "0301"))
+        click_place(page, "0302")
+        assert set(offers(page)) == {"0101", "0302"}

@@ -8,8 +8,7 @@ import pytest
 from attrs import evolve
 from marks import slow_if
 
-from chitlang.dsl.loading.files import shipped_games
-from chitlang.dsl.loading.library import shipped_mods
+from chitlang.dsl.loading.catalogue import shipped_games, shipped_mods
 from chitlang.interpreter import game as game_module
 from chitlang.interpreter.play import saves
 

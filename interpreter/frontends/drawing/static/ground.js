@@ -4,7 +4,7 @@ import { isLandmark, picture } from "./art.js";
 import { svg } from "./dom.js";
 import { noise } from "./shapes.js";
 
-const EDGE_PENS = ["ridge", "wall", "stream"];
+const EDGE_PENS = ["ridge", "wall", "stream", "bridge"];
 const ROUTE_PENS = ["river", "road", "rail", "path"];
 
 const shortTitle = ({ id, title }) => title.replace(` (${id})`, "");
@@ -85,10 +85,11 @@ function lines(board, shapes) {
   });
 }
 
-// A ridge has hachures that fall toward the lower place.
+// A ridge has hachures that fall toward the lower place, and a bridge lies across the border.
 function hexside(pen, [cx, cy], [mx, my]) {
   const [dx, dy] = [mx - cx, my - cy];
   const along = (t) => [mx - dy * t * 0.577, my + dx * t * 0.577];
+  if (pen === "bridge") return `M${mx - dx * 0.3} ${my - dy * 0.3}l${dx * 0.6} ${dy * 0.6}`;
   const hachures = [-0.75, -0.25, 0.25, 0.75].map((t) => `M${along(t)}l${-dx * 0.2} ${-dy * 0.2}`);
   return `M${along(-1)}L${along(1)}${pen === "ridge" ? hachures.join("") : ""}`;
 }

@@ -100,8 +100,20 @@ class Table {
     this.draw(this.view);
   }
 
+  // A move lies at its start until that is picked, and then at its end.
+  offers() {
+    const options = this.view.decision?.options ?? [];
+    return this.moves ?? options.map((option) => (option.start ? { ...option, ...option.start, move: option } : option));
+  }
+
+  beginMove(moves) {
+    this.moves = moves;
+    this.map.setOffers(this.offers());
+    this.drawDecision({ ...this.view.decision, options: moves ?? this.view.decision.options }, Boolean(moves));
+  }
+
   optionsAt(place, thing) {
-    const here = this.view.decision?.options.filter((option) => place && option.place === place) ?? [];
+    const here = this.offers().filter((option) => place && option.place === place);
     const exact = here.filter((option) => thing && option.counter?.id === thing);
     return exact.length ? exact : here;
   }
@@ -109,9 +121,13 @@ class Table {
   pick(place, thing) {
     if (this.mending.isOn) return this.mending.pick(place, thing);
     const options = this.optionsAt(place, thing);
-    if (options.length === 1) this.choose(options[0]);
+    if (options.some((option) => option.move)) this.beginMove(options.map((option) => option.move ?? option));
+    else if (options.length === 1) this.choose(options[0]);
     else if (options.length) this.drawDecision({ ...this.view.decision, options }, true);
-    else if (place) this.point(place, thing);
+    else if (this.moves) {
+      this.beginMove(null);
+      this.pick(place, thing);
+    } else if (place) this.point(place, thing);
   }
 
   point(place, thing, [x] = [0]) {
@@ -130,9 +146,10 @@ class Table {
   draw(view) {
     const hadFocus = this.choices.inert || this.choices.contains(document.activeElement);
     this.view = view;
+    this.moves = null;
     this.pointAtOption();
     if (view.log && !this.isStepping) this.drawPosition(view);
-    this.map.setOffers((!this.mending.isOn && !this.isStepping && view.decision?.options) || []);
+    this.map.setOffers(this.mending.isOn || this.isStepping ? [] : this.offers());
     this.choices.inert = false;
     replace(this.notice,
       view.fault && [html("pre", { class: "trouble" }, view.fault), html("p", {}, button("Try again", () => this.act("retry")))],
@@ -199,7 +216,7 @@ class Table {
 
   drawDecision(decision, isNarrowed = false) {
     const actions = { choose: (...given) => this.choose(...given), point: (option) => this.pointAtOption(option) };
-    const widen = isNarrowed && button("Show all the options", () => this.drawDecision(this.view.decision));
+    const widen = isNarrowed && button("Show all the options", () => this.beginMove(null));
     replace(this.choices, drawChoices(decision, actions), widen, this.extras(this.view));
   }
 
