@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from chitlang.dsl.loading.catalogue import shipped_games
-from chitlang.dsl.loading.files import RULESETS
 from chitlang.dsl.source import without_comments
 from chitlang.interpreter import load
 
@@ -117,8 +116,12 @@ def test_a_shipped_book_has_every_rule_and_mark_and_no_dead_link(book, game):
     assert len(set(anchors)) == len(anchors)
     assert set(re.findall(r' href="#([^"]*)"', page)) <= set(anchors)
     assert {f"rule-{name}" for name in load(game).program.rules} <= set(anchors)
-    texts = (without_comments(file.read_text()) for file in (RULESETS / game).glob("*.chit"))
+    modules = [each for each in load(game).program.rulebook.modules if each.role == "game"]
+    texts = (without_comments(each.source.text) for each in modules)
     code = re.sub(r'"[^"\n]*"', "", "\n".join(texts))
+    for heading in re.findall(r"^replace (\w+ \w+)", code, re.MULTILINE):
+        # What a game replaces is not in its book.
+        code = re.sub(rf"^( *){heading}\b.*(\n\1 .*)*", "", code, flags=re.MULTILINE)
     appendix = page.partition('id="appendix"')[2].partition("</main>")[0]
     assert appendix.count("<li") == len(re.findall(r"\b(ruling|reconstructed)\b", code))
 
