@@ -87,10 +87,10 @@ def _wrapped(place: int, size: int) -> int:
 def usual_numbering(columns: int, rows: int, hexagonal: bool) -> Numbering:
     """Hexes are numbered 0101 like most printed maps, and squares a1 like a chessboard."""
     if not hexagonal:
-        return Numbering(tuple(ascii_lowercase[:columns]), _count("1", str(rows)))
+        return Numbering(tuple(ascii_lowercase[:columns]), labels_between("1", str(rows)))
     digits = max(2, len(str(max(columns, rows))))
     one = "1".zfill(digits)
-    across, down = (_count(one, str(last).zfill(digits)) for last in (columns, rows))
+    across, down = (labels_between(one, str(last).zfill(digits)) for last in (columns, rows))
     return Numbering(across, down)
 
 
@@ -99,7 +99,7 @@ def numbering_between(north_west: str, south_east: str, row_first: bool) -> Numb
     first, last = _halves(north_west), _halves(south_east)
     if not (first and last) or first[0].isdigit() != last[0].isdigit():
         return None
-    leading, trailing = map(_count, first, last)
+    leading, trailing = map(labels_between, first, last)
     columns, rows = (trailing, leading) if row_first else (leading, trailing)
     return Numbering(columns, rows, row_first)
 
@@ -132,7 +132,7 @@ def _halves(name: str) -> tuple[str, str] | None:
     return (name[:middle], name[middle:]) if re.fullmatch(r"([0-9]{2}){1,3}", name) else None
 
 
-def _count(first: str, last: str) -> tuple[str, ...]:
+def labels_between(first: str, last: str) -> tuple[str, ...]:
     """Up or down."""
     start, end = _number_of(first), _number_of(last)
     numbers = range(start, end + 1) if start <= end else range(start, end - 1, -1)

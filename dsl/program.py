@@ -342,6 +342,10 @@ class Program:
         modules = self.rulebook.modules
         return any(m.role == "library" and m.source.name == span.source.name for m in modules)
 
+    @cached_property
+    def has_art(self) -> bool:
+        return any(module.source.name == "stdlib/art.chit" for module in self.rulebook.modules)
+
     def is_inherited(self, span: Span) -> bool:
         """In the system or the game that this one is built on, which has examples of its own."""
         return any(m.depth > 0 and m.source.name == span.source.name for m in self.rulebook.modules)

@@ -18,9 +18,9 @@ _ENCODINGS = (
 _TEXT_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|#.*')
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str = "") -> str:
     """Turn a file's bytes into text with plain newlines, however an editor saved it."""
-    return data.decode(_encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding or encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encode_like(text: str, original: bytes) -> bytes:
@@ -28,7 +28,7 @@ def encode_like(text: str, original: bytes) -> bytes:
 
     Raises UnicodeError where that cannot be done.
     """
-    encoding, mark = _encoding_of(original), ""
+    encoding, mark = encoding_of(original), ""
     old = original.decode(encoding)
     if original.startswith(BOM_UTF16_BE) and encoding == "utf-16":
         encoding, mark = "utf-16-be", "\ufeff"
@@ -44,7 +44,7 @@ def line_end(typed: str) -> str:
     return found[0] if found else "\n"
 
 
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     found = chardet.detect(
         data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
     )

@@ -287,11 +287,11 @@ class Census:
             self._stamps[type_] = _Stamp(
                 {f.name: defaults.get(f, f.default) for f in fields if not f.changing},
                 {f: value for f, value in defaults.items() if f.changing and value != f.default},
-                [f for f in fields if f not in defaults and not self._has_default(f)],
+                [f for f in fields if f not in defaults and not self.has_default(f)],
             )
         return self._stamps[type_]
 
-    def _has_default(self, field: Field) -> bool:
+    def has_default(self, field: Field) -> bool:
         return bool(
             field.listed
             or self.kinds.declarations[field].default

@@ -2,17 +2,22 @@
 
 from collections import defaultdict
 
+from attrs import evolve
+
 from chitlang.dsl import types
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.diagnostics import suggestion
 from chitlang.dsl.things import GRID_FIELDS, Field, Thing
 from chitlang.dsl.writing import BLANK, aligned, literal
-from chitlang.interpreter.porting.figures import Figures, fits_a_cell, is_blank, parts, shown
-from chitlang.interpreter.porting.names import field_name, slug, thing_name
-from chitlang.interpreter.porting.new_things import columns_of, refuse_repeats
-from chitlang.interpreter.porting.sheets import Cell, Sheet
+from chitlang.interpreter.porting import links
+from chitlang.interpreter.porting.cells import Cell
+from chitlang.interpreter.porting.draft import Draft
+from chitlang.interpreter.porting.figures import fits_a_cell, key_of, parts, shown
+from chitlang.interpreter.porting.names import field_name, slug
+from chitlang.interpreter.porting.new_things import ART, refuse_repeats
+from chitlang.interpreter.porting.rosters import Roster
 
-_OWN_COLUMNS = ("name", "title", "kind", "is")
+_OWN_COLUMNS = {"name": "names", "title": "titles", "kind": "kinds", "is": "traits"}
 
 Row = dict[str, str]
 
@@ -42,21 +47,42 @@ def _title(thing: Thing) -> str:
     return thing.title.removesuffix(f" ({thing.name})") if thing.is_on_grid else thing.title
 
 
+def _with_borders(sheet: Roster, draft: Draft) -> Roster:
+    roster = links.areas_in([sheet])
+    cells = {key_of(cell.text): cell for cell in roster.columns["name"]}
+    for field, near in links.from_sheets([sheet], lambda cell: key_of(cell.text), draft).items():
+        lists = (", ".join(cells[other].text for other in near[key]) for key in cells)
+        column = [evolve(c, text=text) for c, text in zip(cells.values(), lists, strict=True)]
+        roster.add(evolve(sheet.headings["to"], text=field), column)
+    return roster
+
+
 class Corrections:
     """How a sheet differs from a game. What the sheet leaves out stays as it is."""
 
-    def __init__(self, sheet: Sheet, census: Census, kind: types.Kind | None) -> None:
-        self._census, self._figures = census, Figures(census.by_name)
-        self._kinds = {slug(name).replace("_", ""): k for name, k in census.kinds.by_name.items()}
-        self._wanted = kind.type if kind else census.kinds.thing
-        columns = columns_of(sheet)
-        self._headings = {heading: cells[0] for heading, cells in columns.items()}
-        lines = zip(*(cells[1:] for cells in columns.values()), strict=True)
+    def __init__(self, roster: Roster, draft: Draft, kind_name: str | None) -> None:
+        roster = _with_borders(roster, draft) if roster.is_of_links else roster
+        known = {field.name for field in draft.census.kinds.declarations}
+        if (roster.columns.keys() & {*ART, "x", "y"}) - known:
+            draft.use("art")
+        self._draft, self._census, self._figures = draft, draft.census, draft.figures
+        kinds = self._census.kinds
+        self._kinds = {slug(name).replace("_", ""): k for name, k in kinds.by_name.items()}
+        kind = kinds.by_name[kind_name] if kind_name else None
+        self._wanted = kind.type if kind else kinds.thing
+        naming = next(key for key in ("name", "at", *roster.columns) if key in roster.columns)
+        heading, names = roster.pop(naming)
+        columns = {"name": names, **roster.columns}
+        self._headings = {"name": heading, **roster.headings}
+        lines = zip(*columns.values(), strict=True)
         rows = [dict(zip(columns, line, strict=True)) for line in lines]
         things = [self._thing(row, kind) for row in rows]
-        refuse_repeats([thing.name for thing in things], columns["name"][1:])
+        refuse_repeats([thing.name for thing in things], names)
         self._tables: dict[tuple[str, str], list[Row]] = defaultdict(list)
         self._field_names = {heading: self._field_name(heading) for heading in columns}
+        types_ = {field.name: str(field.type) for field in kinds.declarations}
+        for key, heading in self._headings.items():
+            draft.report.typed(heading, _OWN_COLUMNS.get(key) or types_[self._field_names[key]])
         for thing, row in zip(things, rows, strict=True):
             self._compare(thing, row)
 
@@ -81,9 +107,10 @@ class Corrections:
             hint = suggestion(slug(row["name"].text), self._census.by_name)
             cause = f"the game has no `{row['name'].text}`. {hint}".strip()
             raise row["name"].refused(f"{cause} To add it, give it a `kind`, or use --as.")
-        name = thing_name(row["name"], kind.name)
+        name = self._draft.new_name(row["name"], kind.name, has_rival=False)
         thing = Thing(name, name.replace("_", " "), kind.type)
         self._figures.learn(name, thing)
+        self._figures.learn(row["name"].text, thing)
         return thing
 
     def _kind_in(self, cell: Cell) -> types.Kind:
@@ -114,12 +141,14 @@ class Corrections:
         had = {} if is_new else self._census.kinds.fields_of(thing.type)
         for heading, cell in row.items():
             name = self._field_names[heading]
-            if heading in _OWN_COLUMNS or (name not in fields and (is_blank(cell) or name in had)):
+            if heading in _OWN_COLUMNS or (name not in fields and (cell.is_blank or name in had)):
+                if name not in fields and name in had:
+                    self._draft.report.leave_out([cell], "with the trait that is taken away")
                 continue
             if name not in fields:
                 raise cell.refused(f"`{thing.name}` has no `{name}`, so this should be empty.")
             text = self._read(cell, fields[name])
-            if text != literal(thing.figure(had[name])) if name in had else not is_blank(cell):
+            if text != literal(thing.figure(had[name])) if name in had else not cell.is_blank:
                 changes[heading] = text
         if changes or is_new or kind not in thing.type.kinds:
             table = self._tables["name" if is_new else "at", kind.name]
@@ -135,6 +164,6 @@ class Corrections:
 
     def _read(self, cell: Cell, field: Field) -> str:
         is_number = field.type in (types.WHOLE, types.FRACTION)
-        if is_number and is_blank(cell) and field.default is not None:
+        if is_number and cell.is_blank and field.default is not None:
             return literal(field.default)
         return self._figures.read(cell, field.type)

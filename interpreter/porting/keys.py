@@ -9,9 +9,10 @@ from typing import Any
 from chitlang.dsl import types
 from chitlang.dsl.program import Band, Interval, Key
 from chitlang.dsl.writing import literal
-from chitlang.interpreter.porting.columns import Columns
+from chitlang.interpreter.porting import columns
+from chitlang.interpreter.porting.cells import Cell
+from chitlang.interpreter.porting.draft import Draft
 from chitlang.interpreter.porting.figures import Figures, parts, shown
-from chitlang.interpreter.porting.sheets import Cell
 
 _N = r"([+-]?[0-9]{1,15})"
 _RANGES = {
@@ -37,7 +38,7 @@ def _odds_text(odds: Fraction) -> str:
     return f"{odds.numerator}:{odds.denominator}"
 
 
-def axis_of(heading: str, cells: Sequence[Cell], reader: Columns) -> tuple[str, list[str]]:
+def axis_of(heading: Cell, cells: Sequence[Cell], draft: Draft) -> tuple[str, list[str]]:
     """The type of some keys, and their text. `1-2` is a range, unless the rest are odds."""
     ranges = [(found, cell) for cell in cells if (found := _interval_in(cell))]
     ranges.sort(key=lambda each: (each[0].low is not None, each[0].low or 0))
@@ -54,7 +55,12 @@ def axis_of(heading: str, cells: Sequence[Cell], reader: Columns) -> tuple[str, 
         odd = next((cell for cell in cells if _odds_in(cell) is None), cells[-1])
         hint = "A spreadsheet makes 3:2 a time, so type `3 to 2`. Below all others, use `0:1`."
         raise odd.refused(f"`{odd.text}` is not odds of its own. {hint}")
-    return reader.read(heading, cells)
+    sort, texts = columns.read(heading, cells, draft)
+    firsts: dict[str, Cell] = {}
+    for cell, text in zip(cells, texts, strict=True):
+        if cell.is_blank or firsts.setdefault(text, cell) is not cell:
+            raise cell.refused("each row and column of a table needs a key of its own.")
+    return sort, texts
 
 
 def _interval_in(cell: Cell) -> Interval | None:
@@ -91,6 +97,15 @@ def key_shown(key: Key) -> str | int:
         # A spreadsheet would take 3:2 for a time of day.
         return _odds_text(key.heading).replace(":", " to ")
     return shown(_in_order(key))
+
+
+def keys_as(heading: Cell, cells: Sequence[Cell], wanted: types.Type, draft: Draft) -> list[str]:
+    if wanted not in (types.WHOLE, types.FRACTION):
+        return columns.read(heading, cells, draft, types.ListOf(wanted))[1]
+    texts = [key_read(cell, wanted, draft.figures) for cell in cells]
+    if wanted == types.WHOLE and axis_of(heading, cells, draft)[0] != "Whole":
+        raise cells[0].refused(f"these should be values of `{heading.text}`, with no gap.")
+    return texts
 
 
 def key_read(cell: Cell, wanted: types.Type, figures: Figures) -> str:

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.tables import check_table
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import aligned, literal
-from chitlang.interpreter.porting.columns import Columns
-from chitlang.interpreter.porting.figures import Figures, shown
-from chitlang.interpreter.porting.keys import axis_of, key_read, key_shown, key_text
-from chitlang.interpreter.porting.names import field_name
-from chitlang.interpreter.porting.sheets import Cell, Sheet, SheetError
+from chitlang.interpreter.porting import columns
+from chitlang.interpreter.porting.cells import Cell, SheetError
+from chitlang.interpreter.porting.draft import Draft
+from chitlang.interpreter.porting.figures import shown
+from chitlang.interpreter.porting.keys import axis_of, key_read, key_shown, key_text, keys_as
+from chitlang.interpreter.porting.names import field_name, slug
+from chitlang.interpreter.porting.sheets import Sheet
 
 
 def _laid_out(heading: str, axes: Sequence[Sequence[str]], results: Sequence[str]) -> list[str]:
@@ -26,22 +30,54 @@ def _regions(sheet: Sheet, keys: int) -> tuple[list[Sequence[Cell]], list[Cell]]
     return axes[:keys], [cell for row in sheet.rows for cell in row[1:]]
 
 
-def declared(sheet: Sheet, name: str, reader: Columns) -> list[str]:
+def declared(sheet: Sheet, name: str, draft: Draft) -> list[str]:
     """Two columns make a table with one key. More make one with two, named in its corner."""
     if len(sheet.header) < 2:
         raise SheetError("A table needs a column of keys, and at least one of results.")
+    corner = [part.strip() for part in re.split(r"[\\/]", sheet.header[0].text) if part.strip()]
+    needs = (n.wanted for n in draft.census.linked.needs if isinstance(n, d.NeededDefinition))
+    if wanted := next((each for each in needs if each.name.text == name and each.result), None):
+        return _as_needed(sheet, corner, wanted, draft)
     axes, results = _regions(sheet, 1 if len(sheet.header) == 2 else 2)
-    corner = [part for part in re.split(r"[\\/]", sheet.header[0].text) if part.strip()]
     headings = [*corner, *["row", "column"][len(corner) :]][: len(axes)]
+    if unused := corner[3 if len(axes) == 2 else 1 :]:
+        draft.report.leave_out(
+            [evolve(sheet.header[0], text=" ".join(unused))], "a name for no key"
+        )
     parameters, keys = [], []
     for heading, cells in zip(headings, axes, strict=True):
-        sort, texts = axis_of(heading, cells, reader)
+        sort, texts = axis_of(cell := evolve(sheet.header[0], text=heading), cells, draft)
+        draft.report.typed(cell, sort)
         parameters.append(f"{field_name(heading)}: {sort}")
         keys.append(texts)
     parameters += [f"{field_name(each)}: Whole" for each in corner[2:3] if len(axes) == 2]
-    sort, texts = reader.read(sheet.header[1].text if len(axes) == 1 else "result", results)
-    heading = f"table {name}({', '.join(parameters)}): {sort}"
-    return [*reader.preamble(), *_laid_out(heading, keys, texts)]
+    sort, texts = columns.read(_over_results(sheet, len(axes)), results, draft)
+    return _laid_out(f"table {name}({', '.join(parameters)}): {sort}", keys, texts)
+
+
+def _over_results(sheet: Sheet, keys: int) -> Cell:
+    return evolve(sheet.header[1], text=(keys == 1 and sheet.header[1].text) or "result")
+
+
+def _as_needed(sheet: Sheet, corner: list[str], wanted: d.Builtin, draft: Draft) -> list[str]:
+    """The system gives the types. A corner that names its keys the other way round turns it."""
+    assert wanted.result
+    kinds = draft.census.kinds
+    parameters, result = kinds.parameters(wanted.parameters), kinds.type(wanted.result)
+    if len(parameters) == 1 and len(sheet.header) != 2:
+        raise SheetError("This table has one key, so its sheet needs just two columns.")
+    if parameters[1:] and [*map(slug, corner[:2])] == [parameters[1].name, parameters[0].name]:
+        header, *rows = zip(sheet.header, *sheet.rows, strict=True)
+        sheet = Sheet(header, rows)
+    axes, results = _regions(sheet, min(len(parameters), 2))
+    keys = []
+    for parameter, cells in zip(parameters, axes, strict=False):
+        heading = evolve(sheet.header[0], text=parameter.name)
+        draft.report.typed(heading, str(parameter.type))
+        keys.append(keys_as(heading, cells, parameter.type, draft))
+    texts = columns.read(_over_results(sheet, len(axes)), results, draft, result)[1]
+    written = ", ".join(f"{each.name}: {each.type}" for each in parameters)
+    return _laid_out(f"table {wanted.name.text}({written}): {result}", keys, texts)
 
 
 class GameTable:
@@ -62,17 +98,16 @@ class GameTable:
             *([key_shown(key), *map(shown, row)] for key, row in rows),
         ]
 
-    def corrected(self, sheet: Sheet) -> list[str]:
+    def corrected(self, sheet: Sheet, draft: Draft) -> list[str]:
         """Empty if the sheet is the same as the table."""
         if len(self._axes) == 1 and len(sheet.header) != 2:
             raise SheetError("This table has one key, so its sheet needs just two columns.")
-        figures = Figures(self._census.by_name)
         axes, results = _regions(sheet, len(self._axes))
         keys = [
-            [key_read(cell, parameter.type, figures) for cell in cells]
+            [key_read(cell, parameter.type, draft.figures) for cell in cells]
             for parameter, cells in zip(self._parameters, axes, strict=False)
         ]
-        texts = [figures.read(cell, self._result) for cell in results]
+        texts = columns.read(_over_results(sheet, len(axes)), results, draft, self._result)[1]
         old_keys = [[key_text(key) for key in axis] for axis in self._axes]
         if (keys, texts) == (old_keys, [literal(value) for row in self._results for value in row]):
             return []

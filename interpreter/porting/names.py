@@ -1,84 +1,57 @@
 """Makes names that a rule file can use out of the words in a sheet."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from unicodedata import name as unicode_name
 from unicodedata import normalize
 
-from chitlang.dsl.checking.checker import census_of
 from chitlang.dsl.linking import RESERVED_WORDS
-from chitlang.dsl.loading.files import STDLIB
-from chitlang.dsl.loading.library import gather
-from chitlang.dsl.loading.parse_cache import parse
+from chitlang.dsl.parsing.parser import keywords, parse_file
 from chitlang.dsl.source import Source
-from chitlang.interpreter.porting.sheets import Cell
+from chitlang.interpreter.porting.cells import DASHES
 
-DASHES = "-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
-_SIGNS = {"+": "plus", "*": "star"}
-_SPELLING = f" _.,'\N{RIGHT SINGLE QUOTATION MARK}{DASHES}"
+_SIGNS = {"+": "plus", "*": "star", "/": "slash", "(": "open", ")": "close"}
+_SIGNS |= dict.fromkeys(DASHES, "minus")
+_APOSTROPHES = "['\N{RIGHT SINGLE QUOTATION MARK}]"
+# All but spaces, stops, commas and a hyphen before a word.
+_MARK = re.compile(rf"[^\w .,{DASHES[::-1]}]|[{DASHES}](?![^\W\d])|(?<![^\W_])[{DASHES}]")
 
 
+def _plain(words: str) -> str:
+    return re.sub(_APOSTROPHES, "", normalize("NFKC", words).lower())
+
+
+@lru_cache(maxsize=4096)
 def slug(words: str) -> str:
-    return re.sub(
-        r"[\W_]+",
-        "_",
-        re.sub(r"['\N{RIGHT SINGLE QUOTATION MARK}]", "", normalize("NFKC", words).lower()),
-    ).strip("_")
+    return re.sub(r"[\W_]+", "_", _plain(words)).strip("_")
 
 
-def signs_in(words: str) -> list[str]:
-    """Those that tell `D+1` from `D-1`, and `DR*` from `DR`."""
-    return re.findall(rf"[+*]|[{DASHES}](?![^\W\d])", words)
+@lru_cache(maxsize=4096)
+def spelt(words: str) -> str:
+    """With its signs in words, which tell `D+1` from `D-1`, and `-/E` from `E/-`."""
+
+    def in_words(mark: re.Match[str]) -> str:
+        return f" {_SIGNS.get(mark[0]) or unicode_name(mark[0], f'u{ord(mark[0])}')} "
+
+    return slug(_MARK.sub(in_words, _plain(words)))
 
 
 def kind_name(words: str) -> str:
-    return slug(words).title().replace("_", "")
-
-
-def thing_name(cell: Cell, kind: str, words: str = "") -> str:
-    """One that no rule could use, such as `1st_foot` or `stack`, goes after its kind's."""
-    if not (name := slug(words or cell.text)):
-        raise cell.refused("this needs a name, with a letter or a digit in it.")
-    return name if _is_usable(name) and name not in _library_names() else f"{slug(kind)}_{name}"
-
-
-def thing_names(cells: Sequence[Cell], kind: str) -> dict[Cell, str]:
-    """Cells that differ only in their signs have those spelt out."""
-    signs: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-    for cell in cells:
-        signs[slug(cell.text)].add(tuple(signs_in(cell.text)))
-
-    def spelt(cell: Cell) -> str:
-        is_alone = len(signs[slug(cell.text)]) == 1
-        words = (_SIGNS.get(sign, "minus") for sign in signs_in(cell.text))
-        return cell.text if is_alone else " ".join([cell.text, *words])
-
-    names = {cell: thing_name(cell, kind, spelt(cell)) for cell in cells}
-    firsts: dict[str, Cell] = {}
-    for cell, name in names.items():
-        if _marks((first := firsts.setdefault(name, cell)).text) != _marks(cell.text):
-            raise cell.refused(f"`{cell.text}` and `{first.text}` would both be named `{name}`.")
-    return names
-
-
-def _marks(words: str) -> list[str]:
-    """Any that are more than spelling, such as the brackets of `(1)` or a dagger."""
-    return [each for each in words if not (each.isalnum() or each in _SPELLING)]
+    name = slug(words).title().replace("_", "")
+    return name if re.match("[A-ZÀ-ÖØ-Þ]", name) else f"Printed{name}"
 
 
 def field_name(heading: str) -> str:
-    name = slug(heading)
-    is_free = _is_usable(name) and name not in ("owner", "place", "mark", "stack")
+    name = slug(heading) or spelt(heading)
+    is_free = is_usable(name) and name not in ("owner", "place", "mark", "stack", "is", "at")
     return name if is_free else f"printed_{name}"
 
 
-@cache
-def _is_usable(name: str) -> bool:
-    probe = Source("probe", f"kind Probe:\n    {name}: Whole = {name}\n")
-    return name not in RESERVED_WORDS and not parse(probe)[1]
+def is_usable(name: str) -> bool:
+    is_word = bool(re.fullmatch(r"[^\W\dA-ZÀ-ÖØ-Þ]\w*", name)) and name not in RESERVED_WORDS
+    return is_word and (name not in keywords() or _parses(name))
 
 
 @cache
-def _library_names() -> frozenset[str]:
-    return frozenset(census_of(gather(STDLIB)).linked.terms)
+def _parses(name: str) -> bool:
+    return not parse_file(Source("probe", f"kind Probe:\n    {name}: Whole = {name}\n"))[1]

@@ -1,57 +1,208 @@
-"""Turns a sheet of counters, or of areas and their neighbours, into declarations of their own."""
+"""Turns sheets of counters, or of areas and their borders, into declarations."""
 
-from collections import defaultdict
+import re
+from collections import Counter
+from collections.abc import Sequence
 
+from attrs import evolve
+
+from chitlang.dsl import types
+from chitlang.dsl.diagnostics import suggestion
 from chitlang.dsl.loading.catalogue import library_homes
+from chitlang.dsl.things import GRID_FIELDS, Field
 from chitlang.dsl.writing import BLANK, INDENT, aligned, literal
-from chitlang.interpreter.porting.columns import Columns
-from chitlang.interpreter.porting.figures import is_blank, parts
-from chitlang.interpreter.porting.names import field_name, slug, thing_name
-from chitlang.interpreter.porting.sheets import Cell, Sheet
+from chitlang.interpreter.porting import columns, links
+from chitlang.interpreter.porting.cells import Cell
+from chitlang.interpreter.porting.draft import Draft
+from chitlang.interpreter.porting.figures import key_of, parts
+from chitlang.interpreter.porting.names import field_name, slug, spelt
+from chitlang.interpreter.porting.rosters import Roster, counted_out, joined
 
-_ROAD = "by_"
-_SPELLINGS = {"neighbors": "neighbours", "adjacent": "neighbours", "at": "name"}
-
-
-def columns_of(sheet: Sheet) -> dict[str, list[Cell]]:
-    """Each column, header first, by its heading. With no `name`, the first column is that."""
-    found: dict[str, list[Cell]] = {}
-    is_totalled = slug(sheet.rows[-1][0].text) in ("total", "totals", "sum") and sheet.rows[1:]
-    for column in zip(sheet.header, *sheet.rows[: -1 if is_totalled else None], strict=True):
-        heading = slug(column[0].text)
-        if not heading:
-            raise column[0].refused("this column has figures in it, but no heading.")
-        if earlier := found.get(heading := _SPELLINGS.get(heading, heading)):
-            raise column[0].refused(f"this repeats the heading at {str(earlier[0]).lower()}.")
-        found[heading] = list(column)
-    if list(found)[:2] == ["from", "to"]:
-        return _from_borders(*found.values())
-    return found if "name" in found else {"name": found.pop(next(iter(found))), **found}
+Table = dict[str, list[str]]
+ART = ("image", "back_image")
 
 
-def _from_borders(
-    origins: list[Cell], ends: list[Cell], *more: list[Cell]
-) -> dict[str, list[Cell]]:
-    """A list of borders names each just once, either way round. Each sort of road gets a list."""
-    if more[1:]:
-        raise more[1][0].refused("a list of borders has `from`, `to` and at most one more column.")
-    areas: dict[str, Cell] = {}
-    rows: dict[frozenset[str], tuple[Cell, list[str]]] = {}
-    links: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for row, pair in enumerate(zip(origins[1:], ends[1:], strict=True), start=1):
-        sorts = [slug(f"{c[0].text} {c[row].text}") for c in more if not is_blank(c[row])]
-        earlier, same = rows.setdefault(frozenset(slug(c.text) for c in pair), (pair[0], sorts))
-        if same != sorts:
-            raise pair[0].refused(f"row {earlier.row} has this border too. It runs both ways.")
-        for one, other in (pair, pair[::-1]):
-            areas.setdefault(slug(one.text), one)
-            for heading in ("neighbours", *(_ROAD + sort for sort in sorts)):
-                links[heading][slug(one.text)][slug(other.text)] = None
-    columns = {"name": [origins[0], *areas.values()]}
-    for heading, near in links.items():
-        lists = (Cell(", ".join(near[name]), c.row, c.column) for name, c in areas.items())
-        columns[heading] = [ends[0], *lists]
-    return columns
+class Things:
+    """All of one kind. They are named at once, since other sheets may mention them."""
+
+    def __init__(self, kind: str, sheets: Sequence[Roster], draft: Draft) -> None:
+        self._kind, self._draft = kind, draft
+        self._use_its_home()
+        self._links = [each for each in sheets if each.is_of_links]
+        others = [counted_out(each, draft) for each in sheets if not each.is_of_links]
+        self._roster = roster = joined(others) if others else links.areas_in(self._links)
+        self._are_areas = bool(self._links) or "neighbours" in roster.columns
+        self._ids: dict[str, str] = {}
+        self._adds_figures = "at" in roster.columns
+        self._cells = self._naming_cells()
+        self._names = [] if self._adds_figures else self._new_names()
+
+    def _use_its_home(self) -> None:
+        draft, home = self._draft, library_homes().get(self._kind, "prelude")
+        if home != "prelude" and not (
+            draft.is_on_system and self._kind in draft.census.kinds.by_name
+        ):
+            draft.use(home)
+
+    def _naming_cells(self) -> list[Cell]:
+        """With no `name`, the first column names them, unless it is of figures."""
+        roster = self._roster
+        key = next((k for k in ("at", "name", "title") if k in roster.columns), None)
+        first = next((k for k in roster.columns if k != "id"), "id")
+        cells = roster.columns[key or first]
+        if not key and not any(re.search(r"[^\W\d]{2}|^[^\W\d]", cell.text) for cell in cells):
+            ids = roster.columns.get("id", [evolve(c, text=str(n)) for n, c in enumerate(cells, 1)])
+            return [evolve(cell, text=f"{self._kind} {cell.text}") for cell in ids]
+        self._draft.report.typed(roster.headings[key or first], "names")
+        is_a_figure_too = not key and len({cell.text for cell in cells}) < len(cells)
+        if key != "title" and not is_a_figure_too:
+            roster.pop(key or first)
+        return cells
+
+    def _new_names(self) -> list[str]:
+        draft, kind = self._draft, self._kind
+        keys = Counter(key_of(cell.text) for cell in self._cells)
+        slugs = Counter(
+            slug(text) for text in {key_of(c.text): c.text for c in self._cells}.values()
+        )
+        if self._are_areas and "id" not in self._roster.columns:
+            refuse_repeats([key_of(cell.text) for cell in self._cells], self._cells)
+        names = []
+        for cell in self._cells:
+            is_repeated, has_rival = keys[key_of(cell.text)] > 1, slugs[slug(cell.text)] > 1
+            names.append(draft.new_name(cell, kind, has_rival=has_rival, is_repeated=is_repeated))
+            draft.learn(kind, cell.text, names[-1])
+        if ids := self._roster.columns.get("id") if self._are_areas else None:
+            refuse_repeats([key_of(cell.text) for cell in ids], ids)
+            self._ids = {key_of(cell.text): name for cell, name in zip(ids, names, strict=True)}
+            for cell, name in zip(ids, names, strict=True):
+                draft.learn(kind, cell.text, name)
+        draft.listed.add(kind)
+        return names
+
+    def _area(self, cell: Cell) -> str:
+        name = self._ids.get(key_of(cell.text)) or self._draft.find(cell, self._kind)
+        if not name:
+            raise cell.refused(f"`{cell.text}` has no row of its own.")
+        return name
+
+    def lines(self) -> list[str]:
+        draft, kind, roster = self._draft, self._kind, self._roster
+        self._use_its_home()
+        if self._adds_figures:
+            found = columns.things(self._cells, kind, draft, are_elsewhere=True)
+            self._names = [found[cell] for cell in self._cells]
+            refuse_repeats(self._names, self._cells)
+            draft.kinds.add(kind)
+        table = {"at" if self._adds_figures else "name": self._names}
+        if "title" in roster.columns:
+            draft.report.typed(roster.headings["title"], "titles")
+        titles = [
+            c.text for c in (roster.pop("title")[1] if "title" in roster.columns else self._cells)
+        ]
+        is_given = titles != [cell.text for cell in self._cells]
+        if titles != self._names and (is_given or not self._adds_figures):
+            table["title"] = [literal(title) if title else BLANK for title in titles]
+        lists = self._borders() if self._are_areas else {}
+        kinds = [kind, *["Area"] * self._are_areas]
+        fields = describe(table, roster, kinds, draft)
+        known = draft.fields_of(*kinds)
+        fields += [f"{INDENT}{field}: list of {kind}" for field in lists if field not in known]
+        table |= lists
+        opening = draft.opening(kind, "Area" * self._are_areas)
+        head = [opening + ":" * bool(fields), *fields] * bool(fields or opening.startswith("kind"))
+        if self._are_areas:
+            return [*head, "", f"board map of {kind}:", f"{INDENT}table:", *laid_out(table, 2)]
+        return [*head, "", f"table of {kind}:", *laid_out(table)]
+
+    def _borders(self) -> Table:
+        self._draft.use("areas")
+        found = links.from_sheets(self._links, self._area, self._draft)
+        if "neighbours" in self._roster.columns:
+            heading, cells = self._roster.pop("neighbours")
+            self._draft.report.typed(heading, f"list of {self._kind}")
+            for name, others in links.from_column(self._names, cells, self._area).items():
+                found["neighbours"][name] |= others
+        for name, cell in zip(self._names, self._cells, strict=True):
+            if self._names[1:] and not found["neighbours"][name]:
+                raise cell.refused(f"no border leads to `{cell.text}`.")
+        in_order = sorted(found, key=lambda field: field == "neighbours")
+        return {f: [", ".join(found[f][name]) or BLANK for name in self._names] for f in in_order}
+
+
+def laid_out(table: Table, depth: int = 1) -> list[str]:
+    return aligned([list(table), *zip(*table.values(), strict=True)], depth)
+
+
+def describe(
+    table: Table, roster: Roster, kinds: list[str], draft: Draft, is_partial: bool = False
+) -> list[str]:
+    """Adds the roster's columns to the table, and gives a line for each field that is new."""
+    is_place = any(draft.is_a(kind, "Place") for kind in kinds)
+    if roster.columns.keys() & ART or (is_place and {"x", "y"} <= roster.columns.keys()):
+        draft.use("art")
+    kinds = [*kinds, *_traits(table, roster, draft), "Thing"]
+    fields = []
+    for key, cells in roster.columns.items():
+        heading = roster.headings[key]
+        if field := draft.field(key, *kinds):
+            table[field.name] = _known_column(heading, cells, field, draft)
+            continue
+        _refuse_near_miss(heading, roster, kinds, draft)
+        columns.refuse_stray_words(heading, cells, draft)
+        sort, table[field_name(key)] = columns.read(heading, cells, draft)
+        if is_partial and not sort.startswith("maybe"):
+            sort += {"Text": ' = ""', "YesNo": " = no"}.get(sort, "")
+            sort = sort if "=" in sort else f"maybe {sort}"
+        fields.append(f"{INDENT}{field_name(key)}: {sort}")
+        if field_name(key) != key:
+            draft.report.note(heading, f"`{heading.text}` became `{field_name(key)}`.")
+        if draft.is_on_system:
+            draft.report.note(heading, f"No rule of the system uses `{field_name(key)}`.")
+    return fields
+
+
+def _traits(table: Table, roster: Roster, draft: Draft) -> list[str]:
+    """Columns headed `is` or `kind`, where they name only what the system has."""
+    known = {slug(name).replace("_", ""): name for name in draft.census.kinds.by_name}
+    rows: list[list[str]] = [[] for _ in range(roster.size)]
+    for key in (key for key in ("kind", "is") if key in roster.columns and draft.is_on_system):
+        words = [[spelt(p.text).replace("_", "") for p in parts(c)] for c in roster.columns[key]]
+        if all(word in known for row in words for word in row):
+            draft.report.typed(roster.pop(key)[0], "kinds and traits")
+            rows = [
+                [*row, *map(known.__getitem__, more)] for row, more in zip(rows, words, strict=True)
+            ]
+    if any(rows):
+        table["is"] = [", ".join(row) or BLANK for row in rows]
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def _known_column(heading: Cell, cells: list[Cell], field: Field, draft: Draft) -> list[str]:
+    """A blank leaves the field as the system has it."""
+    may_be_blank = draft.census.has_default(field) and field.type != types.YES_NO
+    filled = [cell for cell in cells if not (may_be_blank and cell.is_blank)]
+    texts = dict(zip(filled, columns.read(heading, filled, draft, field.type)[1], strict=True))
+    return [texts.get(cell, BLANK) for cell in cells]
+
+
+def _refuse_near_miss(heading: Cell, roster: Roster, kinds: list[str], draft: Draft) -> None:
+    """`Defense` beside an unused `defence` would leave every unit with the default."""
+    fields = draft.fields_of(*kinds) if draft.is_on_system else {}
+    unused = [
+        n for n, f in fields.items() if not (f.changing or n in (*roster.columns, *GRID_FIELDS))
+    ]
+    is_meant = any(
+        spelt(wish.partition("=")[2]) == spelt(heading.text) for wish in draft.wishes.columns
+    )
+    words = set(slug(heading.text).split("_"))
+    close = suggestion(slug(heading.text), unused).split("`")[1:2] or [
+        n for n in unused if n in words
+    ]
+    if close and not is_meant:
+        flags = (f'--column "{heading.text}={name}"' for name in (close[0], slug(heading.text)))
+        cause = "is this the system's `{}`? If so, add {}; if not, {}.".format(close[0], *flags)
+        raise heading.refused(cause)
 
 
 def refuse_repeats(names: list[str], cells: list[Cell]) -> None:
@@ -61,52 +212,15 @@ def refuse_repeats(names: list[str], cells: list[Cell]) -> None:
             raise cell.refused(f"row {first.row} is `{name}` too. Each needs a name of its own.")
 
 
-def declared(sheet: Sheet, kind: str, reader: Columns) -> list[str]:
-    columns = {heading: cells[1:] for heading, cells in columns_of(sheet).items()}
-    name_cells, borders = columns.pop("name"), columns.pop("neighbours", None)
-    names = [thing_name(cell, kind) for cell in name_cells]
-    refuse_repeats(names, name_cells)
-    adds_figures = any(slug(cell.text) == "at" for cell in sheet.header)
-    table = {"at" if adds_figures else "name": names}
-    titles = [cell.text for cell in columns.pop("title", name_cells)]
-    if titles != names and not (adds_figures and titles == [c.text for c in name_cells]):
-        table["title"] = [literal(title) if title else BLANK for title in titles]
-    fields = []
-    for heading, cells in columns.items():
-        if borders and heading.startswith(_ROAD):
-            sort, table[heading] = f"list of {kind}", _neighbours(names, cells, kind)
-        else:
-            reader.refuse_stray_words(heading, cells)
-            sort, table[field_name(heading)] = reader.read(heading, cells)
-        fields.append(f"{INDENT}{field_name(heading)}: {sort}")
-    home = library_homes().get(kind)
-    opening = f"extend {kind}" if home or adds_figures else f"kind {kind}"
-    if home and home != "prelude":
-        reader.uses.add(home)
-    if borders:
-        table["neighbours"] = _neighbours(names, borders, kind)
-        reader.uses.add("areas")
-        if kind != "Area":
-            opening = f"kind {kind} is Area"
-    rows = [list(table), *zip(*table.values(), strict=True)]
-    body = (
-        [f"board map of {kind}:", f"{INDENT}table:", *aligned(rows, 2)]
-        if borders
-        else [f"table of {kind}:", *aligned(rows)]
-    )
-    return [*reader.preamble(), opening + ":" * bool(fields), *fields, "", *body]
-
-
-def _neighbours(names: list[str], cells: list[Cell], kind: str) -> list[str]:
-    borders = {
-        name: [thing_name(part, kind) for part in parts(cell)]
-        for name, cell in zip(names, cells, strict=True)
-    }
-    for (name, others), cell in zip(borders.items(), cells, strict=True):
-        for other in others:
-            if other not in borders:
-                raise cell.refused(f"`{other}` has no row of its own.")
-            if name not in borders[other]:
-                row = cells[names.index(other)].row
-                raise cell.refused(f"`{name}` borders `{other}`, but row {row} does not say so.")
-    return [", ".join(others) or BLANK for others in borders.values()]
+def loose_things(kind: str, draft: Draft, figures: Roster | None = None) -> list[str]:
+    """Declares those that cells have mentioned."""
+    cells = draft.loose.pop(kind, {})
+    table = {"name": list(cells), "title": [literal(cell.text) for cell in cells.values()]}
+    fields = describe(table, figures or Roster(), [kind], draft)
+    unset = [n for n, f in draft.fields_of(kind).items() if not (f.changing or n in (*table, *ART))]
+    if cells and unset and draft.is_on_system:
+        cause = f"New in {kind}: {', '.join(cells)}. Nothing here gives their {', '.join(unset)}."
+        draft.report.note(next(iter(cells.values())), cause)
+    opening = draft.opening(kind)
+    head = [opening + ":" * bool(fields), *fields, ""] * bool(fields or opening.startswith("kind"))
+    return ["", *head, f"table of {kind}:", *laid_out(table)] if cells else []

@@ -1,44 +1,114 @@
-"""A new game on a system starts as a copy of that system's sample."""
+"""A new game on a system takes what it lacks from that system's sample."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from chitlang.dsl.diagnostics import ChitError, suggestion
+from attrs import evolve
+
+from chitlang.dsl.checking.checker import check
+from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, suggestion
+from chitlang.dsl.graphs import reachable
+from chitlang.dsl.linking import PRELUDE
 from chitlang.dsl.loading.catalogue import shipped_home, shipped_systems
-from chitlang.dsl.loading.files import SAMPLE, path_of
+from chitlang.dsl.loading.files import SAMPLE, SUFFIX, path_of
 from chitlang.dsl.loading.library import gather
 from chitlang.dsl.loading.parse_cache import parse
-from chitlang.dsl.rulebook import Rulebook
-from chitlang.dsl.syntax.declarations import GameTitle
+from chitlang.dsl.rulebook import Module, Rulebook
+from chitlang.dsl.source import Source
+from chitlang.dsl.syntax import declarations as d
+from chitlang.interpreter.porting.draft import Draft
+from chitlang.interpreter.porting.importing import as_text
+from chitlang.interpreter.porting.names import slug
+
+Texts = dict[Path, str]
+"""Each file's, by its place in a new folder."""
+_GAME = Path(f"game{SUFFIX}")
 
 
-def system_named(system: str) -> Rulebook:
-    """With its sample game."""
+def _with_its_sample(system: str) -> Rulebook:
     is_there = system in shipped_systems() or Path(system).is_dir()
     rulebook = gather(system, with_examples=True) if is_there else None
     if not (rulebook and any(module.depth < 0 for module in rulebook.modules)):
-        hint = (
-            suggestion(system, shipped_systems()) or f"There are: {', '.join(shipped_systems())}."
-        )
+        known = shipped_systems()
+        hint = suggestion(system, known) or f"There are: {', '.join(known)}."
         raise ChitError(f"There is no system `{system}`. {hint}")
     return rulebook
 
 
-def sample_on(system: str, title: str) -> dict[Path, str]:
-    """Each file's text, by its place in the new folder. A system that is not shipped comes too."""
-    rulebook, texts = system_named(system), {}
-    home = shipped_home(system) or Path(system)
-    for module in rulebook.modules:
-        source = module.source
-        file = path_of(source) if shipped_home(system) else Path(source.name)
-        if not file.is_relative_to(home):
-            continue
-        if not shipped_home(system):
-            texts[rulebook.game / file.relative_to(home)] = source.text
-        if module.depth < 0:
-            text = source.text
-            for each in parse(source)[0].declarations:
-                if isinstance(each, GameTitle):
-                    line = f"game {title} uses {rulebook.game}"
-                    text = text[: each.span.start] + line + text[each.span.end :]
-            texts[file.relative_to(home / SAMPLE)] = text
+def bare(system: str) -> Rulebook:
+    """As it lies beneath a game that has nothing yet."""
+    rulebook = _with_its_sample(system)
+    modules = {m.source.name: m for m in rulebook.modules}
+    own = [name for name, m in modules.items() if m.role == "game" and m.depth >= 0]
+    kept = (modules[name] for name in sorted(reachable([PRELUDE, *own], lambda n: modules[n].uses)))
+    return Rulebook(
+        rulebook.game, tuple(evolve(m, depth=m.depth + (m.role == "game")) for m in kept)
+    )
+
+
+def _files(system: str) -> Iterator[tuple[Path, Module]]:
+    """By their places in the system's folder."""
+    home = shipped_home(system)
+    for module in _with_its_sample(system).modules:
+        file = path_of(module.source) if home else Path(module.source.name)
+        if module.role != "library" and file.is_relative_to(home or system):
+            yield file.relative_to(home or system), module
+
+
+def _copy_of(system: str) -> Texts:
+    """A game reads only its own folder, so a system that is not shipped goes in there."""
+    if shipped_home(system):
+        return {}
+    return {bare(system).game / file: module.source.text for file, module in _files(system)}
+
+
+def sample_on(system: str, title: str) -> Texts:
+    texts, line = _copy_of(system), f"game {title} uses {bare(system).game}"
+    for file, module in ((file, module) for file, module in _files(system) if module.depth < 0):
+        text = module.source.text
+        for each in parse(module.source)[0].declarations:
+            if isinstance(each, d.GameTitle):
+                text = text[: each.span.start] + line + text[each.span.end :]
+        texts[file.relative_to(SAMPLE)] = text
     return texts
+
+
+def game_on(
+    system: str, title: str, parts: dict[Path, list[str]], draft: Draft, folder: Path
+) -> tuple[Texts, list[Diagnostic]]:
+    """And what `check` still finds wanting in it."""
+    lines: dict[Path, list[str]] = {}
+    for file, part in parts.items():
+        name = Path(slug(file.stem).replace("_", "-") or "imported").with_suffix(SUFFIX)
+        lines.setdefault(name, []).extend(part)
+    imported = (Source("", as_text(each)) for each in lines.values())
+    given = {
+        each.name.text
+        for s in imported
+        for each in parse(s)[0].declarations
+        if isinstance(each, d.Lookup)
+    }
+    borrowed = [
+        line for each in _borrowed(system, given, draft) for line in ("", *each.split("\n"))
+    ]
+    lines[_GAME] = [f"game {title} uses {draft.rulebook.game}", *borrowed, *lines.get(_GAME, ())]
+    texts = {name: as_text(each) for name, each in lines.items()}
+    modules = (
+        Module(Source((folder / name).as_posix(), t), "game", ()) for name, t in texts.items()
+    )
+    try:
+        check(Rulebook(folder.name, (*draft.rulebook.modules, *modules)))
+    except RulesError as error:
+        return texts | _copy_of(system), list(error.diagnostics)
+    return texts | _copy_of(system), []
+
+
+def _borrowed(system: str, given: set[str], draft: Draft) -> Iterator[str]:
+    needs = (need for need in draft.census.linked.needs if isinstance(need, d.NeededDefinition))
+    wanted = {need.wanted.name.text for need in needs} - given
+    for _, module in _files(system):
+        for each in parse(module.source)[0].declarations if module.depth < 0 else ():
+            if isinstance(each, d.Scenario) or (
+                isinstance(each, d.Named) and each.name.text in wanted
+            ):
+                yield f"# From the system's sample. Make it your own.\n{each.span.text}"

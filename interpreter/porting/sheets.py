@@ -1,200 +1,122 @@
-"""Reads and writes CSV and xlsx files, as rows of text."""
+"""Finds the table in a sheet: its headings and its rows, among titles, notes and totals."""
 
-import csv
-import re
-import warnings
-from collections.abc import Iterator, Sequence
-from datetime import date, time, timedelta
-from io import BytesIO, StringIO
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-from unicodedata import normalize
-from zipfile import ZipFile
 
-import clevercsv
-import openpyxl
 from attrs import frozen
 from openpyxl.utils import get_column_letter
 
-from chitlang.dsl import limits
-from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.source import decode
+from chitlang.interpreter.porting import sheet_files
+from chitlang.interpreter.porting.cells import Cell, SheetError
+from chitlang.interpreter.porting.names import slug
+from chitlang.interpreter.porting.report import Report
+from chitlang.interpreter.porting.wishes import Wishes
 
-WORKBOOKS = (".xlsx", ".xlsm")
-SUFFIXES = (*WORKBOOKS, ".csv", ".tsv", ".txt")
-_SNIFFED = 50_000
-# A spreadsheet runs a CSV cell that starts like this, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-
-
-@frozen
-class Cell:
-    text: str
-    row: int
-    column: int
-    problem: str = ""
-    """Why what the sheet shows here cannot be trusted."""
-
-    def __str__(self) -> str:
-        return f"Row {self.row}, column {get_column_letter(self.column)}"
-
-    def refused(self, cause: str) -> "SheetError":
-        return SheetError(f"{self}: {cause}")
-
-
-class SheetError(ChitError):
-    """A sheet or a map cannot be understood."""
+Row = Sequence[Cell]
 
 
 @frozen
 class Sheet:
-    header: tuple[Cell, ...]
-    rows: tuple[tuple[Cell, ...], ...]
+    header: Row
+    rows: Sequence[Row]
+
+    @property
+    def has_headings(self) -> bool:
+        return self.header[0].row > 0
 
 
-def read(path: Path, tab: str | None) -> Sheet:
-    data = read_bytes(path)
-    rows = _workbook_rows(data, tab) if path.suffix.lower() in WORKBOOKS else _csv_rows(data)
-    filled = [row for row in rows if _width(row)]
+def read(path: Path, wishes: Wishes, report: Report) -> Sheet:
+    filled = [row for row in sheet_files.rows_in(path, wishes, report) if _used(row)]
     if not filled:
         raise SheetError("It is empty.")
-    # Only the header has something above every column, or all but a table's corner.
-    most = max(map(_width, filled))
-    top = next(n for n, row in enumerate(filled) if _width(row) >= min(most, max(2, most - 1)))
-    header, *body = filled[top:]
-    used = sorted({cell.column for row in filled[top:] for cell in row if _width([cell])})
-
-    def trimmed(row: list[Cell]) -> tuple[Cell, ...]:
-        return tuple(row[n - 1] if n <= len(row) else Cell("", row[0].row, n) for n in used)
-
-    heading = [cell.text for cell in trimmed(header)]
-    kept = (row for row in map(trimmed, body) if [cell.text for cell in row] != heading)
-    sheet = Sheet(trimmed(header), tuple(kept))
-    for cell in (cell for row in (sheet.header, *sheet.rows) for cell in row if cell.problem):
-        raise cell.refused(cell.problem)
-    if not sheet.rows:
+    if wishes.header == 0:
+        columns = range(1, max(map(len, filled)) + 1)
+        header: Row = [Cell(get_column_letter(n), 0, n, str(path)) for n in columns]
+        body: Sequence[Row] = filled
+    else:
+        top = _top(filled, wishes.header)
+        report.leave_out((cell for row in filled[:top] for cell in row), "above the headings")
+        header, body = filled[top], _without_asides(filled[top], filled[top + 1 :], report)
+    if not body:
         raise SheetError(f"It has a header in row {header[0].row}, and no rows beneath.")
+    headed = _used(header) if wishes.header != 0 else set[int]().union(*map(_used, body))
+    kept = headed | _usual(body)
+    strays = (cell for row in body for cell in row if cell.column not in kept)
+    report.leave_out(strays, "under no heading")
+
+    def trimmed(row: Row) -> Row:
+        file, number = row[0].file, row[0].row
+        return [row[n - 1] if n <= len(row) else Cell("", number, n, file) for n in sorted(kept)]
+
+    sheet = Sheet(trimmed(header), [trimmed(row) for row in body if _used(row) & kept])
+    _refuse_untrusted(sheet, wishes)
+    account = report.accounts[str(path)]
+    account.rows = len(sheet.rows)
+    account.read = f"{account.rows} row{'s' * (account.rows != 1)}"
     return sheet
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise SheetError(f"It cannot be read: {error.strerror}.") from None
-    if len(data) > limits.FILE_BYTES:
-        raise SheetError(f"It is too large. The limit is {limits.FILE_BYTES:,} bytes.")
-    return data
+def _used(row: Row) -> set[int]:
+    return {cell.column for cell in row if (cell.text or cell.problem) and not cell.is_copy}
 
 
-def _width(row: Sequence[Cell]) -> int:
-    return sum(bool(cell.text or cell.problem) for cell in row)
+def _usual(rows: Sequence[Row]) -> set[int]:
+    """The columns that most rows have something in."""
+    counts = Counter(column for row in rows for column in _used(row))
+    return {column for column, count in counts.items() if 2 * count > len(rows)}
 
 
-def _tidy(text: str) -> str:
-    return " ".join(normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
+def _top(filled: Sequence[Row], wanted: int | None) -> int:
+    """The headings have something above every usual column, but perhaps a table's corner."""
+    if wanted:
+        if found := [n for n, row in enumerate(filled) if row[0].row == wanted]:
+            return found[0]
+        raise SheetError(f"Row {wanted} is empty, so it cannot hold the headings.")
+    usual = set(sorted(_usual(filled))[1:])
+    top = next((n for n, row in enumerate(filled) if usual <= _used(row)), 0)
+    for n in reversed(range(min(top + 2, len(filled)))):
+        is_wide = len(_used(filled[n])) > 1 or not usual
+        if is_wide and any(slug(cell.text) in ("name", "id") for cell in filled[n]):
+            return n
+    for row in filled[top + 1 : top + 2]:
+        is_wordy = not any(cell.text[:1].isdigit() for cell in row)
+        if is_wordy and len(_used(row)) > len(_used(filled[top])) + 1:
+            rows = f"Row {filled[top][0].row} or row {row[0].row}"
+            raise SheetError(f"{rows} could hold the headings. Say which with --header.")
+    return top
 
 
-def _csv_rows(data: bytes) -> list[list[Cell]]:
-    try:
-        text = decode(data)
-        dialect = clevercsv.Sniffer().sniff(text[:_SNIFFED], delimiters=[",", ";", "\t", "|"])
-        delimiter = dialect and dialect.delimiter
-        lines = list(csv.reader(StringIO(text), delimiter=delimiter or ",", skipinitialspace=True))
-    except (UnicodeError, csv.Error, clevercsv.Error) as error:
-        raise SheetError(f"It is not a CSV file ({error}).") from None
-    _refuse_large(len(lines), max(map(len, lines), default=0))
-    return [
-        [Cell(_tidy(_unguarded(text)), row, column) for column, text in enumerate(line, start=1)]
-        for row, line in enumerate(lines, start=1)
-    ]
+def _without_asides(header: Row, rows: Sequence[Row], report: Report) -> list[Row]:
+    headings, body, is_wide = [cell.text for cell in header], [], len(_used(header)) > 2
+    for row in rows:
+        is_banner = len(_used(row)) == 1 and sum(c.is_copy for c in row) >= len(_used(header)) - 1
+        if [cell.text for cell in row] == headings:
+            report.leave_out(row, "the headings again")
+        elif is_wide and is_banner:
+            report.leave_out(row, "a title")
+        else:
+            body.append(row)
+    # Lines of one cell each, set off by a gap at the foot of a wide table.
+    full = max((n for n, row in enumerate(body) if len(_used(row)) > 1), default=len(body))
+    gaps = (n for n in range(full + 1, len(body)) if body[n][0].row > body[n - 1][0].row + 1)
+    is_spaced = 0 < full < len(body) and body[full][0].row > body[full - 1][0].row + 1
+    end = next(gaps, len(body)) if is_wide and not is_spaced else len(body)
+    report.leave_out((cell for row in body[end:] for cell in row), "a note below the table")
+    body = body[:end]
+    if body[1:] and slug(body[-1][min(_used(body[-1])) - 1].text) in ("total", "totals", "sum"):
+        report.leave_out(body.pop(), "a row of totals")
+    return body
 
 
-def _unguarded(text: str) -> str:
-    return text.removeprefix("'") if _FORMULA.match(text) else text
-
-
-def _refuse_large(rows: int, columns: int) -> None:
-    if rows * columns > limits.SHEET_CELLS:
-        raise SheetError(
-            f"It spans {rows:,} rows and {columns:,} columns, and the limit is "
-            f"{limits.SHEET_CELLS:,} cells. Delete the rows and columns that are not in use."
-        )
-
-
-def _workbook_rows(data: bytes, tab: str | None) -> Iterator[list[Cell]]:
-    values, formulas = (_open(data, data_only) for data_only in (True, False))
-    in_use = [s for s in values.worksheets if s.sheet_state == "visible" and s.max_row > 1]
-    sheets = [s for s in values.worksheets if s.title.lower() == tab.lower()] if tab else in_use
-    if len(sheets) != 1 and (tab or in_use):
-        raise SheetError(f"Say which sheet with --sheet: {', '.join(s.title for s in in_use)}.")
-    for sheet in sheets:
-        _refuse_large(sheet.max_row, sheet.max_column)
-        # Cells merged downward all hold the value. Across, they are a title.
-        merged = {
-            (row, span.min_col): sheet.cell(span.min_row, span.min_col)
-            for span in sheet.merged_cells.ranges
-            for row in range(span.min_row, span.max_row + 1)
-        }
-        for row in sheet.iter_rows():
-            yield [
-                _read_cell(
-                    merged.get((cell.row, cell.column), cell),
-                    formulas[sheet.title].cell(cell.row, cell.column),
-                )
-                for cell in row
-            ]
-
-
-def _open(data: bytes, data_only: bool) -> Any:
-    try:
-        if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) <= limits.SAVE_BYTES:
-            with warnings.catch_warnings(action="ignore"):
-                return openpyxl.load_workbook(BytesIO(data), data_only=data_only)
-    except Exception as error:  # A damaged file can fail anywhere in the zip and XML readers.
-        raise SheetError(f"It is not an xlsx workbook ({error}).") from None
-    raise SheetError(f"It is too large. The limit is {limits.SAVE_BYTES:,} bytes unpacked.")
-
-
-def _read_cell(cell: Any, as_written: Any) -> Cell:
-    value, problem = cell.value, ""
-    if isinstance(value, date | time | timedelta):
-        problem = "this became a date or a time. Format the column as text, and type it again."
-    elif cell.data_type == "e":
-        problem = f"the formula here gives {value}."
-    elif value is None and as_written.data_type == "f" and cell.data_type == "n":
-        problem = "this formula has no saved result. Open the workbook and save it again."
-    elif isinstance(value, bool):
-        value = "yes" if value else "no"
-    elif isinstance(value, float):
-        # A fourth place marks it as a decimal, not a thousand written 1.234.
-        value = (
-            int(value) if value.is_integer() else re.sub(r"\.\d{3}$", r"\g<0>0", f"{value:.12g}")
-        )
-    text = _tidy("" if value is None else str(value))
-    return Cell(text, as_written.row, as_written.column, problem)
-
-
-def written(rows: Sequence[Sequence[str | int]], suffix: str) -> bytes:
-    """Text stays text, even where it looks like a formula."""
-    if suffix.lower() not in WORKBOOKS:
-        lines = StringIO()
-        csv.writer(lines, delimiter="\t" if suffix.lower() == ".tsv" else ",").writerows(
-            [f"'{each}" if isinstance(each, str) and _FORMULA.match(each) else each for each in row]
-            for row in rows
-        )
-        return lines.getvalue().encode("utf-8-sig")  # Without the mark, Excel mangles accents.
-    book = openpyxl.Workbook()
-    sheet = book.worksheets[0]
-    for row, values in enumerate(rows, start=1):
-        for column, value in enumerate(values, start=1):
-            cell = sheet.cell(row, column, None if value == "" else value)
-            if value and isinstance(value, str):
-                cell.data_type, cell.number_format = "s", "@"
-    for column, values in enumerate(zip(*rows, strict=True), start=1):
-        longest = max(len(str(value)) for value in values)
-        sheet.column_dimensions[get_column_letter(column)].width = min(longest + 2, 50)
-    sheet.freeze_panes = "B2"
-    book.save(stream := BytesIO())
-    return stream.getvalue()
+def _refuse_untrusted(sheet: Sheet, wishes: Wishes) -> None:
+    as_typed = {*map(slug, wishes.text), *(slug(c[:-1]) for c in wishes.columns if c[-1:] == "=")}
+    for row in (sheet.header, *sheet.rows):
+        for heading, cell in zip(sheet.header, row, strict=True):
+            if cell.problem == sheet_files.DATE and heading is not cell:
+                if slug(heading.text) not in as_typed:
+                    raise cell.refused(
+                        f"{cell.problem} To keep dates, add --text {slug(heading.text)}."
+                    )
+            elif cell.problem:
+                raise cell.refused(cell.problem)

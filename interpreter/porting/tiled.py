@@ -1,226 +1,252 @@
-"""Turns a hex map drawn in Tiled into a board."""
+"""Turns a hex map drawn in Tiled into a picture of tiles, lines and named places."""
 
-import logging
-from collections import Counter, defaultdict
+import cmath
+import zlib
 from collections.abc import Iterator
-from io import BytesIO
-from itertools import pairwise
-from math import dist
+from contextlib import contextmanager
+from functools import cache
+from itertools import groupby
+from math import radians
 from pathlib import Path, PurePosixPath
-from string import ascii_letters, digits
-from typing import Any
-from xml.etree import ElementTree
 
-from chitlang.dsl import geometry, limits, types
-from chitlang.dsl.checking.census import Census
-from chitlang.dsl.writing import INDENT, aligned, literal, quoted
-from chitlang.interpreter.porting.columns import kind_with
-from chitlang.interpreter.porting.figures import Figures
-from chitlang.interpreter.porting.names import field_name, kind_name, thing_name
-from chitlang.interpreter.porting.sheets import Cell, SheetError, read_bytes
+from attrs import evolve
 
-# The top four bits flip and turn a tile. PyTMX strips only three.
+from chitlang.dsl import limits
+from chitlang.dsl.geometry import Layout
+from chitlang.interpreter.porting import tiled_files
+from chitlang.interpreter.porting.cells import Cell, SheetError
+from chitlang.interpreter.porting.draft import Draft
+from chitlang.interpreter.porting.pictures import Mark, Picture, numbered
+from chitlang.interpreter.porting.sheet_files import tidy
+from chitlang.interpreter.porting.tiled_files import Data
+from chitlang.interpreter.porting.tiled_geometry import Grid
+
+# The top four bits flip and turn a tile.
 _TILE_ID = 0x0FFFFFFF
-_MARKS = ascii_letters + digits + "~=+*^%&$!?:;<>/"
-_HEXES_TO_A_LINE = 14
-_SAMPLES_TO_A_HEX = 16
-
-Point = tuple[float, float]
+# A road along a row of hexes' spines is on borders for about 60% of its way.
+_SURELY_NOT_HEXSIDES = 0.8
 
 
-def _open(path: Path) -> Any:
-    import pytmx  # It greets the user if pygame is installed, so only maps load it.
+def read(path: Path, draft: Draft) -> Picture:
+    with _reading("It cannot be read as a Tiled map"):
+        return _Map(path, draft).picture
 
-    logging.getLogger("pytmx").setLevel(logging.CRITICAL)
-    data = read_bytes(path)
+
+@contextmanager
+def _reading(part: str) -> Iterator[None]:
     try:
-        root = ElementTree.parse(BytesIO(data)).getroot()
-        _refuse_unfit(root)
-        tiled = pytmx.TiledMap(allow_duplicate_names=True)
-        tiled.filename = str(path)
-        return tiled.parse_xml(root)
-    except SheetError:
-        raise
-    except Exception as error:  # PyTMX raises plain Exception.
-        raise SheetError(f"It cannot be read as a Tiled map: {error}") from None
+        yield
+    except KeyError as error:
+        raise SheetError(f"{part}: it has no {error}.") from None
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        TypeError,
+        ValueError,
+        zlib.error,
+    ) as error:
+        raise SheetError(f"{part}: {error}.") from None
 
 
-def _refuse_unfit(root: ElementTree.Element) -> None:
-    if root.get("orientation") != "hexagonal":
-        raise SheetError("It is not a hex map: in Map Properties, set Orientation to Hexagonal.")
-    if root.get("infinite") == "1":
-        raise SheetError("It has no edges: in Map Properties, turn off Infinite.")
-    if max(int(root.get(side, 0)) for side in ("width", "height")) > limits.BOARD_SIDE:
-        raise SheetError(f"It is too large. The limit is {limits.BOARD_SIDE} hexes a side.")
-
-
-class TiledMap:
-    """Tile layers become layers, lines become lines, and other named objects name their hexes."""
-
-    def __init__(self, path: Path, corners: tuple[str, str] | None, row_first: bool) -> None:
-        self._tiled = tiled = _open(path)
-        self._size = tiled.width, tiled.height
-        self._numbering = _numbering(self._size, corners, row_first)
+class _Map:
+    def __init__(self, path: Path, draft: Draft) -> None:
+        self._path, self._draft, self._report = path, draft, draft.report
+        self._load, tiled = cache(tiled_files.load), tiled_files.load(path)
+        if tiled.get("orientation") != "hexagonal":
+            raise SheetError(
+                "It is not a hex map: in Map Properties, set Orientation to Hexagonal."
+            )
+        if tiled.get("infinite") in ("1", True):
+            raise SheetError("It has no edges: in Map Properties, turn off Infinite.")
+        size = int(tiled["width"]), int(tiled["height"])
         # Tiled counts from 0, so its odd lines are our even ones.
-        in_rows, odd_shifted = tiled.staggeraxis == "y", tiled.staggerindex == "even"
-        self._layout = geometry.Layout(True, in_rows, odd_shifted, self._numbering)
-        painted = [each for each in tiled.layers if any(map(any, vars(each).get("data", ())))]
-        self._layers = {
-            field_name(layer.name or "terrain"): [[*map(self._tile, row)] for row in layer.data]
-            for layer in painted
+        layout = Layout(True, tiled.get("staggeraxis") != "x", tiled.get("staggerindex") == "even")
+        self.picture = Picture(size, numbered(size, layout, draft.wishes))
+        tile = int(tiled["tilewidth"]), int(tiled["tileheight"])
+        self._grid = Grid(layout, tile, int(tiled.get("hexsidelength", 0)))
+        self._tilesets = sorted(
+            map(self._tileset, tiled.get("tilesets", ())), key=lambda t: t["firstgid"]
+        )
+        self._marks: dict[int, Mark] = {}
+        self._variants: dict[str, dict[tuple[tuple[str, str], ...], Mark]] = {}
+        self._work = 0
+        account = self._report.accounts[str(path)]
+        account.read, account.rows = f"{size[0]} by {size[1]} hexes", size[1]
+        self._leave_out_properties(tiled, "The map")
+        layers = list(self._flattened(tiled, 0j))
+        # The hexes are where the first tiles are drawn.
+        origin = next((offset for layer, offset in layers if layer["type"] == "tilelayer"), 0j)
+        for layer, offset in layers:
+            with _reading(part := f"The layer `{layer.get('name', '')}`"):
+                self._layer(layer, offset - origin, part)
+
+    def _cell(self, text: object, part: str) -> Cell:
+        words = str(text).lower() if isinstance(text, bool) else str(text)
+        return Cell(tidy(words), 1, 1, str(self._path), part=part)
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > limits.SHEET_CELLS:
+            raise ValueError(f"the limit is {limits.SHEET_CELLS:,} tiles and points along lines")
+
+    def _tileset(self, tileset: Data) -> Data:
+        own = self._load(self._path.parent / tileset["source"]) if "source" in tileset else tileset
+        tiles = {int(tile["id"]): tile for tile in own.get("tiles", ())}
+        return own | {"firstgid": int(tileset["firstgid"]), "tiles": tiles}
+
+    def _flattened(self, group: Data, offset: complex) -> Iterator[tuple[Data, complex]]:
+        for layer in group.get("layers", ()):
+            with _reading(part := f"The layer `{layer.get('name', '')}`"):
+                own = offset + complex(
+                    float(layer.get("offsetx", 0)), float(layer.get("offsety", 0))
+                )
+            self._leave_out_properties(layer, part)
+            yield from self._flattened(layer, own) if layer["type"] == "group" else [(layer, own)]
+
+    def _properties(self, holder: Data, part: str) -> dict[str, Cell]:
+        def plain(value: object, sort: object) -> object:
+            # A fourth place marks it as a decimal, not a thousand written 1.234.
+            return f"{value}0" if sort == "float" and str(value)[-4:-3] == "." else value
+
+        return {
+            tidy(name := str(each["name"])): self._cell(
+                plain(each.get("value", ""), each.get("type")), f"{part}, property `{name}`"
+            )
+            for each in holder.get("properties", ())
         }
-        for layer in painted:
-            if (tiles := sum(map(len, layer.data))) != (hexes := tiled.width * tiled.height):
-                raise SheetError(f"The layer `{layer.name}` has {tiles} tiles for {hexes} hexes.")
-        if len(self._layers) < len(painted):
+
+    def _leave_out_properties(self, holder: Data, part: str) -> None:
+        cells = self._properties(holder, part).values()
+        self._report.leave_out(cells, "since only a tile's or a place's properties are read")
+
+    def _layer(self, layer: Data, offset: complex, part: str) -> None:
+        name = self._cell(layer.get("name") or "terrain", part)
+        if self._draft.wished(self._draft.wishes.columns, name.text) == "":
+            self._report.leave_out([name], "as you asked")
+        elif layer["type"] == "tilelayer":
+            self._tiles(layer, name, offset)
+        elif layer["type"] == "objectgroup":
+            for written in layer.get("objects", ()):
+                with _reading(own := f"{part}, object {written.get('id', '')}"):
+                    self._object(written, layer.get("name") or "road", offset, own)
+        else:
+            self._report.leave_out([self._cell(layer.get("image", ""), part)], "an image")
+        if layer.get("visible") in ("0", False):
+            self._report.note(name, f"{part} is hidden in Tiled, and is read all the same.")
+
+    def _tiles(self, layer: Data, name: Cell, offset: complex) -> None:
+        (width, height), tiles = self.picture.size, {}
+        self._spend(width * height)
+        numbers = tiled_files.tile_numbers(layer, width * height)
+        if len(numbers) != width * height:
+            raise SheetError(f"{name} has {len(numbers)} tiles for {width * height} hexes.")
+        for index, number in enumerate(numbers):
+            if number & _TILE_ID:
+                spot, mark = (index % width + 1, index // width + 1), self._tile(number & _TILE_ID)
+                moved = self._grid.hex_at(self._grid.pixel(spot) + offset) if offset else spot
+                if self.picture.holds(moved) and moved not in tiles:
+                    tiles[moved] = mark
+                else:
+                    where = f"{name}, at {self.picture.layout.numbering.name(spot)}"
+                    self._report.leave_out([evolve(mark.name, part=where)], "moved off the map")
+        if any(each.text == name.text for each in self.picture.layers) and tiles:
             raise SheetError("Two tile layers have the same name. Rename one.")
-        self._lines: dict[str, list[list[geometry.Position]]] = defaultdict(list)
-        self._places: dict[geometry.Position, str] = {}
-        for group in tiled.objectgroups:
-            for thing in group:
-                self._place_object(thing, group.name)
+        self.picture.layers |= {name: tiles} if tiles else {}
 
-    def _tile(self, gid: int) -> str:
+    def _tileset_of(self, number: int) -> Data:
+        if not (earlier := [each for each in self._tilesets if each["firstgid"] <= number]):
+            raise ValueError(f"no tileset has the tile {number}")
+        return earlier[-1]
+
+    def _tile(self, number: int) -> Mark:
         """A tile goes by its class, or else by its picture's file, or else by its number."""
-        if not gid:
-            return ""
-        tiled, number = self._tiled, self._tiled.tiledgidmap[gid] & _TILE_ID
-        for same, _ in tiled.gidmap.get(number, ()):
-            facts = tiled.tile_properties.get(same, {})
-            picture = PurePosixPath(facts.get("source") or "").stem
-            if name := facts.get("type") or facts.get("class") or picture:
-                return str(name)
-        return f"Tile {number}"
+        if number not in self._marks:
+            tileset = self._tileset_of(number)
+            tile = tileset["tiles"].get(own := number - tileset["firstgid"], {})
+            part = f"The tileset `{tileset.get('name', '')}`, tile {own}"
+            picture = PurePosixPath(tile.get("image", "")).stem
+            name = tile.get("type") or tile.get("class") or picture or f"Tile {number}"
+            properties = self._properties(tile, part)
+            # Tiles of one class are one thing, unless their figures differ.
+            variants = self._variants.setdefault(name, {})
+            name = f"{name} {len(variants) + 1}" if variants else name
+            self._marks[number] = variants.setdefault(
+                tuple(sorted((key, cell.text) for key, cell in properties.items())),
+                Mark(self._cell(name, part), tuple(properties.items())),
+            )
+        return self._marks[number]
 
-    def _place_object(self, thing: Any, layer: str | None) -> None:
-        if points := vars(thing).get("points"):
-            sort = thing.type or vars(thing).get("class") or layer or "road"
-            closing = points[:1] if thing.closed else ()
-            self._lines[field_name(sort)].append(list(self._along([*points, *closing])))
-        elif thing.name:
-            spot = self._nearest((thing.x + thing.width / 2, thing.y + thing.height / 2))
-            if (other := self._places.setdefault(spot, thing.name)) != thing.name:
-                raise SheetError(f"`{thing.name}` and `{other}` are both in {self._name(spot)}.")
-
-    def _centre(self, position: geometry.Position) -> Point:
-        tiled, in_rows = self._tiled, self._layout.in_rows
-        (line, along), (wide, long) = (
-            pair[::-1] if in_rows else pair
-            for pair in (position, (tiled.tilewidth, tiled.tileheight))
+    def _object(self, written: Data, layer: str, offset: complex, part: str) -> None:
+        template = (
+            self._load(self._path.parent / written["template"])["object"]
+            if "template" in written
+            else {}
         )
-        across = (line - 1) * (wide + int(tiled.hexsidelength)) / 2 + wide / 2
-        down = (along - 1 / 2 + self._layout.is_shifted(position) / 2) * long
-        return (down, across) if in_rows else (across, down)
+        thing = template | written
+        properties = self._properties(template, part) | self._properties(written, part)
+        at = offset + complex(float(thing.get("x", 0)), float(thing.get("y", 0)))
+        turn = cmath.rect(1, radians(float(thing.get("rotation", 0))))
+        name = self._cell(thing.get("name") or thing.get("text", {}).get("text", ""), part)
+        sort = thing.get("type") or thing.get("class") or ""
+        if points := thing.get("polyline") or thing.get("polygon"):
+            pixels = [at + turn * complex(float(each["x"]), float(each["y"])) for each in points]
+            self._report.leave_out([name, *properties.values()], "since a line has only its class")
+            self._line(self._cell(sort or layer, part), pixels + pixels[:1] * ("polygon" in thing))
+            return
+        spot = self._grid.hex_at(at + turn * self._to_its_middle(thing))
+        properties |= {"class": self._cell(sort, part)} if sort else {}
+        if not (name.text and self.picture.holds(spot)):
+            reason = "off the map" if name.text else "an object with no name"
+            self._report.leave_out(
+                [evolve(name, text=name.text or layer), *properties.values()], reason
+            )
+        elif (
+            other := self.picture.places.setdefault(
+                spot, mark := Mark(name, (*properties.items(),))
+            )
+        ) is not mark:
+            there = self.picture.layout.numbering.name(spot)
+            raise name.refused(f"`{name.text}` and `{other.name.text}` are both in {there}.")
 
-    def _nearest(self, point: Point, here: geometry.Position = (1, 1)) -> geometry.Position:
-        while (closer := self._step(here, point)) != here:
-            here = closer
-        return here
-
-    def _step(self, here: geometry.Position, point: Point) -> geometry.Position:
-        columns, rows = self._size
-        near = [(c, r) for c, r in self._layout.around(here) if 0 < c <= columns and 0 < r <= rows]
-        return min([here, *near], key=lambda position: dist(self._centre(position), point))
-
-    def _along(self, points: list[Point]) -> Iterator[geometry.Position]:
-        yield (here := self._nearest(points[0]))
-        for start, end in pairwise(points):
-            hexes = min(dist(start, end) / self._tiled.tilewidth, 2 * limits.BOARD_SIDE)
-            steps = int(hexes * _SAMPLES_TO_A_HEX) + 1
-            for n in range(1, steps + 1):
-                x, y = (a + (b - a) * n / steps for a, b in zip(start, end, strict=True))
-                while (closer := self._step(here, (x, y))) != here:
-                    yield (here := closer)
-
-    def _name(self, position: geometry.Position) -> str:
-        return "@" + self._numbering.name(position)
-
-    def declared(self) -> list[str]:
-        lines, fields, names = ["use hexes"], [], {}
-        for field, picture in self._layers.items():
-            tiles, kind = {tile for row in picture for tile in row}, kind_name(field)
-            names[field] = {t: thing_name(Cell(t, 1, 1), kind) for t in sorted(tiles - {""})}
-            lines += ["", *kind_with(kind, {name: tile for tile, name in names[field].items()})]
-            fields.append(f"{INDENT}{field}: {'maybe ' * ('' in tiles)}{kind}")
-        fields += [f"{INDENT}{field}: list of Hex" for field in self._lines]
-        extension = ["", "extend Hex:", *fields] if fields else []
-        return [*lines, *extension, "", "board map of Hex:", *self._board(names)]
-
-    def in_place_of(self, census: Census) -> list[str]:
-        """Each layer is named for a field of the game's hexes, and each tile for a value of it."""
-        boards = list(census.linked.boards.values())
-        if len(boards) != 1:
-            raise SheetError("A map can take the place of a game's board only if it has just one.")
-        fields = census.kinds.fields_of(census.kinds.kind(boards[0].kind).type)
-        figures, names = Figures(census.by_name), dict[str, dict[str, str]]()
-        for field, picture in self._layers.items():
-            if field not in fields:
-                raise SheetError(f"The layer `{field}` is none of: {', '.join(fields)}.")
-            names[field] = {
-                tile: figures.read(Cell(tile, row, column), types.present(fields[field].type))
-                for row, tiles in enumerate(picture, start=1)
-                for column, tile in enumerate(tiles, start=1)
-                if tile
-            }
-        heading = f"replace board {boards[0].name.text} of {boards[0].kind.text}:"
-        return ["", heading, *self._board(names)]
-
-    def _board(self, names: dict[str, dict[str, str]]) -> list[str]:
-        layout, size = self._layout, self._size
-        shift = (
-            f"{'odd' if layout.odd_shifted else 'even'} {'rows' if layout.in_rows else 'columns'}"
+    def _to_its_middle(self, thing: Data) -> complex:
+        """A shape hangs from its top left. A tile stands on its bottom left, by default."""
+        corner = "topleft"
+        if "gid" in thing:
+            corner = self._tileset_of(int(thing["gid"]) & _TILE_ID).get(
+                "objectalignment", "unspecified"
+            )
+            corner = "bottomleft" if corner == "unspecified" else corner
+        across = ("left" in corner) - ("right" in corner)
+        down = ("top" in corner) - ("bottom" in corner)
+        return (
+            complex(across * float(thing.get("width", 0)), down * float(thing.get("height", 0))) / 2
         )
-        order = "row" if self._numbering.row_first else "column"
-        lines = [
-            f"{size[0]} by {size[1]} hexes, {shift} shifted",
-            f"numbered by {order} from {self._name((1, 1))} to {self._name(size)}",
-        ]
-        for field, picture in self._layers.items():
-            lines += [
-                "",
-                "layer:",
-                *(INDENT + line for line in _layer(field, picture, names[field])),
-            ]
-        for field, runs in self._lines.items():
-            for run in (run for run in runs if len(run) > 1):
-                hexes = [self._name(position) for position in run]
-                starts = range(0, len(hexes), _HEXES_TO_A_LINE)
-                rows = (" ".join(hexes[n : n + _HEXES_TO_A_LINE]) for n in starts)
-                lines += ["", f"line {field}:", *(INDENT + row for row in rows)]
-        if self._places:
-            places = [
-                [self._name(spot), thing_name(Cell(title, *spot[::-1]), "Hex"), literal(title)]
-                for spot, title in sorted(self._places.items())
-            ]
-            lines += ["", "table:", *aligned([["at", "name", "title"], *places])]
-        return [line and INDENT + line for line in lines]
 
-
-def _numbering(
-    size: geometry.Position, corners: tuple[str, str] | None, row_first: bool
-) -> geometry.Numbering:
-    usual = geometry.usual_numbering(*size, hexagonal=True)
-    if not corners:
-        return geometry.Numbering(usual.columns, usual.rows, row_first)
-    first, last = (name.upper().removeprefix("@") for name in corners)
-    found = geometry.numbering_between(first, last, row_first)
-    if not found or (len(found.columns), len(found.rows)) != size:
-        hint = "Is the row first? Then add --row-first." * (not row_first)
-        cause = f"{first} to {last} does not number {size[0]} columns and {size[1]} rows."
-        raise SheetError(f"{cause} {hint}".strip())
-    return found
-
-
-def _layer(field: str, picture: list[list[str]], names: dict[str, str]) -> Iterator[str]:
-    """The commonest tile is a dot, and each other its own letter where that is free."""
-    counts = Counter(names.get(tile) for row in picture for tile in row)
-    marks: dict[str | None, str] = {}
-    for name, _ in counts.most_common():
-        wishes = (mark for mark in f".{name}{_MARKS}" if mark in f".{_MARKS}")
-        if not (mark := next((each for each in wishes if each not in marks.values()), None)):
-            raise SheetError(f"The layer `{field}` has over {len(_MARKS)} sorts of tile.")
-        marks[name] = mark
-        yield f"{quoted(mark)} {f'{field} = {name}' if name else 'blank'}"
-    for number, row in enumerate(picture, start=1):
-        label = str(number).zfill(len(str(len(picture))))
-        yield f"{label} {quoted(''.join(marks[names.get(tile)] for tile in row))}"
+    def _line(self, sort: Cell, pixels: list[complex]) -> None:
+        draft, picture = self._draft, self.picture
+        self._spend(sum(self._grid.samples_in(pixels)))
+        trace, wish = self._grid.trace(pixels), draft.wished(draft.wishes.hexsides, sort.text)
+        renamed = draft.wished(draft.wishes.columns, sort.text)
+        words, share = renamed or sort.text, trace.share_on_borders
+        if wish is None and renamed is None and _SURELY_NOT_HEXSIDES < share < 1:
+            flags = f'--hexsides "{words}". If not, add --column "{words}={words}"'
+            raise sort.refused(f"this runs mostly along hexsides. If it is meant to, add {flags}.")
+        if wish is not None or share == 1:
+            sides = list(trace.hexsides)
+            kept = [side for side in sides if all(map(picture.holds, side))]
+            picture.hexsides[words] |= dict.fromkeys(kept)
+            is_whole, reading = sides == kept, "hexsides"
+            is_lost = not kept
+        else:
+            hexes = trace.hexes
+            parts = (list(run) for is_on, run in groupby(hexes, picture.holds) if is_on)
+            runs = [run for run in parts if run[1:]]
+            picture.runs[words] += runs
+            is_whole, reading, is_lost = runs == [hexes], "lines through hexes", not runs
+        self._report.typed(sort, reading)
+        if is_lost or not is_whole:
+            reason = (
+                "a line too short or off the map" if is_lost else "the part beyond the map's edge"
+            )
+            self._report.leave_out([sort], reason)

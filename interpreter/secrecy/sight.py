@@ -31,8 +31,9 @@ class Sight:
         self._state = state.scratch()
         if (engine := engine_of(state)).mode is Mode.EXPLAINING:
             self._state.engine, self._state.probe = engine.in_mode(Mode.PLAIN), None
-        self._engine, self._seat = engine, seat
-        self._fields = state.engine.program.fields
+        self.engine, self._seat = engine, seat
+        self.program = engine.program
+        self._fields = engine.program.fields
         self.viewer = None if seat is None else state.members("Player")[seat]
         self._viewpoint = Viewpoint(self._state, self.viewer)
 
@@ -76,7 +77,7 @@ class Sight:
     def unseen_fields(self) -> list[tuple[Field, Thing | None]]:
         return [
             (field, thing)
-            for field in self._engine.secret_fields
+            for field in self.engine.secret_fields
             for thing in (self._state.members(field.kind.name) if field.kind else [None])
             if not self.sees_field(field, thing)
         ]
@@ -91,9 +92,9 @@ class Sight:
         """Any other answer about visible things, as plain data."""
         return self._plain(self._ask(question, *things)) if all(map(self.sees, things)) else None
 
-    def words(self, question: str) -> str:
-        """The headline or the legend."""
-        return self._masked(self._ask(question))
+    def words(self, question: str, *texts: str) -> str:
+        """An answer that is about no thing, such as the headline."""
+        return self._masked(self._ask(question, *texts))
 
     def lines(self) -> list[Line]:
         return [Line(*line) for line in read_entries(self._state.log, self._seat)][::-1]
@@ -101,17 +102,19 @@ class Sight:
     def steps(self, line: Line | None = None) -> list[str]:
         """The steps under way now, or when a line was logged, in words and outermost first."""
         steps = steps_in(self._state, (line.entry if line else self._state).causes)
-        return list(map(self._engine.program.in_words, steps))
+        return list(map(self.engine.program.in_words, steps))
 
     def basis(self, *questions: str) -> list[object]:
         """While this stays equal, so do the answers to these questions."""
-        return list(map(self._state.part, self._engine.read_by(*questions, "may_see")))
+        return list(map(self._state.part, self.engine.read_by(*questions, "may_see")))
 
     def appearance(self) -> dict[str, str]:
         """All that a front end could print, of the things that are not as they were declared."""
         looks = {name: self.words(name) for name in ("headline", "legend")}
+        questions = ["caption", "symbol", "colour", "pictures", "face_text", "is_flipped"]
+        questions += ["image_of"] * self.program.has_art
         for thing in self._notable():
-            for question in ("caption", "symbol", "colour", "pictures", "face_text", "is_flipped"):
+            for question in questions:
                 looks[f"{question}({thing.name})"] = str(self.look(question, thing))
         return looks
 
@@ -197,7 +200,7 @@ class Sight:
             field.name: list(map(self._plain, self._listed(field, thing)))
             if field.listed and thing
             else self._plain(self._state.read(field, thing))
-            for field in self._engine.fields_of(thing.type if thing else None)
+            for field in self.engine.fields_of(thing.type if thing else None)
             if field.listed or (self.sees_field(field, thing) and not field.is_record)
         }
 
@@ -220,7 +223,7 @@ class Sight:
     def secrets_shown(self) -> dict[tuple[str, str], Any]:
         """The secret fields that the viewer may see, and the revealed facts."""
         shown = {}
-        for field in self._engine.secret_fields:
+        for field in self.engine.secret_fields:
             for thing, value in self._state.columns[field.slot].items():
                 if (not thing or self.sees(thing)) and self.sees_field(field, thing):
                     shown[field.name, str(thing)] = self._plain(value)
@@ -231,7 +234,7 @@ class Sight:
     def revealed(self, thing: Thing) -> dict[str, Any]:
         return {
             question.name: self._plain(self._ask(question.name, thing))
-            for question in self._engine.revealed_of(thing.type)
+            for question in self.engine.revealed_of(thing.type)
         }
 
     def _describe(self, thing: Thing) -> dict[str, Any]:

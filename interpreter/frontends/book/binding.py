@@ -18,10 +18,8 @@ from chitlang.interpreter.frontends.book.articles import Article, Articles
 from chitlang.interpreter.frontends.book.changes import changes_between
 from chitlang.interpreter.frontends.book.components import rosters
 from chitlang.interpreter.frontends.book.provenance import marked_in
-from chitlang.interpreter.frontends.drawing import looks
-from chitlang.interpreter.play.setup import opening_state, settle
+from chitlang.interpreter.frontends.drawing import images, looks
 from chitlang.interpreter.rules import Rules, rules_from
-from chitlang.interpreter.secrecy.sight import Referee
 
 _DRAWING = files("chitlang.interpreter.frontends.drawing") / "static"
 _OWN = files("chitlang.interpreter.frontends.book") / "static"
@@ -36,7 +34,7 @@ def bound(rules: Rules, only_changes: bool) -> str:
     before = Articles(Glossary(plain.program.rulebook), plain.program)
     changes = changes_between(plain.program, before, program, articles)
     changed = {*changes.added, *(each.thing for each in changes.differences)}
-    sight = Referee(opening_state(rules.engine, settle(program, None, None, {}), None))
+    sight = looks.in_the_box(rules.engine)
     tables = rosters(program, sight, glossary, lambda thing: thing in changed or not only_changes)
     chapters = articles.chapters(only_changes)
     listed = [each for chapter in chapters for part in chapter.sections for each in part.articles]
@@ -45,6 +43,9 @@ def bound(rules: Rules, only_changes: bool) -> str:
     board = looks.board(sight, program)
     has_map = board["places"] and (not only_changes or any("Place" in t.kinds for t in changed))
     drawn = (row.thing for roster in tables for row in roster.rows if row.is_drawn)
+    counters = {thing.name: looks.counter(sight, thing) for thing in drawn}
+    addresses = {each["image"] for each in counters.values() if "image" in each}
+    addresses |= {board["image"]["address"]} if has_map and "image" in board else set()
     return pages.render(
         "book/book.html",
         title=program.title,
@@ -64,12 +65,17 @@ def bound(rules: Rules, only_changes: bool) -> str:
         quoted=partial(_quoted, glossary, articles),
         drawing={
             "board": board if has_map else None,
-            "counters": {thing.name: looks.counter(sight, thing) for thing in drawn},
+            "counters": counters,
+            "images": {address: _embedded(images.shown[address]) for address in sorted(addresses)},
         },
         imports=_import_map(),
         style="".join(f.read_text("utf-8") for f in (_OWN / "book.css", _DRAWING / "map.css")),
         script=(_OWN / "book.js").read_text("utf-8"),
     )
+
+
+def _embedded(image: images.Image) -> str:
+    return f"data:{image.media_type};base64,{b64encode(image.file.read_bytes()).decode()}"
 
 
 def _title_of(owner: str, program: Program) -> str:

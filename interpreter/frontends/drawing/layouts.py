@@ -3,6 +3,7 @@
 from functools import lru_cache
 from itertools import combinations, product
 from math import cos, dist, sin, tau
+from statistics import median_low
 from typing import Any
 
 from chitlang.dsl.graphs import breadth_first
@@ -10,6 +11,8 @@ from chitlang.dsl.program import Outline, Program
 from chitlang.dsl.things import Thing
 
 _SQUARES_APART = 7
+_APART = 190
+"""How long a usual link is drawn, with room for counters at both ends."""
 _ROUNDS = 60
 _MOST_ARRANGED = 150
 
@@ -25,6 +28,8 @@ def layout_of(program: Program) -> tuple[list[Thing], dict[str, Any]]:
         facts = {"in_rows": grid.in_rows, "odd_shifted": grid.odd_shifted}
         return cells, {"shape": shape, **facts, "positions": [cell.position for cell in cells]}
     linked = [place for place in places if place.printed["neighbours"]]
+    if linked and all(point_of(program, place) for place in linked):
+        return linked, _at_their_points(program, linked)
     outline = program.outlines[0] if program.outlines else _made_up(linked[:_MOST_ARRANGED])
     numbers = {area: number for number, area in enumerate(dict.fromkeys(outline.values()))}
     columns, rows = (max((spot[n] for spot in outline), default=0) for n in (0, 1))
@@ -37,6 +42,20 @@ def layout_of(program: Program) -> tuple[list[Thing], dict[str, Any]]:
         for r in range(1, rows + 1 + margin)
     ]
     return list(numbers), {"shape": "areas", "squares": squares}
+
+
+def point_of(program: Program, place: Thing) -> tuple[float, float] | None:
+    x, y = (place.printed.get(axis) if program.has_art else None for axis in "xy")
+    return None if x is None or y is None else (float(x), float(y))
+
+
+def _at_their_points(program: Program, areas: list[Thing]) -> dict[str, Any]:
+    numbers = {area: number for number, area in enumerate(areas)}
+    borders = ((numbers[a], numbers.get(b, -1)) for a in areas for b in a.printed["neighbours"])
+    links = [(one, other) for one, other in borders if one < other]
+    points = [point_of(program, area) or (0, 0) for area in areas]
+    usual = median_low([dist(points[one], points[other]) for one, other in links] or [0])
+    return {"shape": "areas", "points": points, "links": links, "scale": _APART / (usual or _APART)}
 
 
 def _made_up(areas: list[Thing]) -> Outline:

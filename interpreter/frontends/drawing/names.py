@@ -1,11 +1,14 @@
-"""The pictures and lines that can be drawn, and the names in a game that are none of them."""
+"""The pictures and lines that can be drawn, and what a game names that cannot be."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from chitlang.dsl import code
-from chitlang.dsl.diagnostics import Diagnostic, Label, suggestion
+from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label, suggestion
 from chitlang.dsl.program import Program, Table
 from chitlang.dsl.source import Span
+from chitlang.interpreter.compiler.engine import Engine
+from chitlang.interpreter.frontends.drawing import images, looks
 
 PICTURES = (
     *("trees", "hills", "mountains", "reeds", "grass", "dunes", "waves", "isles", "cracks", "rock"),
@@ -18,8 +21,9 @@ _DRAWN = {"pictures": ("picture", PICTURES), "lines_to": ("line", LINES)}
 Mention = tuple[object, Span]
 
 
-def unknown_drawings(program: Program) -> list[Diagnostic]:
-    found = []
+def unknown_drawings(engine: Engine) -> list[Diagnostic]:
+    program = engine.program
+    found = list(_unusable_images(engine)) if program.has_art else []
     for question, (sort, known) in _DRAWN.items():
         for value, span in _Answers(program).to(question):
             for name in (each for each in _texts(value) if each and each not in known):
@@ -27,6 +31,27 @@ def unknown_drawings(program: Program) -> list[Diagnostic]:
                 label = Label(span, f"there is no {sort} `{name}`")
                 found.append(Diagnostic("This cannot be drawn", (label,), hint))
     return list(dict.fromkeys(found))
+
+
+def _unusable_images(engine: Engine) -> Iterator[Diagnostic]:
+    program, sight, names = engine.program, looks.in_the_box(engine), dict[str, Span]()
+    for question in ("map_image", "image_of", "disguise_image"):
+        for value, span in _Answers(program).to(question):
+            names |= {name: span for name in _texts(value) if name not in names}
+    # A name may be put together from parts.
+    for thing in program.things.values():
+        with suppress(ChitError):
+            names.setdefault(sight.look("image_of", thing), program.questions["image_of"].span)
+    for name, span in names.items():
+        try:
+            if name:
+                images.find(program, name)
+        except images.ImageError as error:
+            yield Diagnostic("This cannot be drawn", (Label(span, str(error)),), error.hint)
+    for value, span in _Answers(program).to("map_image"):
+        if value and not looks.is_aligned(program):
+            hint = "Give `x` and `y` for two hexes that are far apart, or for every area."
+            yield Diagnostic("This cannot be drawn", (Label(span, "nothing aligns it"),), hint)
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -71,8 +71,8 @@ def check(game: str, mods: Sequence[str], as_json: bool) -> None:
     """Find every mistake in a game's rules that can be found without playing."""
     program = load(game, mods, examples=True).program
     # The rules must stand without their examples too.
-    plain = load(game, mods).program
-    dead, undrawn = dead_clauses(plain), unknown_drawings(plain)
+    plain = load(game, mods)
+    dead, undrawn = dead_clauses(plain.program), unknown_drawings(plain.engine)
     if as_json:
         warnings = [{**common.as_data(each), "severity": "warning"} for each in (*dead, *undrawn)]
         common.print_json({"diagnostics": [], "warnings": warnings})

@@ -19,7 +19,7 @@ from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.play import files
 from chitlang.interpreter.play.setup import settle
-from chitlang.interpreter.porting import sheets
+from chitlang.interpreter.porting import sheet_files
 from chitlang.interpreter.rules import load
 
 _MOST_SAVED, _RULES_SHOWN = 10, 8
@@ -111,7 +111,7 @@ def sim(
         title = programs["As given"].title
         files.write_new(page, report.as_page(title, setting, versions).encode())
     if sheet:
-        files.write_new(sheet, sheets.written(report.as_rows(versions), sheet.suffix))
+        files.write_new(sheet, sheet_files.written(report.as_rows(versions), sheet.suffix))
     if faults:
         raise SystemExit(1)
 

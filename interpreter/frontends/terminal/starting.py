@@ -57,7 +57,7 @@ def new_mod(game: str, file: Path, rule: str | None, as_json: bool) -> None:
         "mod",
         commands,
         as_json,
-        title=_title(file),
+        title=title_for(file),
         game=rules.program.rulebook.game,
         start=start,
     )
@@ -71,15 +71,20 @@ def new_game(folder: Path, system: str | None, as_json: bool) -> None:
     """Write a small game into a new folder, ready to be made your own."""
     if any(folder.glob("*.chit")):
         raise ChitError(f"`{folder}` already holds rule files. Name a new folder.")
-    title, commands = _title(folder.resolve()), quote(str(folder))
+    title, commands = title_for(folder.resolve()), quote(str(folder))
     if not system:
         return _write(folder / "game.chit", "game", commands, as_json, title=title)
-    texts = sample_on(system, title)
+    write_folder(folder, sample_on(system, title))
+    return _announce(folder, commands, as_json)
+
+
+def write_folder(folder: Path, texts: dict[Path, str]) -> None:
+    if any(folder.glob("*.chit")):
+        raise ChitError(f"`{folder}` already holds rule files. Name a new folder.")
     if taken := next((folder / name for name in texts if (folder / name).exists()), None):
         raise ChitError(f"`{taken}` already exists. Name a new folder.")
     for name, text in texts.items():
         files.write_new(folder / name, text.encode())
-    return _announce(folder, commands, as_json)
 
 
 def _best_examples(rules: Rules) -> dict[str, Example]:
@@ -110,7 +115,7 @@ def _rule_texts(program: Program) -> dict[str, str]:
     return texts
 
 
-def _title(path: Path) -> str:
+def title_for(path: Path) -> str:
     words = re.sub(r"[\W_]+", " ", path.name.removesuffix(".chit")).strip().capitalize()
     return quoted(words)
 

@@ -15,7 +15,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -24,6 +24,7 @@ from chitlang.dsl.loading.files import Location
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.book.binding import bound
+from chitlang.interpreter.frontends.drawing import images
 from chitlang.interpreter.frontends.web import actions
 from chitlang.interpreter.frontends.web.hall import Hall, Order
 from chitlang.interpreter.frontends.web.requests import Given, field, read
@@ -154,6 +155,14 @@ class _Server:
         return _Json({**view, "first_unread": unread} | ({"board": None} if is_known else {}))
 
 
+def _image(request: Request) -> Response:
+    image = images.shown.get(f"image/{request.path_params['content']}")
+    if not (image and image.file.is_file()):
+        raise HTTPException(404)
+    kept = {"Cache-Control": "private, max-age=86400, immutable"}
+    return FileResponse(image.file, media_type=image.media_type, headers=kept)
+
+
 @lru_cache(maxsize=4)
 def _book_of(rulebook: Rulebook) -> bytes:
     return bound(rules_from(rulebook), only_changes=False).encode(errors="replace")
@@ -183,6 +192,7 @@ def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "", url: str = ""
         Route("/table/view", server.view, methods=["POST"]),
         Route("/table/{action}", server.at_table, methods=["POST"]),
         Route("/book/{key}", server.book),
+        Route("/image/{content}", _image),
         Mount("/", _Pages(packages=[(each, "static") for each in _WITH_PAGES], html=True)),
     ]
 

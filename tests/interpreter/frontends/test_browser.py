@@ -1,10 +1,12 @@
 """The web table in real Chromium."""
 
+import io
 import os
 import re
 import shutil
 
 import pytest
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect, sync_playwright
 from serving import NGINX, Client, free_port, proxied, served
 
@@ -358,3 +360,35 @@ def test_a_move_is_played_by_its_start_and_then_its_end(page, tmp_path, write):
         page.mouse.click(*middle_of(page, "0301"))
         click_place(page, "0302")
         assert set(offers(page)) == {"0101", "0302"}
+
+
+def test_a_board_lies_on_its_image(page, tmp_path, write):
+    # Each hex's centre is a dot: columns are 60 pixels apart, and rows 80.
+    image = Image.new("RGB", (330, 340), "white")
+    for x, y in [(50, 40), (110, 160), (230, 240)]:
+        ImageDraw.Draw(image).ellipse([x - 6, y - 6, x + 6, y + 6], "red")
+    image.save(tmp_path / "map.png")
+    Image.new("RGB", (50, 50), "blue").save(tmp_path / "foot.png")
+    text = """
+        game "Painted"
+        use art
+        use hexes
+        use stacks
+        board field of Hex:
+            4 by 3 hexes
+        replace value map_image = "map.png"
+        change @0101: x = 50, y = 40
+        change @0403: x = 230, y = 240
+        Unit foot: place = @0301, image = "foot.png"
+        scenario basic:
+            players 1
+            play: seat(1) chooses hex from [@0102, @0103] "Where?"
+    """
+    with served(tmp_path / "saves", write(text, "painted")) as url:
+        start(page, url, "Painted")
+        for each in page.locator(".map image").all():
+            each.evaluate("(image) => image.decode()")
+        seen = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        colours = [seen.getpixel(middle_of(page, place)) for place in ("0202", "0302", "0301")]
+        assert colours == [(255, 0, 0), (255, 255, 255), (0, 0, 255)]
+        assert set(offers(page)) == {"0102", "0103"}

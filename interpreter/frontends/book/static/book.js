@@ -3,7 +3,9 @@
 import { counterIcon } from "counters.js";
 import { GameMap } from "map.js";
 
-const { board, counters } = JSON.parse(document.getElementById("drawing").textContent);
+const { board, counters, images } = JSON.parse(document.getElementById("drawing").textContent);
+for (const counter of Object.values(counters)) counter.image = images[counter.image];
+if (board?.image) board.image.address = images[board.image.address];
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 const search = document.querySelector("[type=search]");

@@ -37,10 +37,16 @@ export function drawCounter(counter, attributes = {}) {
   const tile = (more) => svg("rect", { x: -20, y: -20, width: 40, height: 40, rx: 3.5, ...more });
   const ink = inkOn(colour);
   const stripes = "M-20 6L6-20M-20 20L20-20M-6 20L20-6";
+  const whole = { class: "counter", "data-thing": counter.id, ...attributes };
+  const shadow = tile({ class: "shadow", x: -18.5, y: -18 });
+  if (counter.image) {
+    const image = svg("image", { href: counter.image, x: -20, y: -20, width: 40, height: 40 });
+    return svg("g", whole, shadow, tile({ fill: colour }), image, tile({ class: "card", fill: "none" }));
+  }
   return svg(
     "g",
-    { class: "counter", "data-thing": counter.id, ...attributes },
-    tile({ class: "shadow", x: -18.5, y: -18 }),
+    whole,
+    shadow,
     tile({ class: "card", fill: colour }),
     counter.is_flipped && [tile({ class: "back" }), svg("path", { class: "stripes", d: stripes, stroke: colour })],
     counter.id ? face(counter, counter.is_flipped ? "#1d1a16" : ink) : fitted("?", 7, 20, ink, "figures"),
@@ -60,7 +66,7 @@ export function tally(count, x, y) {
 export function grouped(counters) {
   const groups = new Map();
   for (const counter of counters) {
-    const key = JSON.stringify([counter.face_text ?? counter.title, counter.colour, counter.pictures, counter.is_flipped]);
+    const key = JSON.stringify([counter.face_text ?? counter.title, counter.colour, counter.pictures, counter.is_flipped, counter.image]);
     groups.set(key, [groups.get(key)?.[0] ?? counter, (groups.get(key)?.[1] ?? 0) + 1]);
   }
   return [...groups.values()];

@@ -2,7 +2,7 @@
 
 import { isLandmark, picture } from "./art.js";
 import { svg } from "./dom.js";
-import { noise } from "./shapes.js";
+import { frameOf, noise } from "./shapes.js";
 
 const EDGE_PENS = ["ridge", "wall", "stream", "bridge"];
 const ROUTE_PENS = ["river", "road", "rail", "path"];
@@ -11,14 +11,15 @@ const shortTitle = ({ id, title }) => title.replace(` (${id})`, "");
 
 export function drawGround(board, shapes, players) {
   const each = (draw) => board.places.map((place, n) => draw(place, shapes[n], n));
-  const isArea = board.shape === "areas";
-  const fills = each((place, { path }) => svg("path", { class: "place", d: path, fill: place.fill || "#efe6cf", "data-place": place.id }));
+  const [isArea, { image }] = [board.shape === "areas", board];
+  const fills = each((place, { path }) => svg("path", { class: "place", d: path, fill: place.fill || (image ? "transparent" : "#efe6cf"), "data-place": place.id }));
   return [
-    isArea && shore(board, shapes),
-    svg("g", { class: board.shape }, fills),
+    image && svg("image", { class: "drawn", href: image.address, preserveAspectRatio: "none", ...frameOf(image, shapes) }),
+    isArea && !image && (board.points ? links(board, shapes) : shore(board, shapes)),
+    svg("g", { class: image ? "on-image" : board.shape }, fills),
     svg("g", { class: "drawn" }, each((place, shape, n) => band(players[place.seat], shape, n, isArea))),
     svg("g", { class: "drawn" }, each(isArea ? areaPictures : cellPictures), lines(board, shapes)),
-    svg("g", { class: "drawn" }, isArea ? [] : each(landmarks), each((place, shape) => names(board, place, shape))),
+    svg("g", { class: "drawn" }, isArea ? [] : each(landmarks), image ? [] : each((place, shape) => names(board, place, shape))),
   ];
 }
 
@@ -29,6 +30,10 @@ function band(player, { path: d, centre: [x, y] }, n, isArea) {
     svg("path", { class: "band", d, stroke: player.colour || "#555", "stroke-width": isArea ? 24 : 8, "clip-path": `url(#within-${n})` }),
     isArea && svg("text", { class: "name", x, y: y + 8 }, player.title),
   ];
+}
+
+function links(board, shapes) {
+  return svg("path", { class: "links drawn", d: board.links.map(([one, other]) => `M${shapes[one].centre}L${shapes[other].centre}`).join("") });
 }
 
 function shore(board, shapes) {

@@ -4,6 +4,7 @@ const RADIUS = 30;
 const APOTHEM = (RADIUS * Math.sqrt(3)) / 2;
 const SIDE = 56;
 const SQUARE = 30;
+const SPOT = 52;
 const SMOOTHING = 5;
 
 const polygon = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}z`;
@@ -107,6 +108,31 @@ function heart(own, holds) {
   return { centre: scaled(centre), spots: spots.map(scaled), reach: 2 * SQUARE };
 }
 
+function spots({ points, scale }) {
+  return points.map(([across, down]) => {
+    const [x, y] = [across * scale, down * scale];
+    return { centre: [x, y], path: `M${x - SPOT} ${y}a${SPOT} ${SPOT} 0 1 0 ${2 * SPOT} 0a${SPOT} ${SPOT} 0 1 0 ${-2 * SPOT} 0z`, spots: [], reach: SPOT };
+  });
+}
+
+// Where an image lies, so that its anchors come as near as they can to the centres of their places.
+export function frameOf({ size, anchors }, shapes) {
+  const mean = (numbers) => numbers.reduce((sum, each) => sum + each, 0) / numbers.length;
+  const fits = [0, 1].map((axis) => {
+    const [pixels, drawn] = [anchors.map(([, point]) => point[axis]), anchors.map(([n]) => shapes[n].centre[axis])];
+    const [from, to] = [mean(pixels), mean(drawn)];
+    const spread = mean(drawn.map((each) => (each - to) ** 2));
+    // Places in one line say nothing of the scale across it.
+    return { from, to, scale: spread > RADIUS ** 2 / 4 && spread / mean(pixels.map((each, n) => (each - from) * (drawn[n] - to))) };
+  });
+  const [[x, width], [y, height]] = fits.map(({ from, to, scale }, axis) => {
+    const used = [scale, fits[1 - axis].scale].find((each) => each > 0 && each < Infinity) ?? 1;
+    return [to - from * used, size[axis] * used];
+  });
+  return { x, y, width, height };
+}
+
 export function shapesOf(board) {
+  if (board.points) return spots(board);
   return { hexes, squares, areas }[board.shape](board);
 }

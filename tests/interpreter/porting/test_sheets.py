@@ -1,4 +1,4 @@
-"""Spreadsheets and Tiled maps in, and sheets out."""
+"""Spreadsheets in and out."""
 
 import csv
 import datetime
@@ -6,12 +6,13 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from importing import things_of, workbook
 
 from chitlang.dsl import limits
 from chitlang.interpreter import load
+from chitlang.interpreter.frontends.drawing.layouts import layout_of
 from chitlang.interpreter.testing.examples import run_examples
 
-SCENARIO = "scenario basic:\n    players 2\n    play: end drawn\n"
 COUNTERS = "name,strength,speed,start hex\nGardes Françaises,4,1.5,0101\n1st Foot,3,2,1203\n"
 COUNTERS_AS_RULES = """\
 use hexes
@@ -27,42 +28,6 @@ table of Unit:
     | gardes_françaises | "Gardes Françaises" | 4        | 3/2   | @0101     |
     | unit_1st_foot     | "1st Foot"          | 3        | 2     | @1203     |
 """
-
-
-@pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def imported(chit):
-    """The rule text that a file turns into, or else the error."""
-
-    def run(data, *options, name="sheet.csv"):
-        if data is not None:
-            Path(name).write_bytes(data.encode() if isinstance(data, str) else data)
-        out = Path("out.chit")
-        out.unlink(missing_ok=True)
-        result = chit("import", name, "--out", out, *options)
-        assert out.exists() == (result.exit_code == 0)
-        return out.read_text(encoding="utf-8") if out.exists() else " ".join(result.output.split())
-
-    return run
-
-
-def workbook(rows, change=None):
-    book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
-    if change:
-        change(book)
-    book.save("book.xlsx")
-    return Path("book.xlsx").read_bytes()
-
-
-def things_of(text):
-    Path("game.chit").write_text(text + SCENARIO, encoding="utf-8")
-    return load("game.chit").program.things
 
 
 @pytest.mark.parametrize(
@@ -110,7 +75,17 @@ def test_cells_merged_downward_all_have_the_value(imported):
     ("sheet", "message"),
     [
         ('name,men\nfoot,"1,500"\n', "Row 2, column B: `1,500` could mean two things"),
-        ("name,men\nFoot,1\n\nFOOT,2\n", "Row 4, column A: row 2 is `foot` too"),
+        ("name,neighbours\nAsh,b\n\nASH,b\n", "Row 4, column A: row 2 is `ash` too"),
+        ('name,gun,men\na,"6 inch,3\nb,none,2\nc,"8 inch",4\n', "Row 2, column B: a quote opens"),
+        ('name,gun,men\na,"6 inch,3\nb,8 inch",4\n', "Row 2, column B: a quote opens"),
+        ('name,gun\na,1\nb,"6 inch\n', "Row 3, column B: a quote opens"),
+        ("name,code\na,4-Apr\n", "Row 2, column B: this became a date"),
+        ("name,code\na,02.01.2027\n", "Row 2, column B: this became a date"),
+        ("name,men\na,#REF!\n", "Row 2, column B: the formula here gives #REF!"),
+        ("quantity,type\nsome,foot\n", "Row 2, column A: `some` is not a number of counters"),
+        ("quantity,type\n9999999999,foot\n", "Row 2, column A: a game may declare"),
+        ("foot,4,3\nhorse,2,6\n", "Row 1, column B: `4` is a figure, and no heading"),
+        ("from,to\n1,2\n", "Row 2, column A: these are numbers, and not names"),
         ("name,men,Men\nfoot,1,2\n", "Row 1, column C: this repeats the heading"),
         ("name,men,\nfoot,1,2\n", "Row 1, column C: this column has figures in it, but no heading"),
         ("name,hex\nfoot,12\n", "Row 2, column B: `12` is not a hex"),
@@ -121,7 +96,7 @@ def test_cells_merged_downward_all_have_the_value(imported):
         ("", "It is empty"),
         ("x" * (limits.FILE_BYTES + 1), "too large"),
     ],
-    ids=range(11),
+    ids=range(21),
 )
 def test_what_is_unclear_is_refused_with_its_place(imported, sheet, message):
     assert message in imported(sheet, "--as", "Unit")
@@ -208,12 +183,18 @@ def test_keys_with_an_overlap_or_a_gap_are_refused(imported, key):
 
 def test_results_that_differ_in_a_sign_or_have_two_parts_stay_apart(imported):
     sheet = "die,result\n1,DR\n2,DR*\n3,D+1\n4,D-1\n5,dr\n"
-    text = imported(sheet, "--as", "crt", "--named", "result")
-    titles = {name: thing.title for name, thing in things_of(text).items()}
-    assert titles == {"dr": "DR", "dr_star": "DR*", "d_1_plus": "D+1", "d_1_minus": "D-1"}
+    options = ("--as", "crt", "--named", "result")
+    assert "is `dr` the same as `DR` at B2?" in imported(sheet, *options)
+    assert len(things_of(imported(sheet, *options, "--spelling", "matters"))) == 5
+    things = things_of(imported(sheet, *options, "--spelling", "ignored"))
+    assert sorted(thing.title for thing in things.values()) == ["D+1", "D-1", "DR", "DR*"]
     assert "replace" not in imported(sheet, "--for", "game.chit", "--as", "crt")
-    refused = imported("die,result\n1,DR\n2,(DR)\n", "--as", "crt", "--named", "result")
-    assert "would both be named `dr`" in refused
+    assert "`DR+` is not a Result" in imported(
+        "die,r\n1,DR+\n", "--for", "game.chit", "--as", "crt"
+    )
+    sides = "die,1:1,2:1\n1,E/-,1/-\n2,-/1,-/E\n3,(E),E\n"
+    assert len(things_of(imported(sides, *options))) == 6
+    assert "replace" not in imported(sides, "--for", "game.chit", "--as", "crt")
     assert '| 2 | "2/2" |' in imported("die,loss\n1,1/2\n2,2/2\n", "--as", "crt")
 
 
@@ -325,76 +306,122 @@ def test_nothing_is_overwritten(chit):
     assert (Path("sheet.chit").read_text(), Path("sheet.csv").read_text()) == ("mine", COUNTERS)
 
 
-def tiled(
-    axis="x", index="odd", tiles="1,1,1,1,2,1,1,1,1", objects="", more='orientation="hexagonal"'
-):
-    return f"""<map {more} width="3" height="3" tilewidth="40" tileheight="40" hexsidelength="20"
-        staggeraxis="{axis}" staggerindex="{index}">
-      <tileset firstgid="1" name="ground" tilewidth="40" tileheight="40">
-        <tile id="0" type="Clear"/><tile id="1"><image source="art/Dark Woods.png"/></tile>
-      </tileset>
-      <layer name="Terrain" width="3" height="3"><data encoding="csv">{tiles}</data></layer>
-      <objectgroup name="Road">{objects}</objectgroup>
-    </map>"""
-
-
-# Tiled shifts the odd or even lines, counted from 0, by half a tile; lines are 30 apart.
-@pytest.mark.parametrize(
-    ("axis", "index", "middle", "neighbours"),
-    [
-        ("x", "odd", (50, 80), {"0201", "0302", "0303", "0203", "0103", "0102"}),
-        ("x", "even", (50, 60), {"0201", "0301", "0302", "0203", "0102", "0101"}),
-        ("y", "odd", (80, 50), {"0201", "0301", "0302", "0303", "0203", "0102"}),
-        ("y", "even", (60, 50), {"0101", "0201", "0302", "0203", "0103", "0102"}),
-    ],
-)
-def test_all_four_stagger_layouts(imported, axis, index, middle, neighbours):
-    town = f'<object id="1" name="Mid Town" x="{middle[0]}" y="{middle[1]}"><point/></object>'
-    centre = things_of(imported(tiled(axis, index, objects=town), name="map.tmx"))["0202"]
-    assert {each.name for each in centre.printed["neighbours"]} == neighbours
-    assert (centre.title, centre.printed["terrain"].name) == ("Mid Town (0202)", "dark_woods")
-
-
-def test_flipped_and_turned_tiles_are_the_same_tile(imported):
-    flags = [0x10000000, 0x20000000, 0x80000000, 0xF0000000]
-    tiles = ",".join(map(str, [*(2 + flag for flag in flags), 0, 1, 1, 1, 1]))
-    things = things_of(imported(tiled(tiles=tiles), name="map.tmx"))
-    terrain = [things[name].printed["terrain"] for name in ("0101", "0201", "0301", "0102", "0202")]
-    assert terrain == [things["dark_woods"]] * 4 + [None]
-
-
-def test_a_map_takes_its_printed_numbers_and_its_roads(imported):
-    road = '<object id="1" x="20" y="20"><polyline points="0,0 0,80"/></object>'
-    options = ("--corners", "a1", "c3", "--row-first")
-    things = things_of(imported(tiled(objects=road), *options, name="map.tmx"))
-    assert set(things["B1"].printed["road"]) == {things["A1"], things["C1"]}
-
-
-def test_a_map_replaces_a_game_s_board(imported):
-    things_of(imported(tiled(), name="map.tmx"))
-    imported(tiled(tiles="2,1,1,1,1,1,1,1,1"), "--for", "game.chit", name="map.tmx")
-    things = load("game.chit", ["out.chit"]).program.things
-    assert [things[n].printed["terrain"].name for n in ("0101", "0202")] == ["dark_woods", "clear"]
-
-
-@pytest.mark.parametrize(
-    ("text", "options", "message"),
-    [
-        (tiled(more='orientation="orthogonal"'), (), "not a hex map"),
-        (tiled(more='orientation="hexagonal" infinite="1"'), (), "turn off Infinite"),
-        (tiled(tiles="1,1"), (), "has 2 tiles for 9 hexes"),
-        (tiled(), ("--corners", "0101", "0909"), "does not number 3 columns and 3 rows"),
-        ("<map", (), "cannot be read as a Tiled map"),
-    ],
-    ids=range(5),
-)
-def test_an_unfit_map_is_refused(imported, text, options, message):
-    assert message in imported(text, *options, name="map.tmx")
-
-
 def test_a_column_can_name_things_of_a_kind_declared_elsewhere(chit, tmp_path):
     (sheet := tmp_path / "units.csv").write_text("Name,Start,Move\nGuard,East Burg,3\n")
     said = chit("import", sheet, "--as", "Unit", "--named", "start=Area").stdout
     text = sheet.with_suffix(".chit").read_text()
     assert "start: Area" in text and "east_burg" in text and "kind" not in text
-    assert "printed_move" in said
+    assert "`Move` became `printed_move`" in said
+
+
+def figures(text, *fields):
+    things = [thing for thing in things_of(text).values() if "Unit" in thing.kinds]
+    return sorted((thing.title, *(thing.printed[field] for field in fields)) for thing in things)
+
+
+def test_it_says_what_it_read_and_what_it_left_out(chit):
+    sheet = "Order of battle\nName,Men\nRené Müller,3\nJosé,2,,ask Ann\nLevy,1\nTotal,6\n"
+    Path("a.csv").write_bytes(sheet.encode("mac-roman"))
+    assert chit("import", "a.csv", "--as", "Unit").stdout.splitlines() == [
+        "Read a.csv: 3 rows, in mac-roman.",
+        "  If `René` is wrong, add --encoding, such as mac-roman.",
+        "  Name: names",
+        "  Men: Whole",
+        "  Left out, above the headings: A1 `Order of battle`",
+        "  Left out, a row of totals: A6 `Total`, B6 `6`",
+        "  Left out, under no heading: D4 `ask Ann`",
+        "Wrote a.chit.",
+    ]
+    assert figures(Path("a.chit").read_text("utf-8"), "men")[2] == ("René Müller", 3)
+
+
+@pytest.mark.parametrize(
+    "words", ["O\N{RIGHT SINGLE QUOTATION MARK}Neill", "Liège", "Jäger", "Škoda"]
+)
+def test_a_windows_sheet_is_not_taken_for_a_macs(imported, words):
+    assert words in imported(f"Name,S\n{words},3\n".encode("cp1252"), "--as", "Unit")
+
+
+def test_an_encoding_can_be_given(imported):
+    sheet = "Name,S\nŁódź,3\n".encode("cp1250")
+    assert '"Łódź"' in imported(sheet, "--as", "Unit", "--encoding", "cp1250")
+
+
+def test_a_line_break_in_a_cell_is_no_stray_quote(imported):
+    text = imported('name,note,men\na,"slow,\nbut sure",3\n', "--as", "Unit")
+    assert figures(text, "note") == [("a", "slow, but sure")]
+
+
+def test_dates_can_be_kept_as_text(imported):
+    assert '"18-Jun"' in imported("name,day\na,18-Jun\n", "--as", "Unit", "--text", "day")
+
+
+def test_thirds_stay_thirds(imported):
+    data = workbook([["name", "cost"], ["a", 1 / 3], ["b", 0.33], ["c", 1e-7], ["d", 8 / 7]])
+    costs = [
+        str(cost) for _, cost in figures(imported(data, "--as", "Unit", name="b.xlsx"), "cost")
+    ]
+    assert costs == ["1/3", "33/100", "1/10000000", "8/7"]
+    assert "| 2/3 " in imported("name,cost\na,0.666666667\n", "--as", "Unit")
+
+
+def test_a_result_merged_across_is_in_each_column(imported):
+    rows = [["Results"], ["die", "1:1", "2:1"], [1, "DE", None]]
+
+    def merge(book):
+        book.active.merge_cells("A1:C1")
+        book.active.merge_cells("B3:C3")
+
+    assert '| 1 | "DE" | "DE" |' in imported(workbook(rows, merge), "--as", "crt", name="b.xlsx")
+
+
+def test_whole_columns_merged_are_refused_before_they_are_read(imported):
+    def merge(book):
+        book.active.merged_cells.add("J1:L1048576")
+
+    said = imported(workbook([["name"], ["a"]], merge), "--as", "Unit", name="b.xlsx")
+    assert "The range J1:L1048576 is merged" in said
+
+
+def test_each_counter_is_a_unit_whatever_it_is_called(imported):
+    repeated = "side,name,men\nRed,Militia,4\nBlue,Militia,3\nBlue,Militia,3\n"
+    assert [men for _, men in figures(imported(repeated, "--as", "Unit"), "men")] == [3, 3, 4]
+    counted = imported("Qty,Type,Men\n2,foot,4\n0,guns,1\n1,horse,3\n", "--as", "Unit")
+    assert figures(counted, "men") == [("foot", 4), ("foot", 4), ("horse", 3)]
+    nameless = imported("Men,Speed\n4,3\n4,6\n", "--as", "Unit")
+    assert figures(nameless, "men", "speed") == [("Unit 1", 4, 3), ("Unit 2", 4, 6)]
+
+
+def test_codes_are_split(imported):
+    sheet = "name,code\na,(3)-2-3\nb,6-(-2)-4*\n"
+    text = imported(sheet, "--as", "Unit", "--column", "code=attack-magic-speed")
+    fields = ("attack", "attack_in_brackets", "magic", "speed", "speed_marks")
+    assert figures(text, *fields) == [("a", 3, True, 2, 3, ""), ("b", 6, False, -2, 4, "*")]
+    assert "has 3 parts" in imported(sheet, "--as", "Unit", "--column", "code=attack-speed")
+    headed = imported("Attack-Speed\n4-4\n2-6\n", "--as", "Unit")
+    assert figures(headed, "attack", "speed") == [("Unit 1", 4, 4), ("Unit 2", 2, 6)]
+
+
+def test_two_sheets_of_one_kind_make_one_table(imported):
+    Path("red.csv").write_text("name,men\nGuard,3\n")
+    text = imported("name,men,guns\nGuard,2,1\n", "red.csv", "--as", "Unit")
+    assert figures(text, "men", "guns") == [("Guard", 2, 1), ("Guard", 3, None)]
+
+
+def test_places_and_links_are_joined_by_id(imported):
+    Path("roads.csv").write_text("from,to,sort\n1,2,rail\n3,2,\n")
+    sheet = "id,name,x,y\n1,Ash,10,10\n2,Bay,60,10\n3,Ash,60,70\n"
+    towns = things_of(imported(sheet, "roads.csv", "--as", "Town"))
+    assert towns["bay"].printed["neighbours"] == (towns["ash_1"], towns["ash_2"])
+    assert towns["bay"].printed["by_sort_rail"] == (towns["ash_1"],)
+    assert layout_of(load("game.chit").program)[1]["points"] == [(10, 10), (60, 70), (60, 10)]
+    Path("roads.csv").write_text("from,to\n1,2\n2,4\n")
+    assert "`roads.csv`: Row 3, column B: `4` has no row" in imported(
+        None, "roads.csv", "--as", "Town"
+    )
+
+
+def test_the_hint_of_an_export_with_a_mod_changes_nothing(chit):
+    Path("mine.chit").write_text('mod "Mine" for five-gods\nchange humans: build_time = 9\n')
+    hint = chit("export", "five-gods", "Race", "races.csv", "--mod", "mine.chit").stdout
+    assert "changes nothing" in chit(*hint.partition(": chit ")[2].split()).stdout
