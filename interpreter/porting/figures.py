@@ -19,7 +19,9 @@ from chitlang.interpreter.porting.names import slug, spelt
 _YES = {"yes", "y", "true", "x", "\N{CHECK MARK}"}
 _NO = {"no", "n", "false"}
 _DIGITS = rf"[0-9]{{1,{limits.NUMBER_DIGITS // 2}}}"
-_NUMBER = re.compile(rf"[+-]?({_DIGITS}/0*[1-9][0-9]{{0,9}}|{_DIGITS}([.,][0-9]{{1,18}})? ?%?)")
+_NUMBER = re.compile(
+    rf"[+-]?({_DIGITS}/0*[1-9][0-9]{{0,9}}|{_DIGITS}([.,][0-9]{{1,18}})?( ?%|[eE][+-]0[0-9])?)"
+)
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _PLACES_OF_A_FRACTION, _LARGEST_DENOMINATOR = 8, 1000
 _HALVES = {"½": "1/2", "¼": "1/4", "¾": "3/4"}
@@ -42,7 +44,7 @@ def number_in(cell: Cell) -> int | Fraction | None:
         raise cell.refused(f"`{text}` could mean two things. Write {whole} or {decimal}0.")
     number = Fraction(text.rstrip(" %").replace(",", ".")) / (100 if "%" in text else 1)
     # A spreadsheet keeps 1/3 as 0.333333333.
-    if (places := len(text.replace(",", ".").partition(".")[2])) >= _PLACES_OF_A_FRACTION:
+    if (places := len(re.sub(r"^[^.,]*[.,]?|\D.*", "", text))) >= _PLACES_OF_A_FRACTION:
         simple = number.limit_denominator(_LARGEST_DENOMINATOR)
         number = simple if simple and abs(simple - number) * 10**places < 1 else number
     return number.numerator if number.denominator == 1 else number

@@ -55,6 +55,8 @@ def axis_of(heading: Cell, cells: Sequence[Cell], draft: Draft) -> tuple[str, li
         odd = next((cell for cell in cells if _odds_in(cell) is None), cells[-1])
         hint = "A spreadsheet makes 3:2 a time, so type `3 to 2`. Below all others, use `0:1`."
         raise odd.refused(f"`{odd.text}` is not odds of its own. {hint}")
+    if 2 * len(ranges) > len(cells) and draft.wished(draft.wishes.text, heading.text) is None:
+        return "Whole", [*map(_range_read, cells)]
     sort, texts = columns.read(heading, cells, draft)
     firsts: dict[str, Cell] = {}
     for cell, text in zip(cells, texts, strict=True):

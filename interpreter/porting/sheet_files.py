@@ -133,16 +133,16 @@ def _workbook_rows(data: bytes, file: str, tab: str | None, report: Report) -> I
     others = (s for s in values.worksheets if s not in sheets and (s.max_row > 1 or s["A1"].value))
     report.leave_out((Cell(s.title, 1, 1, file, part="sheet") for s in others), "not the one read")
     for sheet in sheets:
-        _refuse_large(sheet.max_row, sheet.max_column)
+        _refuse_large(height := sheet.max_row, width := sheet.max_column)
         written = formulas[sheet.title]
         merged = {
             place: (span.min_row, span.min_col)
             for span in sheet.merged_cells.ranges
             for place in span.cells
         }
-        for row in range(1, sheet.max_row + 1):
+        for row in range(1, height + 1):
             cells = []
-            for column in range(1, sheet.max_column + 1):
+            for column in range(1, width + 1):
                 home = merged.get((row, column), (row, column))
                 text, problem = _shown(sheet.cell(*home), written.cell(*home))
                 cells.append(Cell(text, row, column, file, problem, is_copy=home[1] != column))

@@ -93,7 +93,7 @@ def _without_asides(header: Row, rows: Sequence[Row], report: Report) -> list[Ro
         is_banner = len(_used(row)) == 1 and sum(c.is_copy for c in row) >= len(_used(header)) - 1
         if [cell.text for cell in row] == headings:
             report.leave_out(row, "the headings again")
-        elif is_wide and is_banner:
+        elif (is_wide and is_banner) or "".join(cell.text for cell in row) == "```":
             report.leave_out(row, "a title")
         else:
             body.append(row)

@@ -181,6 +181,10 @@ def test_keys_with_an_overlap_or_a_gap_are_refused(imported, key):
     assert f"Row 3, column A: `{key}` overlaps another key, or leaves a gap" in said
 
 
+def test_a_word_among_a_tables_numbers_is_refused(imported):
+    assert "`n/a` is not a number" in imported("die,loss\n1,0\n2,1\nn/a,1\n", "--as", "loss")
+
+
 def test_results_that_differ_in_a_sign_or_have_two_parts_stay_apart(imported):
     sheet = "die,result\n1,DR\n2,DR*\n3,D+1\n4,D-1\n5,dr\n"
     options = ("--as", "crt", "--named", "result")
@@ -362,6 +366,7 @@ def test_thirds_stay_thirds(imported):
         str(cost) for _, cost in figures(imported(data, "--as", "Unit", name="b.xlsx"), "cost")
     ]
     assert costs == ["1/3", "33/100", "1/10000000", "8/7"]
+    assert "| 3/2 " in imported("name,cost\na,1.50E+00\n```\n", "--as", "Unit")
     assert "| 2/3 " in imported("name,cost\na,0.666666667\n", "--as", "Unit")
 
 
