@@ -142,12 +142,14 @@ class Linked:
                 _declare(self.kinds, declaration)
             case d.Things(things=things):
                 for thing in things:
+                    self.free_name(thing.name)
                     _declare(self.terms, self._with_own_trait(thing))
                 return things
             case d.Builtin() if self.role_of(declaration) != "library":
                 cause = "only the standard library declares these"
                 raise mistake("Not a built-in", declaration.name.span, cause)
             case d.Field() | d.OptionalRule() | d.Definition():
+                self.free_name(declaration.name)
                 _declare(self.terms, declaration)
             case d.WrittenRule() | d.Invariant() | d.Tag():
                 _declare(self.rules, declaration)
@@ -186,6 +188,13 @@ class Linked:
             earlier = table.get(test.name.text)
             if earlier and is_for_testing(earlier) and self._is_beneath(earlier, test):
                 del table[test.name.text]
+
+    def free_name(self, name: Name) -> None:
+        """What a system's examples share must not take a name from a game's rules."""
+        if earlier := self.terms.get(name.text):
+            module = self.module_of(earlier)
+            if module.role == "examples" and module.depth > self.module_of(name).depth:
+                del self.terms[name.text]
 
     def _with_own_trait(self, thing: Described) -> Described:
         """Fields declared on a single thing make a trait that it alone has."""

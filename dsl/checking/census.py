@@ -87,6 +87,7 @@ class Census:
 
     def name(self, thing: Thing, name: x.Name) -> None:
         refuse_reserved(name)
+        self.linked.free_name(name)
         term = self.linked.terms.get(name.text)
         earlier = self.names.get(name.text, term.name if term else name)
         if earlier is not name:

@@ -35,6 +35,7 @@ from chitlang.dsl.syntax.expressions import Node
 
 Drafts = Mapping[Path, str]
 """Text to use in place of what is saved, by each file's resolved path."""
+_SCRIPTS = f"scripts{SUFFIX}"
 
 
 def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = False) -> Rulebook:
@@ -197,23 +198,30 @@ class _Reader:
 
     def _read_folder(self, home: Path, depth: int) -> GameTitle | None:
         folder = home.parent if self._is_one_file(home) else home
-        files, earlier = [home] if folder != home else _game_files(home), len(self.modules)
-        for file in (file for file in files if file.parent == folder):
+        files = [home] if folder != home else _game_files(home)
+        own = [file for file in files if file.parent == folder]
+        title = self._title_among(folder, own)
+        is_system = bool(title and title.is_system)
+        for file in files:
+            is_shared = is_system and file == folder / _SCRIPTS
+            role: Role = "game" if file in own and not is_shared else "examples"
+            # A system's examples are set on its sample's map, and mean nothing in another game.
+            is_tested = self._with_examples and (is_shared or not (is_system and depth > 0))
             with _noting_trouble(self.report):
-                self.read(_inside(folder, file), "game", folder, depth)
-        read = (parse(module.source)[0] for module in list(self.modules.values())[earlier:])
-        titles = [
-            each for file in read for each in file.declarations if isinstance(each, GameTitle)
-        ]
+                if role == "game" or is_tested:
+                    self.read(_inside(folder, file), role, folder, depth)
+        return title
+
+    def _title_among(self, folder: Path, files: list[Path]) -> GameTitle | None:
+        titles: list[GameTitle] = []
+        for file in files:
+            with _noting_trouble(self.report):
+                found = _declarations(_inside(folder, file), self._drafts)
+                titles += (each for each in found if isinstance(each, GameTitle))
         title = max(titles, key=lambda each: bool(each.base), default=None)
         if title and (rival := next((t for t in titles if t.base and t is not title), None)):
             other = Label(title.span, "and so does this")
             raise mistake("Two games in one", rival.span, "this says what it is built on", other)
-        # A system's examples are set on its sample's map, and mean nothing in another game.
-        if self._with_examples and not (title and title.is_system and depth > 0):
-            for file in (file for file in files if file.parent != folder):
-                with _noting_trouble(self.report):
-                    self.read(_inside(folder, file), "examples", folder, depth)
         return title
 
     def _read_sample(self, folder: Path, system: GameTitle) -> None:
@@ -232,8 +240,10 @@ class _Reader:
     def _home_of(self, base: Base, folder: Path) -> Path:
         """One in the game's own folder comes before a shipped one of the same name."""
         name = base.name.text
-        own = (path for path in (folder / name, folder / (name + SUFFIX)) if _is_there(path))
-        homes = [*(_inside(folder, path, base.name) for path in own), shipped_home(name)]
+        inner, beside = folder / name, folder / (name + SUFFIX)
+        own = [_inside(folder, each, base.name) for each in (inner, beside) if _is_there(each)]
+        # The game's own `nations.chit`, or its folder of pictures, is no system.
+        homes = [*(each for each in own if self._has_a_title(each)), shipped_home(name)]
         if home := next((each for each in homes if each and _real(each) not in self._begun), None):
             return home
         if any(homes):
@@ -243,6 +253,10 @@ class _Reader:
             f"These are shipped: {', '.join(known)}. Put one of your own in this game's folder."
         )
         raise mistake(f"Unknown {sort}", base.name.span, f"there is no {sort} `{name}`", hint=hint)
+
+    def _has_a_title(self, home: Path) -> bool:
+        files = [home] if is_file(home) else sorted(home.glob(f"*{SUFFIX}"))
+        return bool(self._title_among(home if files != [home] else home.parent, files))
 
     def read_mods(self, mods: Sequence[Location]) -> None:
         for mod in mods:

@@ -37,8 +37,9 @@ FILES = {
     "races/races.chit": SYSTEM,
     "races/sample/game.chit": GAME.replace("Downs", "Sample").replace("hare", "fox"),
     "races/examples/wind.chit": 'example "wind":\n    expect pace(fox, 2) is 6',
+    "races/scripts.chit": "value lead = 1\nscript nudge(runner):\n    runner.run += lead",
     "races/mods/calm.chit": 'mod "Calm" for races\nrepeal tail_wind',
-    "game.chit": GAME + '    example "own":\n        expect pace(hare, 0) is 4',
+    "game.chit": GAME + '    example "own":\n        nudge(hare)\n        expect hare.run is 1',
 }
 
 
@@ -183,3 +184,15 @@ def test_a_rule_may_still_be_named_like_a_later_keyword(rules):
         needs overrides system
     """
     assert {"system", "needs"} <= rules(text).program.rules.keys()
+
+
+@pytest.mark.parametrize("text", ["value nudge = 0", "Runner lead: speed = 0"])
+def test_a_systems_scripts_take_no_name_from_a_game(folder, text):
+    assert (
+        load(folder(**{"game.chit": f"{GAME}    {text}"}), examples=True).program.title == "Downs"
+    )
+
+
+def test_a_games_own_file_may_be_named_like_its_system(folder):
+    files = {"game.chit": 'game "Downs" extends tic-tac-toe', "tic-tac-toe.chit": "value laps = 3"}
+    assert "laps" in load(folder(**files)).program.questions

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from chitlang.dsl.loading.catalogue import shipped_systems
+
 
 @pytest.mark.parametrize("game", ["tic-tac-toe", "five-gods"])
 def test_a_new_mod_checks_plays_and_tests(chit, tmp_path, game):
@@ -39,3 +41,15 @@ def test_the_example_that_comes_with_a_rule_is_one_that_cites_it(chit, write, tm
     """)
     chit("new", "mod", game, file := tmp_path / "ours.chit", "--rule", "drill")
     assert 'replace example "drill brings it to three"' in file.read_text()
+
+
+@pytest.mark.parametrize("system", shipped_systems())
+def test_a_new_game_on_a_system_checks_plays_tests_and_fuzzes(chit, tmp_path, system):
+    assert chit("new", "game", folder := tmp_path / "mine", "--system", system).exit_code == 0
+    assert chit("check", folder).stdout == "Mine: no mistakes found.\n"
+    report = json.loads(chit("test", folder, "--mutate", "--json").stdout)
+    assert (report["passed"] > 0, report["failed"], report["unpinned"]) == (True, 0, [])
+    assert (
+        json.loads(chit("fuzz", folder, "--games", 1, "--seed", 1, "--json").stdout)["failures"]
+        == []
+    )

@@ -8,9 +8,13 @@ import pytest
 from attrs import evolve
 from marks import slow_if
 
-from chitlang.dsl.loading.catalogue import shipped_games, shipped_mods
+from chitlang.dsl.loading.catalogue import shipped_games, shipped_mods, shipped_systems
 from chitlang.interpreter import game as game_module
+from chitlang.interpreter import load
 from chitlang.interpreter.play import saves
+from chitlang.interpreter.testing.examples import run_examples
+from chitlang.interpreter.testing.mutation import mutants as mutants_of
+from chitlang.interpreter.testing.mutation import unpinned
 
 PLANTED = Path(__file__).with_name("planted")
 TOWER = PLANTED / "tower.chit"
@@ -121,7 +125,7 @@ def test_time_can_run_out_among_the_properties(fuzz):
 
 
 # Each game alone, and with all its mods at once. A mod's own examples are collected as tests.
-SHIPPED = [(game,) for game in shipped_games()]
+SHIPPED = [(name,) for name in (*shipped_games(), *shipped_systems())]
 SHIPPED += [
     (game, *(f"--mod={mod}" for mod in mods))
     for game in shipped_games()
@@ -140,7 +144,14 @@ def test_a_quick_fuzz_of_what_is_shipped_finds_nothing(fuzz, arguments):
 
 @pytest.mark.parametrize("arguments", SHIPPED)
 def test_the_examples_of_what_is_shipped_pass_and_pin_every_rule(chit, arguments):
-    mutate = ["--mutate"] * (len(arguments) == 1)
+    mutate = ["--mutate"] * (len(arguments) == 1 and arguments != ("hero-wars",))
     report = json.loads(chit("test", *arguments, *mutate, "--json").stdout)
     assert report["failures"] == []
     assert not mutate or (report["unfired"], report["unpinned"]) == ([], [])
+
+
+@pytest.mark.slow
+def test_nomad_gods_examples_pin_every_rule_of_its_system():
+    rules = load("nomad-gods", examples=True)
+    mutants = [each for each in mutants_of(rules.program) if rules.program.is_inherited(each.span)]
+    assert mutants and unpinned(rules, run_examples(rules), lambda _: mutants) == []
