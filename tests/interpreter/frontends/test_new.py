@@ -45,7 +45,8 @@ def test_the_example_that_comes_with_a_rule_is_one_that_cites_it(chit, write, tm
 
 @pytest.mark.parametrize("system", shipped_systems())
 def test_a_new_game_on_a_system_checks_plays_tests_and_fuzzes(chit, tmp_path, system):
-    assert chit("new", "game", folder := tmp_path / "mine", "--system", system).exit_code == 0
+    folder = tmp_path / "mine"
+    assert chit("new", "game", folder, "--system", system).exit_code == 0
     assert chit("check", folder).stdout == "Mine: no mistakes found.\n"
     report = json.loads(chit("test", folder, "--mutate", "--json").stdout)
     assert (report["passed"] > 0, report["failed"], report["unpinned"]) == (True, 0, [])
