@@ -71,6 +71,9 @@ class Constants:
             return self.of(entries[0], wanted)
         if not entries and types.fits(types.NOTHING, wanted):
             return None
+        if not entries and (gone := cell.span.text.strip(" -|")):
+            hint = "Replace this table too, with something else here."
+            raise mistake("Removed, but needed", cell.span, f"`{gone}` is removed", hint=hint)
         cause = f"a cell here holds {types.a(wanted)}"
         raise mistake("Wrong sort of cell", cell.span, cause, hint=hint_for(cell.span))
 

@@ -27,8 +27,8 @@ _HOLE = "off the map"
 class Board:
     """Its places are named at once, since a sheet may mention them."""
 
-    def __init__(self, picture: Picture, draft: Draft) -> None:
-        self._picture, self._draft = picture, draft
+    def __init__(self, picture: Picture, draft: Draft, file: str) -> None:
+        self._picture, self._draft, self._file = picture, draft, Cell("", 0, 0, file)
         self._kind, self._heading = "Hex" if picture.layout.hexagonal else "Square", "board map"
         if draft.is_mod:
             boards = list(draft.census.linked.boards.values())
@@ -91,24 +91,41 @@ class Board:
         order = "row" if layout.numbering.row_first else "column"
         yield f"numbered by {order} from {self._name((1, 1))} to {self._name((across, down))}"
 
-    def _heading_of(self, name: Cell) -> Cell:
-        """A map with one layer has its terrain there, whatever it is called."""
+    def _heading_of(self, name: Cell, marks: list[Mark]) -> Cell:
+        """A layer that is not named for a field of the rules may still be painted with one."""
         draft = self._draft
-        name = evolve(name, text=draft.wished(draft.wishes.columns, name.text) or name.text)
-        is_lone = len(self._picture.layers) == 1 and not draft.field(name.text, self._kind)
-        if is_lone and draft.is_on_system and draft.field("terrain", self._kind):
-            draft.report.note(name, f"The layer `{name.text}` is read as `terrain`.")
-            return evolve(name, text="terrain")
+        if wish := draft.wished(draft.wishes.columns, name.text):
+            return evolve(name, text=wish)
+        if not draft.is_on_system or draft.field(name.text, self._kind):
+            return name
+        fields = draft.fields_of(self._kind)
+        painted = [
+            each
+            for each, field in fields.items()
+            if isinstance(sort := types.present(field.type), types.ThingType)
+            and not field.changing
+            and any(draft.figures.thing(mark.name, sort) for mark in marks)
+        ]
+        is_lone = len(self._picture.layers) == 1
+        found = painted or ["terrain"] * (is_lone and "terrain" in fields)
+        if found[1:] or (is_lone and not found and not all(map(self._is_trait, marks))):
+            flags = f'--column "{name.text}=FIELD"'
+            known = ", ".join(found or (n for n, f in fields.items() if not f.changing))
+            raise SheetError(
+                f"Which field is `{name.text}`? Add {flags}, with a new one or: {known}."
+            )
+        if found and not all(map(self._is_trait, marks)):
+            draft.report.note(name, f"The layer `{name.text}` is read as `{found[0]}`.")
+            return evolve(name, text=found[0])
         return name
 
     def _layer(self, name: Cell, tiles: dict[Position, Mark]) -> list[str]:
-        draft, heading = self._draft, self._heading_of(name)
-        marks = list(dict.fromkeys(tiles.values()))
+        draft, marks = self._draft, list(dict.fromkeys(tiles.values()))
+        heading = self._heading_of(name, marks)
         field = draft.field(heading.text, self._kind)
-        traits = [kind_name(mark.name.text) for mark in marks]
-        if not field and all(self._is_trait(each) for each in traits):
+        if not field and all(map(self._is_trait, marks)):
             draft.report.typed(name, "traits")
-            keys = [f"is {trait}" for trait in traits]
+            keys = [f"is {kind_name(mark.name.text)}" for mark in marks]
         elif not field and draft.is_mod:
             known = ", ".join(draft.fields_of(self._kind))
             raise SheetError(f"The layer `{name.text}` is none of: {known}.")
@@ -124,8 +141,8 @@ class Board:
         drawn = _drawn(name, spots | dict.fromkeys(self._holes, _HOLE), self._picture.size)
         return ["", "layer:", *(INDENT + line for line in drawn)]
 
-    def _is_trait(self, name: str) -> bool:
-        kind = self._draft.census.kinds.by_name.get(name)
+    def _is_trait(self, mark: Mark) -> bool:
+        kind = self._draft.census.kinds.by_name.get(name := kind_name(mark.name.text))
         return bool(kind and kind.is_trait and self._draft.is_a(name, self._kind))
 
     def _values(
@@ -146,6 +163,11 @@ class Board:
         if any(line.startswith(f"{INDENT}{name}:") for line in self._fields):
             raise SheetError(f"Two layers would both be named `{name}`. Rename one.")
         self._fields.append(f"{INDENT}{name}: {sort}")
+        self._note_unused(f"{self._kind}.{name}")
+
+    def _note_unused(self, name: str) -> None:
+        if self._draft.is_on_system:
+            self._draft.report.note(self._file, f"No rule of the system uses `{name}`.")
 
     def _declared_tiles(self, kind: str) -> list[str]:
         draft, tiles = self._draft, self._tiles[kind]
@@ -158,7 +180,8 @@ class Board:
 
     def _runs(self) -> Iterator[str]:
         for words, runs in self._picture.runs.items():
-            field = self._draft.field(words, self._kind)
+            spellings = (words, slug(words).removesuffix("s"))
+            field = next(filter(None, (self._draft.field(s, self._kind) for s in spellings)), None)
             if not field:
                 self._add_field(field_name(words), f"list of {self._kind}")
             for run in runs:
@@ -171,11 +194,14 @@ class Board:
         for words, sides in self._picture.hexsides.items():
             self._draft.use("hexsides")
             trait = kind_name(words)
+            if self._draft.is_a(trait.removesuffix("s"), "Hexside"):
+                trait = trait.removesuffix("s")
             while trait in {*self._tiles, *self._draft.listed} or (
                 trait in self._draft.census.kinds.by_name and not self._draft.is_a(trait, "Hexside")
             ):
                 trait += "Side"
             if trait not in self._draft.census.kinds.by_name:
+                self._note_unused(trait)
                 pen = "stream" if "stream" in slug(words) else "ridge"
                 traits += [
                     "",

@@ -120,4 +120,4 @@ def _board(drawn: dict[Path, Picture], draft: Draft) -> tuple[Path, Writer]:
             )
         whole.layers |= picture.layers
     with about(str(first)):
-        return first, Board(whole, draft).lines
+        return first, Board(whole, draft, str(first)).lines

@@ -101,6 +101,14 @@ def key_shown(key: Key) -> str | int:
     return shown(_in_order(key))
 
 
+def could_be(cells: Sequence[Cell], wanted: types.Type) -> bool:
+    """Whether these could be the keys of an axis of numbers."""
+    if wanted == types.FRACTION:
+        return all(_odds_in(cell) is not None or cell.text.isdigit() for cell in cells)
+    ranges = [found for cell in cells if (found := _interval_in(cell))]
+    return len(ranges) == len(cells) and len({each.low for each in ranges}) == len(cells)
+
+
 def keys_as(heading: Cell, cells: Sequence[Cell], wanted: types.Type, draft: Draft) -> list[str]:
     if wanted not in (types.WHOLE, types.FRACTION):
         return columns.read(heading, cells, draft, types.ListOf(wanted))[1]
@@ -112,6 +120,8 @@ def keys_as(heading: Cell, cells: Sequence[Cell], wanted: types.Type, draft: Dra
 
 def key_read(cell: Cell, wanted: types.Type, figures: Figures) -> str:
     if wanted == types.FRACTION:
+        if _plain(cell).startswith(("+", "-")):
+            raise cell.refused(f"`{cell.text}` is a difference, and this table goes by odds.")
         odds = _odds_in(cell)
         return _odds_text(Fraction(figures.read(cell, wanted)) if odds is None else odds)
     if wanted != types.WHOLE:

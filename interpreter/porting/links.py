@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from chitlang.dsl import types
 from chitlang.interpreter.porting.cells import Cell
 from chitlang.interpreter.porting.draft import Draft
 from chitlang.interpreter.porting.figures import key_of, parts
@@ -40,11 +41,19 @@ def from_sheets(sheets: Sequence[Roster], name_of: Namer, draft: Draft) -> Links
                 heading, "an area" if key in ("from", "to") else f"lists by_{key}_..."
             )
         more = {key: cells for key, cells in sheet.columns.items() if key not in ("from", "to")}
+        one_way = more.pop("one_way", None)
+        if one_way:
+            draft.report.typed(sheet.headings["one_way"], "the list one_way_to")
+            draft.report.note(
+                one_way[0], "They are still neighbours. A rule must bar the way back."
+            )
         draft.report.leave_out(more.pop("id", ()), "since a border has no name")
         for row, pair in enumerate(zip(sheet.columns["from"], sheet.columns["to"], strict=True)):
             one, other = map(name_of, pair)
             if one == other:
                 raise pair[1].refused("an area cannot border itself.")
+            if one_way and draft.figures.read(one_way[row], types.YES_NO) == "yes":
+                links["one_way_to"][one][other] = None
             sorts = [
                 f"by_{key}_{spelt(c[row].text)}" for key, c in more.items() if not c[row].is_blank
             ]

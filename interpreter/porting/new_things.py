@@ -158,7 +158,9 @@ def describe(
         if field_name(key) != key:
             draft.report.note(heading, f"`{heading.text}` became `{field_name(key)}`.")
         if draft.is_on_system:
-            draft.report.note(heading, f"No rule of the system uses `{field_name(key)}`.")
+            draft.report.note(
+                heading, f"No rule of the system uses `{kinds[0]}.{field_name(key)}`."
+            )
     return fields
 
 
@@ -197,12 +199,13 @@ def _refuse_near_miss(heading: Cell, roster: Roster, kinds: list[str], draft: Dr
     )
     words = set(slug(heading.text).split("_"))
     close = suggestion(slug(heading.text), unused).split("`")[1:2] or [
-        n for n in unused if n in words
+        n for n in unused if n in words or any(len(w) > 3 and n.startswith(w) for w in words)
     ]
     if close and not is_meant:
         flags = (f'--column "{heading.text}={name}"' for name in (close[0], slug(heading.text)))
         cause = "is this the system's `{}`? If so, add {}; if not, {}.".format(close[0], *flags)
-        raise heading.refused(cause)
+        needed = [n for n in unused if n != close[0] and not draft.census.has_default(fields[n])]
+        raise heading.refused(cause + f" No column gives: {', '.join(needed)}." * bool(needed))
 
 
 def refuse_repeats(names: list[str], cells: list[Cell]) -> None:

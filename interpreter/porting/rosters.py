@@ -1,9 +1,11 @@
 """Sheets of things as columns by heading, with codes split and each quantity counted out."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define, evolve
+from openpyxl.utils import get_column_letter
 
 from chitlang.dsl import limits
 from chitlang.interpreter.porting.cells import DASHES, Cell
@@ -34,7 +36,9 @@ class Roster:
         key = slug(heading.text) or spelt(heading.text)
         if earlier := self.headings.get(key := _SPELLINGS.get(key, key)):
             if spelt(earlier.text) == spelt(heading.text) or spelt(heading.text) in self.headings:
-                raise heading.refused(f"this repeats the heading at {str(earlier).lower()}.")
+                flag = f"--column {get_column_letter(heading.column)}=other_{key}"
+                hint = f"Rename it with such as {flag}. If this row is no heading, add --header."
+                raise heading.refused(f"this repeats the heading at {earlier.address}. {hint}")
             key = spelt(heading.text) if spelt(heading.text) != key else f"{key}_plain"
         self.headings[key], self.columns[key] = heading, list(cells)
 
@@ -43,11 +47,13 @@ class Roster:
 
 
 def roster_of(sheet: Sheet, draft: Draft) -> Roster:
-    roster = Roster()
+    roster, counts = Roster(), Counter(spelt(heading.text) for heading in sheet.header)
     for heading, *cells in zip(sheet.header, *sheet.rows, strict=True):
         if not heading.text:
             raise heading.refused("this column has figures in it, but no heading.")
         wish = draft.wished(draft.wishes.columns, heading.text)
+        if wish is None and counts[spelt(heading.text)] > 1:
+            wish = draft.wished(draft.wishes.columns, get_column_letter(heading.column))
         if wish == "":
             draft.report.leave_out([heading, *cells], "as you asked")
         elif fields := _fields_in(heading, cells, wish):
@@ -60,6 +66,9 @@ def roster_of(sheet: Sheet, draft: Draft) -> Roster:
     if 2 * len(numbers) >= len(roster.headings) and numbers:
         hint = "Say which row has the headings with --header, or --header 0 if none has."
         raise numbers[0].refused(f"`{numbers[0].text}` is a figure, and no heading. {hint}")
+    for first, *rest in sheet.rows:
+        if rest[1:] and not any(cell.text for cell in rest):
+            draft.report.note(first, f"Row {first.row} has only `{first.text}`. Is it a title?")
     return roster
 
 
@@ -113,7 +122,8 @@ def counted_out(roster: Roster, draft: Draft) -> Roster:
     rows: list[int] = []
     for row, cell in enumerate(cells):
         if not isinstance(number := number_in(cell), int) or number < 0:
-            raise cell.refused(f"`{cell.text}` is not a number of counters.")
+            found = f"`{cell.text}` is not" if cell.text else "this is empty, and should be"
+            raise cell.refused(f"{found} a number of counters.")
         if len(rows) + number > limits.DECLARED_THINGS:
             raise cell.refused(f"a game may declare {limits.DECLARED_THINGS:,} things.")
         rows += [row] * number

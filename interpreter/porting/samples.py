@@ -1,5 +1,6 @@
 """A new game on a system takes what it lacks from that system's sample."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.rulebook import Module, Rulebook
 from chitlang.dsl.source import Source
 from chitlang.dsl.syntax import declarations as d
+from chitlang.interpreter.porting.cells import Cell
 from chitlang.interpreter.porting.draft import Draft
 from chitlang.interpreter.porting.importing import as_text
 from chitlang.interpreter.porting.names import slug
@@ -81,11 +83,10 @@ def game_on(
     for file, part in parts.items():
         name = Path(slug(file.stem).replace("_", "-") or "imported").with_suffix(SUFFIX)
         lines.setdefault(name, []).extend(part)
-    imported = (Source("", as_text(each)) for each in lines.values())
     given = {
-        each.name.text
-        for s in imported
-        for each in parse(s)[0].declarations
+        each.name.text: (file, each)
+        for file, part in parts.items()
+        for each in parse(Source("", as_text(part)))[0].declarations
         if isinstance(each, d.Lookup)
     }
     borrowed = [
@@ -103,12 +104,28 @@ def game_on(
     return texts | _copy_of(system), []
 
 
-def _borrowed(system: str, given: set[str], draft: Draft) -> Iterator[str]:
+def _borrowed(system: str, given: dict[str, tuple[Path, d.Lookup]], draft: Draft) -> Iterator[str]:
     needs = (need for need in draft.census.linked.needs if isinstance(need, d.NeededDefinition))
-    wanted = {need.wanted.name.text for need in needs} - given
+    wanted = {need.wanted.name.text: need.wanted for need in needs}
     for _, module in _files(system):
         for each in parse(module.source)[0].declarations if module.depth < 0 else ():
-            if isinstance(each, d.Scenario) or (
+            if isinstance(each, d.Lookup) and (name := each.name.text) in given.keys() & wanted:
+                _compare(*given[name], each, wanted[name], draft)
+            elif isinstance(each, d.Scenario) or (
                 isinstance(each, d.Named) and each.name.text in wanted
             ):
                 yield f"# From the system's sample. Make it your own.\n{each.span.text}"
+
+
+def _compare(file: Path, own: d.Lookup, usual: d.Lookup, wanted: d.Builtin, draft: Draft) -> None:
+    """A table made for other dice would check and play, with the wrong results."""
+    ends = []
+    for table in (own, usual):
+        keys = " ".join(row.cells[0].span.text for row in table.rows)
+        numbers = [int(each) for each in re.findall("-?[0-9]+", keys)]
+        ends.append(f"{min(numbers)} to {max(numbers)}" if numbers else "")
+    if all(ends) and ends[0] != ends[1]:
+        cause = f"Its rows run from {ends[0]}, and those of the system's sample from {ends[1]}."
+        draft.report.note(
+            Cell("", 0, 0, str(file)), f"{cause} {wanted.about.summary or ''}".strip()
+        )

@@ -42,6 +42,7 @@ _DATE = re.compile(
 # chardet cannot tell a Mac's `René` from Windows' `RenŽ`, but no word has a capital there.
 _MAC_LETTER = re.compile(rb"[a-z][\x88-\x90\x9d\x9f]|[A-Z][\x87-\x90\x9d\x9f][a-z]")
 _ERROR = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|NUM!|N/A)")
+_IN_BRACKETS = re.compile(r'["\\]?\("?[#0]+["\\]?\)"?')
 _RANGES = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink) [^>]*?ref=[\"']([^\"']*)")
 
 
@@ -191,6 +192,8 @@ def _shown(cell: Any, as_written: Any) -> tuple[str, str]:
         # A fourth place marks it as a decimal, not a thousand written 1.234.
         decimal = re.sub(r"\.\d{3}$", r"\g<0>0", f"{Decimal(f'{value:.15g}'):f}")
         value = int(value) if value.is_integer() else decimal
+    if cell.data_type == "n" and value is not None and _IN_BRACKETS.fullmatch(cell.number_format):
+        value = f"({value})"
     return tidy("" if value is None else str(value)), problem
 
 

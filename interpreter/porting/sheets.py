@@ -1,5 +1,6 @@
 """Finds the table in a sheet: its headings and its rows, among titles, notes and totals."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -89,12 +90,16 @@ def _top(filled: Sequence[Row], wanted: int | None) -> int:
 
 def _without_asides(header: Row, rows: Sequence[Row], report: Report) -> list[Row]:
     headings, body, is_wide = [cell.text for cell in header], [], len(_used(header)) > 2
-    for row in rows:
+    labels = [row[0].text for row in rows if len(_used(row)) > 1]
+    has_capitals, are_figures = any(map(str.isupper, labels)), all(t[:1].isdigit() for t in labels)
+    for row, below in zip(rows, [*rows[1:], ()], strict=False):
         is_banner = len(_used(row)) == 1 and sum(c.is_copy for c in row) >= len(_used(header)) - 1
         if [cell.text for cell in row] == headings:
             report.leave_out(row, "the headings again")
         elif (is_wide and is_banner) or "".join(cell.text for cell in row) == "```":
             report.leave_out(row, "a title")
+        elif is_wide and labels and _is_remark(row, below, has_capitals, are_figures):
+            report.leave_out(row, "a title or a note")
         else:
             body.append(row)
     # Lines of one cell each, set off by a gap at the foot of a wide table.
@@ -107,6 +112,17 @@ def _without_asides(header: Row, rows: Sequence[Row], report: Report) -> list[Ro
     if body[1:] and slug(body[-1][min(_used(body[-1])) - 1].text) in ("total", "totals", "sum"):
         report.leave_out(body.pop(), "a row of totals")
     return body
+
+
+def _is_remark(row: Row, below: Row, has_capitals: bool, are_figures: bool) -> bool:
+    """A line by itself that is a footnote, heads a section, or is words among the keys."""
+    text = row[0].text
+    return _used(row) == {1} and bool(
+        re.search(r"^[*†‡]|^notes?\b.*:|:$", text.lower())
+        or (text.isupper() and not has_capitals and re.search(r"[^\W\d]{4}", text))
+        or (are_figures and re.search(r"([^\W\d]{2} .*){3}", text[:200]))
+        or (not text.isdigit() and any(cell.text.lower() == text.lower() for cell in below[1:]))
+    )
 
 
 def _refuse_untrusted(sheet: Sheet, wishes: Wishes) -> None:

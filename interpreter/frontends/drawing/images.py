@@ -103,4 +103,9 @@ def _read(file: Path, written: int, size: int) -> Image:
     is_turned = is_photo and opened.getexif().get(_ORIENTATION, 1) >= _FIRST_ON_ITS_SIDE
     width, height = opened.size[::-1] if is_turned else opened.size
     media_type = "image/jpeg" if is_photo else f"image/{str(opened.format).lower()}"
+    try:
+        opened.draft(None, (1, 1))  # A JPEG is then read at an eighth of its size.
+        opened.load() if is_photo else opened.verify()
+    except (OSError, SyntaxError):
+        raise ImageError(f"`{file.name}` is damaged or cut short") from None
     return Image(file, f"image/{sha256(data).hexdigest()}", media_type, width, height)
