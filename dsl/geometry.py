@@ -65,11 +65,15 @@ class Layout:
             (_wrapped(position[0] + x, width), _wrapped(position[1] + y, height)) for x, y in steps
         ]
 
-    def wrapped_distance(self, one: Position, other: Position) -> int:
-        images = [other]
+    def images(self, position: Position) -> list[Position]:
+        """Where it also lies, beyond each edge that wraps."""
+        found = [position]
         for across, down in self.wraps:
-            images = [(x + n * across, y + n * down) for x, y in images for n in (-1, 0, 1)]
-        gaps = (map(sub, self.axes(one), self.axes(image)) for image in images)
+            found = [(x + n * across, y + n * down) for x, y in found for n in (-1, 0, 1)]
+        return found
+
+    def wrapped_distance(self, one: Position, other: Position) -> int:
+        gaps = (map(sub, self.axes(one), self.axes(image)) for image in self.images(other))
         return min(sum(map(abs, gap)) for gap in gaps) // 2
 
     def axes(self, position: Position) -> Axes:

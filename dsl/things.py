@@ -46,6 +46,10 @@ class Thing:
     def is_on_grid(self) -> bool:
         return bool(self.layout.numbering.rows)
 
+    @property
+    def figure_names(self) -> list[str]:
+        return sorted(self.printed)
+
     def figure(self, field: Field) -> Any:
         """As it is declared."""
         return self.start.get(field, field.default) if field.changing else self.printed[field.name]

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import Location
-from chitlang.dsl.program import Program
+from chitlang.dsl.program import Program, Scenario
 from chitlang.dsl.values import Number
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.explaining.answers import Explanation
@@ -78,6 +78,10 @@ class Game:
     def program(self) -> Program:
         """The rules in force."""
         return self._state.engine.program
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._setup.scenario
 
     @property
     def state(self) -> State:
@@ -346,12 +350,15 @@ class Game:
         with closing(files.SaveFile(path)) as file:
             file.write(self.as_text(seats))
 
-    def as_text(self, seats: Sequence[str] = (), attempt: Option | None = None) -> str:
+    def as_text(self, seats: Sequence[str] = (), attempt: Option | str | None = None) -> str:
         """What a save holds. With an attempt that failed, its replay ends in the same fault."""
         if self._imagined:
             raise saves.SaveError("An imagined game has no history, so it cannot be saved.")
         moves, program = record.entries(self._standing), self._first_rules
-        moves += [Entry(record.mover(attempt.player), attempt.id)] if attempt else []
+        if isinstance(attempt, Option):
+            moves.append(Entry(record.mover(attempt.player), attempt.id))
+        elif attempt:
+            moves.append(Entry(record.CHANCE, attempt))
         setup = as_saved(program, self._setup)
         return saves.as_text(program.rulebook, setup, seats or self._setup.seats, moves)
 

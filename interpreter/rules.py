@@ -15,6 +15,7 @@ from chitlang.dsl.loading.library import gather, with_mods
 from chitlang.dsl.program import Program
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.values import Items, Value, id_among, ids_of
+from chitlang.interpreter.bulk.orders import Lineup, Playouts
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.game import Game, dice_for
@@ -52,6 +53,28 @@ class Rules:
         setup = Setup(usual.scenario, usual.players, usual.options, seed, dice == "manual")
         thrown = dice_for(setup)
         return Game(self.program, setup, rounds.settled(history.begin(opening, thrown), thrown))
+
+    def playouts(
+        self,
+        games: int,
+        seed: int,
+        seats: Sequence[str] = (),
+        scenario: str | None = None,
+        players: int | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> Playouts:
+        """Many games between computer players. A seat that is not named plays at random."""
+        from chitlang.interpreter.series import Series  # Slow to load, and most play needs none.
+
+        if not (isinstance(games, int) and games >= 0 and isinstance(seed, int)):
+            raise SetupError("The number of games and the seed are whole numbers.")
+        usual = settle(self.program, scenario, players, options or {}).players
+        players = players or max(usual, len(seats))
+        if len(seats) > players:
+            raise SetupError(f"{len(seats)} seats are named, for a game of {players}.")
+        opening = self.start(scenario, players, 0, options, dice="manual")
+        bots = (*seats, *["random"] * (players - len(seats)))
+        return Series(opening, seed, [Lineup(bots, ((),) * players)]).tally(games)
 
     def _usual_start(
         self, scenario: str | None, players: int | None, options: Mapping[str, Any]

@@ -1,7 +1,8 @@
 """What many games show: who wins, how long it takes, which rules fire, and what a mod changes."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 from statistics import fmean, median
 from typing import Any
 
@@ -23,6 +24,8 @@ class Tally:
     name: str
     wins: int
     games: int
+    by_game: Mapping[int, bool] | None = None
+    """Whether it won each, by the game's number, unless it had two seats in one."""
 
     @property
     def share(self) -> Estimate:
@@ -46,7 +49,11 @@ class Change:
 
 
 class Balance:
-    def __init__(self, program: Program, players: int, matches: Sequence[Match]) -> None:
+    def __init__(
+        self, program: Program, players: int, matches: Sequence[Match], looks: int = 1
+    ) -> None:
+        """`looks` is how many times the results may be looked at before play is stopped."""
+        self.looks = looks
         self.matches = [match for match in matches if not match.fault]
         self.faults = [match for match in matches if match.fault]
         self.games, self.lengths = len(self.matches), [match.decisions for match in self.matches]
@@ -56,8 +63,8 @@ class Balance:
         self.payoffs = [*map(fmean, zip(*paid, strict=True))]
         """Each seat's mean, over the games that ended with payoffs."""
         self.tallies = [
-            *(Tally("seat", f"Seat {n}", wins, self.games) for n, wins in enumerate(self.wins, 1)),
-            Tally("seat", "Drawn", self.draws, self.games),
+            *(self._of_seat(f"Seat {n + 1}", n) for n in range(players)),
+            self._of_seat("Drawn", None),
             *self._by("faction", [match.factions for match in self.matches]),
             *self._by("bot", [match.bots for match in self.matches]),
         ]
@@ -76,13 +83,18 @@ class Balance:
 
     def _by(self, group: str, names: Sequence[Sequence[str]]) -> Iterator[Tally]:
         """Nothing, if it would only repeat the seats or lump them all together."""
-        played, won = Counter[str](), Counter[str]()
+        results: dict[str, list[tuple[int, bool]]] = defaultdict(list)
         for match, seated in zip(self.matches, names, strict=True):
-            played.update(seated)
-            won.update(seated[seat] for seat in match.winners)
-        is_by_seat = all(name.startswith("Player ") for name in played)
-        if len(played) > 1 and not is_by_seat:
-            yield from (Tally(group, name, won[name], played[name]) for name in sorted(played))
+            for seat, name in enumerate(seated):
+                results[name].append((match.number, seat in match.winners))
+        is_by_seat = all(name.startswith("Player ") for name in results)
+        for name, games in sorted(results.items()) if len(results) > 1 and not is_by_seat else ():
+            by_game = dict(games) if len(dict(games)) == len(games) else None
+            yield Tally(group, name, sum(won for _, won in games), len(games), by_game)
+
+    def _of_seat(self, name: str, seat: int | None) -> Tally:
+        won = {m.number: not m.winners if seat is None else seat in m.winners for m in self.matches}
+        return Tally("seat", name, sum(won.values()), self.games, won)
 
     @property
     def length(self) -> dict[str, float]:
@@ -113,25 +125,38 @@ def changes(before: Balance, after: Balance) -> list[Change]:
         return []
     old = {(tally.group, tally.name): tally for tally in before.tallies}
     pairs = [(old[key], new) for new in after.tallies if (key := (new.group, new.name)) in old]
-    comparisons = len(pairs) + 1
-    found = [
-        Change(
-            one.group,
-            one.name,
-            intervals.change_in_share(
-                (one.wins, one.games), (other.wins, other.games), comparisons
-            ),
-        )
-        for one, other in pairs
-    ]
+    comparisons = (len(pairs) + 1) * before.looks
+    found = [Change(one.group, one.name, _change(one, other, comparisons)) for one, other in pairs]
     length = intervals.change_in_mean(before.lengths, after.lengths, comparisons)
     return [*found, Change("length", "Decisions", length)]
+
+
+def _change(old: Tally, new: Tally, comparisons: int) -> Estimate:
+    """Games with one number have the same dice, so those that end alike cancel out."""
+    if not (old.by_game and new.by_game and old.by_game.keys() == new.by_game.keys()):
+        return intervals.change_in_share((old.wins, old.games), (new.wins, new.games), comparisons)
+    gaps = [new.by_game[number] - won for number, won in old.by_game.items()]
+    return intervals.paired_change(gaps.count(1), gaps.count(-1), len(gaps), comparisons)
+
+
+def _widest(found: Sequence[Change]) -> float:
+    return max(max(c.estimate.high, -c.estimate.low) for c in found if c.group != "length")
+
+
+def is_settled(found: Sequence[Change], difference: float) -> bool:
+    """Whether some share of wins has surely changed, or none can have changed by so much."""
+    is_real = any(each.estimate.excludes_zero for each in found if each.group != "length")
+    return is_real or (bool(found) and _widest(found) < difference)
 
 
 def verdict(found: Sequence[Change]) -> str:
     if not found:
         return f"It takes at least {_FEWEST_TO_COMPARE} games of each to compare them."
-    if real := [change.name for change in found if change.estimate.excludes_zero]:
-        return f"The difference is more than noise for: {', '.join(real)}."
-    widest = max(c.estimate.high - c.estimate.value for c in found if c.group != "length")
-    return f"No difference is more than noise. One of up to {widest:.0%} could have been missed."
+    real = [change.name for change in found if change.estimate.excludes_zero]
+    bound = f"No share of wins has changed by more than {ceil(100 * _widest(found))} points."
+    if not real:
+        return f"No difference is more than noise. {bound}"
+    is_only_length = all(c.group == "length" for c in found if c.estimate.excludes_zero)
+    return (
+        f"The difference is more than noise for: {', '.join(real)}." + f" {bound}" * is_only_length
+    )

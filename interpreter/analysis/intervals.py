@@ -45,6 +45,13 @@ def change_in_share(before: tuple[int, int], after: tuple[int, int], comparisons
     )
 
 
+def paired_change(gained: int, lost: int, pairs: int, comparisons: int) -> Estimate:
+    """Bonett and Price's interval, from the pairs in which only one of the two was a hit."""
+    up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
+    reach = _spread(comparisons) * sqrt((up + down - (up - down) ** 2) / (pairs + 2))
+    return Estimate((gained - lost) / pairs, max(-1, up - down - reach), min(1, up - down + reach))
+
+
 def change_in_mean(before: Sequence[int], after: Sequence[int], comparisons: int) -> Estimate:
     change = fmean(after) - fmean(before)
     reach = _spread(comparisons) * sqrt(sum(variance(each) / len(each) for each in (before, after)))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from hashlib import blake2b
 from typing import Any, TypeVar
 
 import joblib
@@ -11,14 +10,15 @@ from attrs import Factory, evolve, frozen
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.rulebook import Rulebook
-from chitlang.interpreter.bots import answer, bot_named
+from chitlang.interpreter.bulk.in_python import BrokenGameError, replayed
+from chitlang.interpreter.bulk.orders import Lineup
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.play.decisions import Option
-from chitlang.interpreter.play.setup import settle
 from chitlang.interpreter.rules import Rules, rules_from
+from chitlang.interpreter.series import FEWEST_TO_COMPILE, Series
 
 Item = TypeVar("Item")
 _SECONDS_TO_CONNECT = _SECONDS_FOR_A_WORKER = 10
+_LARGEST_BATCH = 2_000
 
 
 @frozen
@@ -38,9 +38,18 @@ class Plan:
         shift = number % len(each) * self.rotates
         return [*each[shift:], *each[:shift]]
 
-    def start(self, rules: Rules, number: int) -> Game:
-        seed = int.from_bytes(blake2b(f"{self.seed}/{number}".encode(), digest_size=16).digest())
-        return rules.start(self.scenario, len(self.bots), seed, self.options)
+    def opening(self, rules: Rules) -> Game:
+        return rules.start(self.scenario, len(self.bots), 0, self.options, dice="manual")
+
+    def series(self, rules: Rules) -> Series:
+        turns = range(len(self.bots) if self.rotates else 1)
+        lineups = [
+            Lineup((*self.seated(self.bots, n),), (*self.seated(self.picks, n),)) for n in turns
+        ]
+        return Series(self.opening(rules), self.seed, lineups)
+
+    def why_slow(self) -> str:
+        return self.series(rules_from(self.rulebook)).why_slow
 
 
 @frozen
@@ -57,57 +66,61 @@ class Match:
     unused_picks: Sequence[str] = Factory(list)
     payoffs: Sequence[float] = ()
     """Only where the rules state them."""
+    is_slow: bool = False
+    """Machine code was tried, and Python had to play it."""
 
 
-def play(plan: Plan, number: int) -> Match:
-    rules, names = rules_from(plan.rulebook), plan.seated(plan.bots, number)
-    bots = [bot_named(name, timed=False) for name in names]
-    picks = [set(each) for each in plan.seated(plan.picks, number)]
-    most = settle(rules.program, plan.scenario, len(names), plan.options).scenario.most_decisions
-    game: Game | None = None
-    option: Option | None = None
-    taken, decisions = [], 0
+def play(plan: Plan, numbers: range, is_compiled: bool) -> list[Match]:
+    rules = rules_from(plan.rulebook)
     try:
-        game = plan.start(rules, number)
-        while decision := game.decision:
-            option, wanted = None, picks[decision.player]
-            if decisions > most:
-                raise ChitError(f"The game was still going after {most:,} decisions.")
-            option = next((o for o in decision.options if o.id in wanted), None) if wanted else None
-            option = option or answer(bots[decision.player], game)
-            taken.append(option.id)
-            wanted.discard(taken[-1])
-            decisions += len(decision.options) > 1
-            game.choose(option)
-        option, sight = None, game.sight(None)
-        factions = [sight.text("title", player) for player in sight.all_of("Player")]
-        fired = _firings(plan, rules, number, taken) if number < plan.traced else None
+        series = plan.series(rules)
     except ChitError as error:
-        save = game.as_text(names, option) if game else ""
-        return Match(number, names, fault=str(error), save=save)
-    unused = sorted(set[str]().union(*picks))
-    match = Match(number, names, factions, game.winners, decisions, fired, unused_picks=unused)
-    return evolve(match, payoffs=[*map(float, game.state.payoffs)])
+        return [
+            Match(number, plan.seated(plan.bots, number), fault=str(error)) for number in numbers
+        ]
+    return [_match(plan, rules, series, number, is_compiled) for number in numbers]
 
 
-def _firings(plan: Plan, rules: Rules, number: int, taken: list[str]) -> dict[str, int]:
+def _match(plan: Plan, rules: Rules, series: Series, number: int, is_compiled: bool) -> Match:
+    names, is_traced = plan.seated(plan.bots, number), number < plan.traced
+    try:
+        quick = series.in_machine(number, is_traced) if is_compiled else None
+        played = quick or series.in_python(number)
+        fired = _firings(plan, rules, played.moves) if is_traced else None
+    except BrokenGameError as broken:
+        save = broken.game.as_text(names, broken.attempt)
+        return Match(number, names, fault=str(broken), save=save)
+    except ChitError as error:
+        return Match(number, names, fault=str(error))
+    match = Match(number, names, played.factions, played.winners, played.decisions, fired)
+    unused, payoffs = sorted(set(played.unused_picks)), [*map(float, played.payoffs)]
+    return evolve(match, unused_picks=unused, payoffs=payoffs, is_slow=is_compiled and not quick)
+
+
+def _firings(plan: Plan, rules: Rules, moves: Sequence[int]) -> dict[str, int]:
     """A rule counts once for each decision after which it fires. The bots' thinking is left out."""
     fired: Counter[str] = Counter()
     lately: set[str] = set()
-    game = plan.start(rules.traced(lambda firing: lately.add(firing.rule.name)), number)
-    for id_ in taken:
-        game.choose(id_)
+    game = plan.opening(rules.traced(lambda firing: lately.add(firing.rule.name)))
+    for _ in replayed(game, moves):
         fired.update(lately)
         lately.clear()
     return dict(fired)
 
 
-def _tagged(version: int, plan: Plan, number: int) -> tuple[int, Match]:
-    return version, play(plan, number)
+def _tagged(version: int, plan: Plan, numbers: range, is_compiled: bool) -> list[tuple[int, Match]]:
+    return [(version, match) for match in play(plan, numbers, is_compiled)]
+
+
+def _batches(games: range) -> Iterator[range]:
+    """They grow, so that a run which is cut off loses little of its work."""
+    done = games.start
+    while done < games.stop:
+        yield range(done, done := min(games.stop, done + min(1 + done // 10, _LARGEST_BATCH)))
 
 
 def play_all(
-    plans: Sequence[Plan], games: int, workers: int | None, scheduler: str | None
+    plans: Sequence[Plan], games: range, workers: int | None, scheduler: str | None
 ) -> Iterator[tuple[int, Match]]:
     """Each match with its plan's place in the list, in the order that they were begun.
 
@@ -118,11 +131,12 @@ def play_all(
             _await_worker(stack.enter_context(_cluster(scheduler)), scheduler)
             stack.enter_context(joblib.parallel_config(backend="dask"))
         jobs = (
-            joblib.delayed(_tagged)(version, plan, number)
-            for number in range(games)
+            joblib.delayed(_tagged)(version, plan, numbers, games.stop >= FEWEST_TO_COMPILE)
+            for numbers in _batches(games)
             for version, plan in enumerate(plans)
         )
-        yield from joblib.Parallel(n_jobs=workers or -1, return_as="generator")(jobs)
+        for batch in joblib.Parallel(n_jobs=workers or -1, return_as="generator")(jobs):
+            yield from batch
 
 
 def _await_worker(client: Any, address: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from attrs import evolve
 
 from chitlang.dsl import code, limits, types
-from chitlang.dsl.program import Clause, Program, Question, Routine
+from chitlang.dsl.program import Blueprint, Clause, Program, Question, Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.costs import Costs
@@ -46,14 +46,14 @@ class Engine:
         self._stops: dict[str, dict[int, Stop]] = defaultdict(dict)
         self._closures: dict[str, code.Function] = {}
         self._parts: dict[int, tuple[code.Expression, list[str], Callable[..., Any]]] = {}
-        self._pure = cache(self._pure_routine)
+        self.pure_routine = cache(self._pure_routine)
         self.fields_of: Callable[[types.ThingType | None], list[Field]] = cache(self._fields_of)
         self.revealed_of = cache(self._revealed_of)
         self.in_name_order = cache(
             NameOrder(program, self.routines, self.may_be_hidden).arguments_at
         )
         self.read_by = cache(self._read_by)
-        self.costs = Costs(program, self._pure, is_tuned)
+        self.costs = Costs(program, self.pure_routine, is_tuned)
         self.presence_reads = self.costs.presence_reads
         self.memo = Memo()
         self.survivors = self.memo.survivors
@@ -146,6 +146,28 @@ class Engine:
             or (field.kind and self.may_be_hidden(field.kind.name) and not field.says_where)
         )
 
+    @cached_property
+    def blueprints(self) -> list[Blueprint]:
+        nodes = code.walk(*(each for r in self.program.routines.values() for each in r.body))
+        constants = (node.value for node in nodes if isinstance(node, code.Constant))
+        return [each for each in constants if isinstance(each, Blueprint)]
+
+    @cached_property
+    def mentioning_fields(self) -> tuple[Field, ...]:
+        """Those that may hold a hidden thing. A text may, since it remembers what it mentions."""
+
+        things = (*self.program.things.values(), *(each.pattern for each in self.blueprints))
+        hideable = {t.type for t in things if not t.kinds.isdisjoint(self.concealable)}
+
+        def may_mention(type_: types.Type) -> bool:
+            if isinstance(type_, types.ThingType):
+                is_hideable = any(kind.name in self.concealable for kind in type_.kinds)
+                return is_hideable or any(types.fits(each, type_) for each in hideable)
+            return type_ not in (types.WHOLE, types.FRACTION, types.YES_NO)
+
+        fields = self.program.fields if self.concealable else ()
+        return tuple(field for field in fields if may_mention(types.innermost(field.type)))
+
     def may_be_hidden(self, kind: str) -> bool:
         sorts = ({kind}, *(thing.kinds for thing in self.declared.get(kind, ())))
         return any(not kinds.isdisjoint(self.concealable) for kinds in sorts)
@@ -161,19 +183,19 @@ class Engine:
     def selector(self, about: Clause | tuple[str, ...]) -> Selector | None:
         """Finds what is due: of one clause, or of a target's clauses with certain actions."""
         if about not in self._selectors:
-            clauses = (
-                [about]
-                if isinstance(about, Clause)
-                else [c for c in self._by_target.get(about[0], ()) if c.action in about[1:]]
-            )
             with self._compiling:
-                routine = (
-                    self._weaver.selector(f"due {len(self._selectors)}", clauses)
-                    if clauses
-                    else None
-                )
-                self._selectors[about] = self._compile(routine) if routine else None
+                name, has_any = f"due {len(self._selectors)}", self.clauses_of(about)
+                found = self._compile(self.selecting(name, about)) if has_any else None
+                self._selectors[about] = found
         return self._selectors[about]
+
+    def clauses_of(self, about: Clause | tuple[str, ...]) -> list[Clause]:
+        if isinstance(about, Clause):
+            return [about]
+        return [each for each in self._by_target.get(about[0], ()) if each.action in about[1:]]
+
+    def selecting(self, name: str, about: Clause | tuple[str, ...]) -> Routine:
+        return self._weaver.selector(name, self.clauses_of(about))
 
     def watchers(self, checkpoint: str | None) -> tuple[Clause, ...]:
         return self._watchers.get(checkpoint, ())
@@ -238,16 +260,19 @@ class Engine:
             return self.memo.remembering_text(BUILTINS[name].function, self.costs.reads("title"))
         if name == "lines_through" and remembers:
             return self.memo.remembering(BUILTINS[name].function, ())
-        if not (routine := self._pure(name)):
+        if not (routine := self.pure_routine(name)):
             return BUILTINS[name].function
         function, question = self._compile(routine), self.program.questions[name]
         if self.mode is Mode.EXPLAINING:
             return partial(BUILTINS["@asked"].function, question, function)
-        if not self.costs.is_remembered(name) or PLAY in self.costs.reads(name):
+        if not self.remembers(name):
             return function
         measures = enumerate(measure_of(each.type) for each in question.parameters)
         bulky = tuple((place, measure) for place, measure in measures if measure)
         return self.memo.remembering(function, self.costs.reads(name), bulky)
+
+    def remembers(self, name: str) -> bool:
+        return self.costs.is_remembered(name) and PLAY not in self.costs.reads(name)
 
     def _pure_routine(self, name: str) -> Routine | None:
         if question := self.program.questions.get(name):

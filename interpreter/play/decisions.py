@@ -193,6 +193,14 @@ class Decision:
         """The value that an option stands for. It may be a thing that the player cannot see."""
         return option._subject
 
+    def parts_of(self, option: Option) -> tuple[str, Value]:
+        """The name of its group, and its subject."""
+        return option._group.name, option._subject
+
+    def option_for(self, group: str, subject: Value) -> Option:
+        """The subject is the very one that the rules offered."""
+        return next(o for o in self.options if o._subject is subject and o._group.name == group)
+
     def answer(self, chosen: Option | str) -> tuple[str, Value]:
         """Its id, and what the paused rule receives. An option of another decision goes by id."""
         wording = self._wording

@@ -28,7 +28,7 @@ def gather(state: State, depth: int, players: tuple[Thing, ...]) -> Any:
 
 @builtin("@take_part")
 def take_part(state: State, depth: int, players: tuple[Thing, ...]) -> Thing:
-    part = Cause(GATHER, frozenset(), None, False, players[:1])
+    part = Cause(GATHER, None, players[:1], frozenset(), False)
     state.set_causes((*state.causes, part))
     return players[0]
 
@@ -39,7 +39,7 @@ def end_part(state: State, depth: int) -> None:
 
 
 def taking_part(state: State) -> Thing | None:
-    for name, _, _, _, arguments in state.causes:
+    for name, _, arguments, _, _ in state.causes:
         if name == GATHER:
             player: Thing = arguments[0]
             return player

@@ -45,10 +45,8 @@ def part(state: State, depth: int, items: Items, index: int) -> Value:
 @builtin("position", tells_apart=(1,))
 def position(state: State, depth: int, items: Items, item: Value) -> int | None:
     state.spend(bulk(item) >> 3)
-    try:
-        return keys(state.compare(items)).index(key(item)) + 1
-    except ValueError:
-        return None
+    found = keys(state.compare(items))
+    return found.index(key(item)) + 1 if key(item) in found else None
 
 
 @builtin("@same", tells_apart=(0, 1))

@@ -48,7 +48,7 @@ def play_part(
     state: State, name: str, arguments: Items, first: str | None, until: str | None
 ) -> Any:
     """Run a sequence from one of its steps, or stop short of one."""
-    _enter(state, Cause(name, _NO_TAGS, None, False, arguments))
+    _enter(state, Cause(name, None, arguments, _NO_TAGS, False))
     steps = _ordered_steps(state, 0, name, arguments)
     steps = steps[steps.index(first) if first else 0 : steps.index(until) if until else None]
     agenda: Agenda = (
@@ -81,7 +81,7 @@ def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
     is_event = state.engine.program.occasions[name].is_event
     if name in state.engine.ending:
         _reset(state, name, history_only=True)
-    _enter(state, Cause(name, _NO_TAGS, None, is_event, arguments))
+    _enter(state, Cause(name, None, arguments, _NO_TAGS, is_event))
     return (
         (_react_to, name, "before", arguments),
         (_carry_out, name, arguments),
@@ -150,7 +150,7 @@ def _react(state: State, reaction: Reaction, onward: Any) -> Agenda:
     # A whenever counts as an event, so that it finishes before any condition is tested again.
     is_event = clause.action == "whenever"
     _enter(
-        state, Cause(clause.rule.name, clause.rule.tags, subject, is_event, (clause, *arguments))
+        state, Cause(clause.rule.name, subject, (clause, *arguments), clause.rule.tags, is_event)
     )
     return ((_run, clause.routine, subject, onward, *arguments), (_leave,))
 
@@ -207,7 +207,7 @@ def unbeaten(state: State, rivals: Sequence[Any]) -> list[Any]:
     """Of tuples that start with a clause, those whose rule none of the others overrides."""
     overrides = state.engine.program.overrides
     names = {rival[0].rule.name for rival in state.charge(rivals)}
-    beaten = set[str]().union(*(state.search(overrides.get(name, ())) for name in names))
+    beaten = {other for name in names for other in state.search(overrides.get(name, ()))}
     return [rival for rival in rivals if rival[0].rule.name not in beaten]
 
 
@@ -217,10 +217,8 @@ def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> lis
     moves = list(dict.fromkeys(reaction.clause for reaction in reactions))
     state.spend(len(moves) ** 2 + (len(moves) * len(steps) >> 2))
     for one, other in combinations(moves.copy(), 2):
-        if set(one.steps) & set(other.steps) and (one.action, one.steps) != (
-            other.action,
-            other.steps,
-        ):
+        are_alike = (one.action, one.steps) == (other.action, other.steps)
+        if not are_alike and any(step in other.steps for step in one.steps):
             winners = unbeaten(state, [(one,), (other,)])
             if len(winners) > 1:
                 raise conflict(f"both reorder `{name}`", one, other)
@@ -259,7 +257,7 @@ def _reset(state: State, name: str, history_only: bool) -> None:
     """Where one battle lies within another, what lasts for a battle outlasts the inner one."""
     if all(cause.name != name for cause in state.causes):
         for field in (f for f in state.engine.ending[name] if f.is_history or not history_only):
-            for thing in state.charge(tuple(state.columns[field.slot])):
+            for thing in state.charge(state.holders(field)):
                 state.write(field, thing, field.default, is_reset=True)
 
 

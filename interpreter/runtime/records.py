@@ -30,11 +30,11 @@ class Cause(NamedTuple):
     """An event, step or rule that is under way."""
 
     name: str
-    tags: frozenset[str]
     subject: Thing | None
-    is_event: bool
     arguments: tuple[Any, ...]
     """A rule's start with its clause."""
+    tags: frozenset[str]
+    is_event: bool
 
 
 class LogEntry(NamedTuple):

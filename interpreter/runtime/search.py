@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from heapq import heappop, heappush
-from itertools import count
 from typing import Any
 
 from chitlang.dsl.graphs import breadth_first
@@ -101,7 +100,7 @@ def cheapest_routes_above(
     is_exact = floor is cost
     settled: dict[Any, Items] = {}
     best: dict[Any, Number] = {start: 0}
-    arrival = count(1)
+    arrivals = 0
     # The last part is what was spent before a step whose true cost is still to ask.
     frontier: list[tuple[Number, int, Items, Any, Number | None]] = [(0, 0, (), start, None)]
     state.compare((start,))
@@ -128,7 +127,8 @@ def cheapest_routes_above(
                 if is_exact:
                     best[there] = price
                 state.steps -= 3
-                step = (price, next(arrival), route, there, None if is_exact else spent)
+                arrivals += 1
+                step = (price, arrivals, route, there, None if is_exact else spent)
                 heappush(frontier, step)
     routes = tuple(settled.values())[1:]
     if state.probe:
@@ -144,7 +144,7 @@ def shortest_way(
     state: State, depth: int, start: Thing, goal: Thing, most: int, is_open: Onward
 ) -> Items | None:
     """A* search, which on open ground walks straight to the goal."""
-    arrival = count()
+    arrivals = 0
     frontier: list[tuple[int, int, int, int, Any]] = []
     best, length = {start: 0}, 0
     way: Any = start, None  # A cell, and the way to the one before it.
@@ -153,8 +153,8 @@ def shortest_way(
             for there in state.charge(here.printed["neighbours"], 3):
                 left = there.distance(goal)
                 if length + left < most and length + 1 < best.get(there, most + 1):
-                    best[there] = length + 1
-                    onward = length + left, left, next(arrival), length + 1, (there, way)
+                    best[there], arrivals = length + 1, arrivals + 1
+                    onward = length + left, left, arrivals, length + 1, (there, way)
                     heappush(frontier, onward)
         if not frontier:
             return None
@@ -170,18 +170,18 @@ def shortest_way(
 def served(state: State, depth: int, claimants: Items, sources: Onward, capacity: Any) -> Items:
     """Bipartite matching: a claimant may move those before it along, but never turn one out."""
     options = {each: sources(state, depth + 1, each) for each in state.compare(claimants)}
-    holders: dict[Any, list[Any]] = {}
+    holders: dict[Any, Items] = {}
     found = []
     for claimant in options:
         state.spend(3 + (bulk_of_all(options[claimant]) >> 2))
         came_from: dict[Any, tuple[Any, Items]] = dict.fromkeys(options[claimant], (claimant, ()))
         waiting = list(came_from)
         for source in waiting:
-            if len(holders.setdefault(source, [])) < capacity(state, depth + 1, source):
+            if len(holders.get(source, ())) < capacity(state, depth + 1, source):
                 _move_along(source, came_from, holders)
                 found.append(claimant)
                 break
-            for holder in state.compare(tuple(holders[source])):
+            for holder in state.compare(holders.get(source, ())):
                 for other in state.compare(options[holder]):
                     if other not in came_from:
                         came_from[other] = holder, (source,)
@@ -194,7 +194,8 @@ def _move_along(
 ) -> None:
     while True:
         mover, left = came_from[source]
-        holders[source].append(mover)
+        holders[source] = (*holders.get(source, ()), mover)
         if not left:
             return
-        holders[source := left[0]].remove(mover)
+        source = left[0]
+        holders[source] = tuple([each for each in holders[source] if each != mover])

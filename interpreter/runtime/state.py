@@ -60,6 +60,8 @@ class Compiled(Protocol):
     def concealable(self) -> tuple[str, ...]: ...
     @property
     def private_slots(self) -> frozenset[int]: ...
+    @property
+    def mentioning_fields(self) -> tuple[Field, ...]: ...
     def function(self, name: str) -> Callable[..., Any]: ...
     def selector(self, about: Clause | tuple[str, ...]) -> Selector | None: ...
     def is_present(self, state: State, thing: Thing) -> bool: ...
@@ -191,8 +193,16 @@ class State(Allowance):
         twin.steps = limits.STEPS
         return twin
 
+    def trying(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """What a function gives, with none of the changes that it makes."""
+        return function(self.scratch(), *arguments)
+
     def read(self, field: Field, thing: Thing | None) -> Any:
         return self.columns[field.slot].get(thing, field.default)
+
+    def holders(self, field: Field) -> tuple[Any, ...]:
+        """Those for which it is not at its default."""
+        return tuple(self.columns[field.slot])
 
     def part(self, part: Part) -> object:
         if isinstance(part, str):
@@ -201,20 +211,24 @@ class State(Allowance):
 
     def write(self, field: Field, thing: Any, value: Any, is_reset: bool) -> None:
         if field.listing:
-            holder = self.columns[field.slot].get(thing, field.default)
+            holder = self.read(field, thing)
             if value is not holder and thing not in self.gone:
                 if holder is not None:
                     self.unlist(field, thing)
                 self.enlist(field.listing, thing, value)
         elif field.listed:
             present = self.search(self.read(field, thing))
-            if len(value) != len(present) or set(value) != set(present):
+            if not len(present) == len(value) == len({*value}) == len({*value, *present}):
                 cause = f"`{field.name}` can be rearranged, but this adds or drops something"
                 hint = f"To move something, set its `{field.listed.name}`."
                 raise TroubleError("Not a rearrangement", cause, hint=hint)
+        if self.engine.keeps_secrets:
+            self.confide(field, thing, is_reset)
+        self.store(field, thing, value)
+
+    def confide(self, field: Field, thing: Any, is_reset: bool) -> None:
         if field.slot in self.engine.private_slots and not field.listed:
             (self.confided.discard if is_reset else self.confided.add)((field, thing))
-        self.store(field, thing, value)
 
     def store(self, field: Field, thing: Thing | None, value: Value) -> None:
         """The one place where a field changes."""
@@ -257,7 +271,7 @@ class State(Allowance):
 
     def enlist(self, listing: Field, thing: Thing, holder: Thing | None) -> None:
         if holder is not None:
-            members = list(self.columns[listing.slot].get(holder, ()))
+            members = list(self.read(listing, holder))
             if listing.stacked:
                 members.append(thing)
             else:

@@ -29,6 +29,11 @@ def phrase(state: State, depth: int, *values: Value) -> Phrase:
     return text
 
 
+def words_in(state: State, value: Value) -> tuple[Value, ...]:
+    """Its text, in parts. Machine code has the same text in more of them."""
+    return (str(phrase(state, 0, value)),)
+
+
 def _phrase(pieces: Iterable[Piece]) -> Phrase:
     kept, length = [], 0
     for piece in pieces:

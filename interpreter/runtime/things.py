@@ -2,7 +2,7 @@
 
 from chitlang.dsl import limits
 from chitlang.dsl.program import Blueprint, Site
-from chitlang.dsl.things import Thing
+from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.registry import builtin
@@ -110,3 +110,15 @@ def scenario_is(state: State, depth: int, name: str) -> bool:
 def seat(player: Thing) -> int:
     """Python counts seats from 0."""
     return player.serial - 1
+
+
+def figure(state: State, field: Field, thing: Thing) -> Value:
+    """A printed one."""
+    value: Value = thing.printed[field.name]
+    return value
+
+
+def reprint(state: State, field: Field, thing: Thing, value: Value) -> None:
+    """Every copy of the state has the same thing, so the caller has to put the figure back."""
+    thing.printed[field.name] = value
+    state.forget()

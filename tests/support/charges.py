@@ -232,11 +232,12 @@ FLAT = {
     "causes": of("@during acting_thing", "during raid or acting_thing is nothing", EVENT),
     "short text": of("@text", '"{n}"'),
     "making": Case("@new unmake", "unmake(new Pawn)", "", PAWNS),
+    "dice": Case("@throw", 'roll(20d100, "")'),
     "chance": Case("chance", 'chance(1/3, "Luck")'),
 }
 
-UNREPEATABLE = {"@agree", "@end", "@fired"}
-"""A real decision, the end of the game, and a note that only tools take."""
+UNREPEATABLE = {"@agree", "@end", "@pay_off", "@fired"}
+"""A real decision, the ends of the game, and a note that only tools take."""
 
 
 def rules_text(case, size, loop):

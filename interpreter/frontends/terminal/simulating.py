@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from shlex import quote
 from typing import Any
@@ -11,7 +12,7 @@ import click
 from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.interpreter.analysis.balance import Balance, changes, verdict
+from chitlang.interpreter.analysis.balance import Balance, changes, is_settled, verdict
 from chitlang.interpreter.analysis.matches import Match, Plan, play_all
 from chitlang.interpreter.bots import bot_named
 from chitlang.interpreter.frontends import report
@@ -23,6 +24,8 @@ from chitlang.interpreter.porting import sheet_files
 from chitlang.interpreter.rules import load
 
 _MOST_SAVED, _RULES_SHOWN = 10, 8
+_STAGES = tuple(100 * 2**n for n in range(9))
+"""The numbers of games at which a comparison may stop."""
 
 
 @click.command()
@@ -30,10 +33,20 @@ _MOST_SAVED, _RULES_SHOWN = 10, 8
 @common.mod_option
 @common.setup_options
 @common.seats_option
-@click.option("--games", type=click.IntRange(1), default=100, show_default=True)
+@click.option(
+    "--games", type=click.IntRange(1), help="The default is 100, or as many as --compare needs."
+)
 @click.option("--picks", metavar="ID,ID", help="What each seat takes when first offered it.")
 @click.option("--rotate", is_flag=True, help="Move the players on a seat after each game.")
 @click.option("--compare", metavar="MOD", help="Play the same games again with this mod too.")
+@click.option(
+    "--difference",
+    type=click.FloatRange(1, 100),
+    default=5,
+    show_default=True,
+    metavar="POINTS",
+    help="The least change in a share of wins that --compare must not miss.",
+)
 @click.option("--report", "page", type=common.PATH, help="Write a new HTML file, with charts.")
 @click.option("--csv", "sheet", type=common.PATH, help="Write a new CSV file, with every game.")
 @click.option(
@@ -57,10 +70,11 @@ def sim(
     seed: int | None,
     options: dict[str, str],
     seats: list[str],
-    games: int,
+    games: int | None,
     picks: str | None,
     rotate: bool,
     compare: str | None,
+    difference: float,
     page: Path | None,
     sheet: Path | None,
     traced: int,
@@ -91,22 +105,39 @@ def sim(
     plan = Plan(rulebook, scenario, options, seed, tuple(seats), padded, rotate, traced)
     plans = [evolve(plan, rulebook=program.rulebook) for program in programs.values()]
 
+    stages = _STAGES if compare and not games else (games or _STAGES[0],)
     played: list[list[Match]] = [[] for _ in plans]
+
+    def so_far() -> dict[str, Balance]:
+        pairs = zip(programs.items(), played, strict=True)
+        return {name: Balance(p, players, each, len(stages)) for (name, p), each in pairs}
+
     with common.progress() as bar, suppress(KeyboardInterrupt):
-        task = bar.add_task("Playing", total=games * len(plans))
-        for version, match in play_all(plans, games, workers, scheduler):
-            played[version].append(match)
-            bar.advance(task)
-    versions = {
-        name: Balance(program, players, matches)
-        for (name, program), matches in zip(programs.items(), played, strict=True)
-    }
+        task = bar.add_task("Playing")
+        for done, goal in pairwise((0, *stages)):
+            bar.update(task, total=goal * len(plans))
+            for version, match in play_all(plans, range(done, goal), workers, scheduler):
+                played[version].append(match)
+                bar.advance(task)
+            is_broken = any(match.fault for each in played for match in each)
+            if (
+                is_broken
+                or not compare
+                or is_settled(changes(*so_far().values()), difference / 100)
+            ):
+                break
+    versions = so_far()
     faults = _kept([match for each in versions.values() for match in each.faults], out, plan)
     setting = f"{usual.scenario.name}, {', '.join(seats)}, --seed {seed}."
     if as_json:
         _print_data(versions, seed, faults)
     else:
-        _tell(Screen(common.console()), versions, setting, faults)
+        _tell(screen := Screen(common.console()), versions, setting, faults)
+        if slow := [
+            (p, m) for p, each in zip(plans, played, strict=True) for m in each if m.is_slow
+        ]:
+            cause = slow[0][0].why_slow() or "They held a long number, or came near a limit."
+            screen.say(f"{len(slow)} games were played the slow way. {cause}")
     if page:
         title = programs["As given"].title
         files.write_new(page, report.as_page(title, setting, versions).encode())

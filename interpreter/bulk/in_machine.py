@@ -1,0 +1,68 @@
+"""The loops of bulk play, as machine code runs them. `referee.py` plays the same games."""
+
+from typing import Any
+
+from chitlang.interpreter.bulk import seats
+from chitlang.interpreter.bulk.luck import below, mixed
+from chitlang.interpreter.compiler.wasm import memory
+from chitlang.interpreter.compiler.wasm.runtime_parts import start_again
+from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.faults import RunawayError
+from chitlang.interpreter.runtime.pauses import Rolling
+from chitlang.interpreter.runtime.text import words_in
+
+
+def _play(state: Any, orders: Any, number: Any, moves: Any, kept: Any) -> Any:
+    """Each move goes with the number of options. `kept` is given back, wherever it has moved."""
+    (one, other), most, lineups = orders
+    one, other = mixed(one, other, number), mixed(other, one, number)
+    are_greedy, picks = lineups[number % len(lineups) if len(lineups) > 1 else 0]
+    rolls = decisions = 0
+    start_again(state)
+    while True:
+        if memory.is_littered(state.rows_end):
+            picks, moves, kept = memory.collected(state.rows_end, (picks, moves, kept))
+        if not (pending := state.pending):
+            return decisions, picks, moves, kept
+        if type(pending) is Rolling:
+            place, size = seats.thrown(pending, mixed(one, other, rolls + rolls)), 0
+            rolls += 1
+        else:
+            seat, place, size = pending.player.serial - 1, 0, seats.count_options(pending)
+            if picks[seat] and (found := seats.picked(pending, picks[seat])):
+                place, left = (
+                    found[0],
+                    tuple([each for each in picks[seat] if each is not found[1]]),
+                )
+                picks = (*picks[:seat], left, *picks[seat + 1 :])
+            elif size > 1:
+                luck = mixed(one, other, decisions + decisions + 1)
+                place = seats.greedy(state, luck) if are_greedy[seat] else below(luck, size)
+            if (decisions := decisions + (size > 1)) > most:
+                raise RunawayError("The game may never end")
+        if moves is not None:
+            moves.append(place)
+            moves.append(size)
+        machine.resume(state, seats.answer_at(pending, place))
+
+
+def one_game(state: Any, orders: Any, number: Any, keeps_moves: Any) -> Any:
+    decisions, picks, moves, _ = _play(state, orders, number, () if keeps_moves else None, None)
+    winners = [player.serial - 1 for player in state.winners or ()]
+    factions = [words_in(state, player) for player in state.players]
+    unused = [pick[0] for each in picks for pick in each]
+    return winners, decisions, state.payoffs, factions, unused, moves
+
+
+def tally(state: Any, orders: Any, first: Any, last: Any) -> Any:
+    """The decisions, the draws, and each seat's wins."""
+    start_again(state)
+    counts = [0] * (2 + len(state.players))
+    for number in range(first, last):
+        decisions, _, _, counts = _play(state, orders, number, None, counts)
+        counts[0] += decisions
+        if not state.winners:
+            counts[1] += 1
+        for player in state.winners or ():
+            counts[player.serial + 1] += 1
+    return counts

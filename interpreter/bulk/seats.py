@@ -1,0 +1,124 @@
+"""How the dice, `random` and `greedy` answer in bulk play. It runs in both back ends.
+
+An answer is a place: among the outcomes, or among the options of all the groups in turn.
+"""
+
+from typing import Any
+
+from chitlang.dsl.values import Number, key, keys
+from chitlang.interpreter.bulk import glance
+from chitlang.interpreter.bulk.luck import below, mixed
+from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.things import reprint
+from chitlang.interpreter.runtime.walking import renamed, things_in
+
+Pick = tuple[str, tuple[tuple[str, Any], ...]]
+"""An option's id, and each group and subject that it could stand for."""
+_MOST_TRIED = 30
+
+
+def thrown(rolling: Rolling, luck: int) -> int:
+    left, place = below(luck, sum(rolling.weights)), 0
+    while (left := left - rolling.weights[place]) >= 0:
+        place += 1
+    return place
+
+
+def count_options(asking: Asking) -> int:
+    found = 0
+    for group in asking.groups:
+        found += len(group.subjects)
+    return found
+
+
+def option_at(asking: Asking, place: int) -> tuple[Group, Any]:
+    for group in asking.groups:
+        if place < len(group.subjects):
+            break
+        place -= len(group.subjects)
+    return group, group.subjects[place]
+
+
+def answer_at(pending: Any, place: int) -> Any:
+    if type(pending) is Rolling:
+        return pending.outcomes[place]
+    group, subject = option_at(pending, place)
+    return pending.answer(group, subject)
+
+
+def picked(asking: Asking, picks: tuple[Pick, ...]) -> tuple[int, Pick] | None:
+    options = [(group.name, key(each)) for group in asking.groups for each in group.subjects]
+    for place in range(len(options)):
+        for pick in picks:
+            if any(options[place] == (name, key(subject)) for name, subject in pick[1]):
+                return place, pick
+    return None
+
+
+def greedy(state: State, luck: int) -> int:
+    """What the goals like best; if they are silent, the default; or else any."""
+    asking: Asking = state.pending
+    if not state.engine.program.has_goals:
+        return _winning_move(state, luck)
+    appeals: list[Number] = []
+    if any(group.appeal for group in asking.groups):
+        appeals = state.trying(_appeals, mixed(luck, 0, 0))
+    if not any(appeals):
+        usual: int | None = state.trying(_default)
+        return below(luck, count_options(asking)) if usual is None else usual
+    best = max(appeals)
+    liked = [place for place in range(len(appeals)) if appeals[place] == best]
+    return liked[below(luck, len(liked))]
+
+
+def _default(state: State) -> int | None:
+    """One that is hidden would give away what the rules know."""
+    asking, place = state.pending, 0
+    for group in asking.groups:
+        for subject in group.subjects:
+            if group.defaults and key(subject) in keys(group.defaults):
+                things = things_in(subject)
+                return (
+                    None
+                    if any(glance.is_hidden(state, asking.player, t) for t in things)
+                    else place
+                )
+            place += 1
+    return None
+
+
+def _appeals(state: State, luck: int) -> list[Number]:
+    groups, viewer = state.pending.groups, state.pending.player
+    printed: list[glance.Figure] = []
+    try:
+        if state.engine.keeps_secrets:
+            if len(deal := glance.dealt(state, viewer, luck)):
+                printed, groups = glance.swap(state, deal), renamed(groups, deal)
+            glance.blank(state, viewer)
+        found = [g.appeal(state, 0, each) if g.appeal else 0 for g in groups for each in g.subjects]
+    finally:
+        for field, thing, value in printed:
+            reprint(state, field, thing, value)
+    return found
+
+
+def _winning_move(state: State, luck: int) -> int:
+    """With no goals, defaults would mostly pass, so it plays at random until it can win."""
+    places = list(range(count_options(state.pending)))
+    for place in range(min(len(places), _MOST_TRIED)):
+        other = place + below(mixed(luck, 0, place), len(places) - place)
+        places[place], places[other] = places[other], places[place]
+        if state.trying(_wins, places[place], mixed(luck, 1, place)):
+            return places[place]
+    return below(luck, len(places))
+
+
+def _wins(state: State, place: int, luck: int) -> bool:
+    player = state.pending.player
+    machine.resume(state, answer_at(state.pending, place))
+    while type(state.pending) is Rolling:
+        luck = mixed(luck, 2, 0)
+        machine.resume(state, answer_at(state.pending, thrown(state.pending, luck)))
+    return state.winners is not None and player in state.winners

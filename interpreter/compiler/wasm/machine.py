@@ -1,0 +1,94 @@
+"""Compiles a scenario with wasmtime, and runs it from a position."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from typing import Any
+
+from chitlang.dsl import cache as files
+from chitlang.dsl.program import Scenario
+from chitlang.interpreter.compiler.engine import Engine
+from chitlang.interpreter.compiler.wasm import words
+from chitlang.interpreter.compiler.wasm.linking import Linker
+from chitlang.interpreter.compiler.wasm.words import CannotHoldError
+from chitlang.interpreter.runtime.state import State
+
+
+class TrappedError(Exception):
+    """At a fault, a limit, or a value that machine code cannot hold. Python has to say which."""
+
+
+@cache
+def require_wasmtime() -> Any:
+    try:
+        import wasmtime
+    except (ImportError, OSError, RuntimeError):
+        raise CannotHoldError("wasmtime has no build for this machine.") from None
+    return wasmtime, wasmtime.Engine()
+
+
+class Compiled:
+    def __init__(self, engine: Engine, scenario: Scenario, exports: Sequence[Any]) -> None:
+        wasmtime, own = require_wasmtime()
+        try:
+            self.linker = Linker(engine, scenario, exports)
+        except RecursionError:
+            raise CannotHoldError("The rules nest too deeply for machine code.") from None
+        text = self.linker.text
+        key = "machine code", version("wasmtime"), sha256(text.encode()).hexdigest()
+        self.module = None
+        if kept := files.fetch(*key):
+            with suppress(wasmtime.WasmtimeError):  # It was made for another processor.
+                self.module = wasmtime.Module.deserialize(own, kept)
+        if not self.module:
+            self.module = wasmtime.Module(own, text)
+            files.keep(bytes(self.module.serialize()), *key)
+
+
+class Machine:
+    """Its memory goes when it does. It runs in a thread, so that Ctrl-C is heard."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        self._wasmtime, own = require_wasmtime()
+        self._store, self._rules = self._wasmtime.Store(own), compiled.linker.encoder
+        self._exports = self._wasmtime.Instance(self._store, compiled.module, []).exports(
+            self._store
+        )
+        buffer = self._exports["memory"].get_buffer_ptr(self._store)
+        self._memory = memoryview(buffer).cast("B").cast("i")
+        self._thread = ThreadPoolExecutor(1)
+        self._write(self._rules.base, self._rules.constants)
+
+    def _write(self, address: int, data: Any) -> None:
+        self._memory[address // 4 : address // 4 + len(data)] = data
+
+    def stand_at(self, state: State, constant: object) -> None:
+        """Games start from this position, and each function is given the constant."""
+        self._encoder = encoder = self._rules.for_position(state)
+        self._constant = encoder.word(constant)
+        encoder.fill_in()
+        self._write(encoder.base, encoder.constants)
+        self._write(words.START, encoder.rows)
+        self._clear()
+
+    def _clear(self) -> None:
+        self._write(0, self._encoder.rows[:2])
+        self._memory[words.HEAP // 4] = words.NURSERY
+        for address in range(words.VALID, words.UNTOUCHED, 4):
+            self._memory[address // 4] = 0
+
+    def run(self, function: Callable[..., Any], *numbers: int) -> Any:
+        given = self._constant, *map(words.whole, numbers)
+        running = self._thread.submit(self._exports[function.__name__], self._store, *given)
+        try:
+            result = running.result()
+        except self._wasmtime.Trap as trap:
+            self._clear()
+            raise TrappedError from trap
+        except KeyboardInterrupt:
+            self._memory[words.STOP // 4] = 1
+            raise
+        return self._encoder.value(result, self._memory)
