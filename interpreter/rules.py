@@ -1,9 +1,7 @@
 """Loads rules, and starts games under them."""
 
-import gc
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any, Literal
@@ -16,6 +14,7 @@ from chitlang.dsl.program import Program
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.values import Items, Value, id_among, ids_of
 from chitlang.interpreter.bulk.orders import Lineup, Playouts
+from chitlang.interpreter.compiler.building import building
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.game import Game, dice_for
@@ -131,20 +130,8 @@ class Rules:
         return Rules(self.engine, Probe(probe.listener, probe.knocked_out | {*names}))
 
 
-@contextmanager
-def _building() -> Iterator[None]:
-    """Loading makes a great many objects and frees few, so looking for garbage doubles its time."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
 @lru_cache(maxsize=16)
-@_building()
+@building()
 def _engine(rulebook: Rulebook) -> Engine:
     return Engine(check(rulebook))
 
@@ -153,7 +140,7 @@ def rules_from(rulebook: Rulebook) -> Rules:
     return Rules(_engine(rulebook))
 
 
-@_building()
+@building()
 def load(game: Location, mods: Sequence[Location] = (), examples: bool = False) -> Rules:
     """A game is a shipped name, a folder or one file. A mod is a shipped name or a file.
 
@@ -165,7 +152,7 @@ def load(game: Location, mods: Sequence[Location] = (), examples: bool = False) 
     return rules
 
 
-@_building()
+@building()
 def load_onto(program: Program, mods: Sequence[Location]) -> Rules:
     """Rules that may be known only from a save, with more mods. Only those are linted."""
     rules = rules_from(with_mods(for_play(program.rulebook), mods))

@@ -1,40 +1,25 @@
 """A series of games between computer players. Each follows from the seed and its own number."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from time import monotonic
 
-from chitlang.dsl import code
-from chitlang.dsl.program import Program, Scenario
 from chitlang.dsl.values import plain_id
 from chitlang.interpreter.bots import bot_named
 from chitlang.interpreter.bulk import in_machine, in_python
 from chitlang.interpreter.bulk.luck import keys_for, mixed
+from chitlang.interpreter.bulk.machines import machine_for, obstacle
 from chitlang.interpreter.bulk.orders import Lineup, Played, Playouts, pick_named
 from chitlang.interpreter.bulk.seats import Pick
-from chitlang.interpreter.compiler.engine import Engine, engine_of
 from chitlang.interpreter.compiler.wasm.machine import (
-    Compiled,
     Machine,
     TrappedError,
-    require_wasmtime,
 )
 from chitlang.interpreter.compiler.wasm.words import LARGEST, CannotHoldError
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.runtime.gathering import GATHER
 
 FEWEST_TO_COMPILE = 8
 _SECONDS_A_BATCH = 0.02
-
-
-@lru_cache(maxsize=4)
-def _compiled(engine: Engine, scenario: Scenario) -> Compiled:
-    return Compiled(engine, scenario, (in_machine.one_game, in_machine.tally))
-
-
-@lru_cache(maxsize=4)
-def _gathers(program: Program) -> bool:
-    return any(GATHER in code.called_names(*each.body) for each in program.routines.values())
 
 
 class Series:
@@ -47,22 +32,16 @@ class Series:
     @cached_property
     def why_slow(self) -> str:
         """Empty if nothing is known to stand in the way of machine code."""
-        game, program = self._opening, self._opening.program
-        try:
-            require_wasmtime()
-        except CannotHoldError as error:
-            return str(error)
+        game = self._opening
         if thinkers := sorted(self._bots.keys() - {"greedy", "random"}):
-            return f"`{thinkers[0]}` thinks in Python."
+            return f"Python plays for `{thinkers[0]}`."
         if "greedy" in self._bots and not in_python.looks_blind(game):
             return "With secrets and no goals, `greedy` thinks in Python."
-        if program.has_stale_tests or game.state.probe:
-            return "Only Python can follow these rules."
-        return "Only Python lets players choose at once." * _gathers(program)
+        return obstacle(game)
 
     @cached_property
     def _machine(self) -> Machine | None:
-        if self.why_slow:
+        if self.why_slow or not (machine := machine_for(self._opening)):
             return None
         state, most = self._opening.state, min(self._scenario.most_decisions, LARGEST)
         lineups = tuple(
@@ -70,7 +49,6 @@ class Series:
             for each in self._lineups
         )
         try:
-            machine = Machine(_compiled(engine_of(state), self._scenario))
             machine.stand_at(state, (self._keys, most, lineups))
         except CannotHoldError:
             return None

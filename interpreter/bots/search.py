@@ -1,176 +1,108 @@
-"""Monte Carlo tree search over imagined games.
+"""Looks ahead through imagined games, in machine code where it can."""
 
-The tree is keyed by choices alone, so one node stands for every deal and every roll that can
-follow them. Where nothing is secret or left to chance, wins and losses are proved and kept.
-"""
-
-from __future__ import annotations
-
-from collections.abc import Sequence
-from itertools import count
-from math import exp, inf, log, sqrt
+from contextlib import suppress
+from math import inf
 from random import Random
 from time import monotonic
-from typing import NamedTuple
 
-from attrs import Factory, define
-
-from chitlang.dsl import limits
 from chitlang.interpreter.bots.greedy import greedy
+from chitlang.interpreter.bulk import in_machine, tree
+from chitlang.interpreter.bulk.machines import machine_for
+from chitlang.interpreter.bulk.seats import option_at
+from chitlang.interpreter.bulk.tree import Branch
+from chitlang.interpreter.compiler.wasm.machine import TrappedError
+from chitlang.interpreter.compiler.wasm.words import CannotHoldError
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.blame import Blaming
-from chitlang.interpreter.play.chances import by_goals, played_one
 from chitlang.interpreter.play.decisions import Decision, Option
-from chitlang.interpreter.runtime import machine
-from chitlang.interpreter.runtime.faults import FaultError, RunawayError
-from chitlang.interpreter.runtime.pauses import Rolling
+from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.state import State
 
-_EXPLORATION = 0.7
-_HORIZON = 120
-_PLAYOUTS_TO_A_DEAL = 16
-# With goals to go by, only the options that they like best are worth the time.
-_BREADTH = 4
+_PLAYOUTS_TO_A_DEAL, _MOST_DEALS = 16, 16
 _FEWEST_VISITS = 8
-_LONGEST_PLAYOUT = 10
-"""In times the limit on steps."""
-
-Payoff = list[float]
-
-
-@define
-class _Node:
-    visits: int = 0
-    gain: float = 0
-    """In all, to the player whose choice led here."""
-    proved: Payoff | None = None
-    children: dict[str, _Node] = Factory(dict)
-
-
-class _Step(NamedTuple):
-    parent: _Node
-    child: _Node
-    seat: int
-    choices: int
-    """How many there were, or 0 if chance or a secret could have made them otherwise."""
+_FIRST_TRY = 4
+Grown = tuple[tuple[Branch, ...], bool]
 
 
 def search(game: Game, random: Random, seconds: float = inf, playouts: float = inf) -> Option:
-    decision, deadline = game.decision, monotonic() + seconds
+    decision = game.decision
     assert decision
-    instinct, tree = greedy(game, random), _Tree(game, random)
-    for number in count():
-        if number >= playouts or monotonic() > deadline or tree.root.proved or tree.is_spent:
-            break
-        if number % _PLAYOUTS_TO_A_DEAL == 0:
-            deal = game.imagine(decision.player, random.getrandbits(64)).state
-        tree.grow(deal, instinct.id)
-    best = tree.verdict(decision.player)
+    instinct, looking = greedy(game, random), _Search(game, random, seconds)
+    with suppress(FaultError):
+        looking.run(instinct.id, min(playouts, tree.MOST_PLAYOUTS))
+    best = looking.verdict(decision.player)
     return next((option for option in decision.options if option.id == best), instinct)
 
 
-class _Tree:
-    def __init__(self, game: Game, random: Random) -> None:
-        self.root, self.is_spent = _Node(), False
-        """Once a playout has run away, the next would probably take as long."""
-        self._last_step = 0
-        self._random, self._players = random, game.players
-        self._is_open = not game.keeps_secrets
-        self._has_goals = game.program.has_goals
+class _Search:
+    def __init__(self, game: Game, random: Random, seconds: float) -> None:
+        self._game, self._random, self._machine = game, random, machine_for(game)
+        self._deadline = monotonic() + seconds
+        self._found: dict[str, Branch] = {}
+        """By the ids of the options, since each deal may list them in another order."""
+
+    def run(self, instinct: str, playouts: float) -> None:
+        """With secrets, each deal has a tree of its own, and they share only the first choice."""
+        game, is_timed = self._game, self._deadline < inf
+        assert game.decision
+        size, done = _FIRST_TRY if is_timed else int(playouts), 0
+        if game.keeps_secrets and not is_timed:
+            size = max(_PLAYOUTS_TO_A_DEAL, size // _MOST_DEALS)
+        while done < playouts and (started := monotonic()) < self._deadline:
+            deal = game.imagine(game.decision.player, self._random.getrandbits(64)).state
+            size = min(size, int(playouts) - done)
+            if self._grow(deal, instinct, size):
+                return
+            done += size
+            if is_timed:
+                left = (self._deadline - monotonic()) / (_MOST_DEALS if game.keeps_secrets else 1)
+                affordable = int(size * 0.9 * left / (monotonic() - started))
+                size = max(min(affordable, 16 * size), _FIRST_TRY)
+
+    def _grow(self, deal: State, instinct: str, playouts: int) -> bool:
+        """Whether any more would be in vain."""
+        luck, decision = self._random.getrandbits(28), Decision(deal)
+        options = (option_at(deal.pending, place) for place in range(len(decision.options)))
+        ids = [decision.option_for(group.name, subject).id for group, subject in options]
+        if not self._found:
+            with Blaming(deal.scratch()) as state:
+                likely = dict.fromkeys([instinct, *(ids[n] for n in tree.ranked(state, luck))])
+            most = tree.BREADTH if self._game.program.has_goals else None
+            self._found = dict.fromkeys([*likely][:most], (0, 0, 0, None))
+        places = {id_: place for place, id_ in enumerate(ids)}
+        given = tuple(
+            (places[id_], *each[1:]) for id_, each in self._found.items() if id_ in places
+        )
+        if not given:
+            return True
+        branches, is_done = self._in_machine(deal, (luck, given), playouts) or self._in_python(
+            deal, luck, given, playouts
+        )
+        self._found |= {ids[each[0]]: each for each in branches}
+        return is_done
+
+    def _in_machine(self, deal: State, orders: object, playouts: int) -> Grown | None:
+        if self._machine:
+            with suppress(TrappedError, CannotHoldError):
+                self._machine.stand_at(deal, orders)
+                found: Grown = self._machine.run(in_machine.grow, playouts)
+                return found
+        return None
+
+    def _in_python(self, deal: State, luck: int, given: tuple[Branch, ...], playouts: int) -> Grown:
+        if self._machine and self._deadline < inf:
+            self._machine, playouts = None, _FIRST_TRY  # So many would now take far too long.
+        with Blaming(deal.copy()) as state:
+            found: Grown = tree.grown(state, luck, given, playouts)
+        return found
 
     def verdict(self, seat: int) -> str | None:
         """None if too little was seen to overrule the goals."""
-        children = self.root.children
-        if self.root.proved:
-            proofs = {id_: child.proved[seat] for id_, child in children.items() if child.proved}
+        proofs = {id_: proof[seat] for id_, (*_, proof) in self._found.items() if proof}
+        if proofs and (tree.WIN in proofs.values() or len(proofs) == len(self._found)):
             return max(proofs, key=proofs.__getitem__)
-        hopeful = {id_: c for id_, c in children.items() if not c.proved or c.proved[seat]}
-        if not hopeful or (self._has_goals and self.root.visits < _FEWEST_VISITS * len(children)):
+        visits = {id_: each[1] for id_, each in self._found.items() if proofs.get(id_, 1)}
+        is_thin = sum(visits.values()) < _FEWEST_VISITS * len(visits)
+        if not visits or (self._game.program.has_goals and is_thin):
             return None
-        return max(hopeful, key=lambda id_: hopeful[id_].visits)
-
-    def grow(self, deal: State, instinct: str) -> None:
-        self._last_step = deal.work + _LONGEST_PLAYOUT * limits.STEPS
-        try:
-            with Blaming(deal.copy()) as state:
-                path, payoff = self._descend(state, instinct)
-        except FaultError as fault:
-            self.is_spent = isinstance(fault.__context__, RunawayError)
-            return  # A fault in a game that never happened must not stop the real one.
-        self.root.visits += 1
-        for _, node, seat, _ in path:
-            node.visits, node.gain = node.visits + 1, node.gain + payoff[seat]
-        for parent, _, seat, choices in reversed(path):
-            proofs = [child.proved for child in parent.children.values() if child.proved]
-            best = max(proofs, key=lambda proof: proof[seat], default=None)
-            if choices and best and (best[seat] == 1 or len(proofs) == choices):
-                parent.proved = best
-
-    def _descend(self, state: State, instinct: str) -> tuple[list[_Step], Payoff]:
-        node, is_certain = self.root, self._is_open
-        path: list[_Step] = []
-        while self._goes_on(state) and (node.visits or not path) and not node.proved:
-            if isinstance(state.pending, Rolling) or state.pending.is_forced:
-                is_certain &= not isinstance(state.pending, Rolling)
-                played_one(state, by_goals, self._random)
-                continue
-            decision = Decision(state)
-            option = self._select(node, decision, instinct if not path else None)
-            child = node.children.setdefault(option.id, _Node())
-            path.append(_Step(node, child, decision.player, len(decision.options) * is_certain))
-            machine.resume(state, decision.answer(option)[1])
-            node = child
-        if not state.pending and is_certain:
-            node.proved = self._payoff(state)
-        return path, node.proved or self._play_on(state, _HORIZON - len(path))
-
-    def _goes_on(self, state: State) -> bool:
-        self.is_spent = state.work > self._last_step
-        return bool(state.pending) and not self.is_spent
-
-    def _select(self, node: _Node, decision: Decision, instinct: str | None) -> Option:
-        options = list(decision.options)
-        self._random.shuffle(options)
-        if self._has_goals:
-            appeals = dict(zip(decision.options, decision.appeals(), strict=True))
-            self._last_step -= decision.steps_on_goals
-            usual = decision.default
-            options.sort(key=lambda o: (o.id != instinct, -appeals[o], o != usual))
-            del options[_BREADTH:]
-
-        def promise(option: Option) -> float:
-            if not (child := node.children.get(option.id)) or not child.visits:
-                return inf
-            if child.proved:
-                return child.proved[decision.player]
-            doubt = sqrt(log(node.visits + 1) / child.visits)
-            return child.gain / child.visits + _EXPLORATION * doubt
-
-        return max(options, key=promise)
-
-    def _by_goals(self, decision: Decision) -> Sequence[Option]:
-        liked = by_goals(decision)
-        self._last_step -= decision.steps_on_goals
-        return liked
-
-    def _play_on(self, state: State, most: int) -> Payoff:
-        policy = self._by_goals if self._has_goals else lambda decision: decision.options
-        for _ in range(most):
-            if not self._goes_on(state):
-                break
-            played_one(state, policy, self._random)
-        return self._payoff(state)
-
-    def _payoff(self, state: State) -> Payoff:
-        """Shares of the win: as it fell out, or else as the players' prospects suggest."""
-        players = state.members("Player")
-        if state.payoffs:
-            # The search wants 0 to 1, and cannot know how large a game's payoffs may be.
-            return [(1 + each / (1 + abs(each))) / 2 for each in map(float, state.payoffs)]
-        if not state.pending:
-            winners = state.winners or players
-            return [(player in winners) / len(winners) for player in players]
-        state.steps = limits.STEPS
-        scores = [state.engine.function("prospects")(state, 0, player) for player in players]
-        weights = [exp(score - max(scores)) for score in scores]
-        return [weight / sum(weights) for weight in weights]
+        return max(visits, key=visits.__getitem__)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from chitlang.interpreter.bulk import seats
+from chitlang.interpreter.bulk import seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm import memory
+from chitlang.interpreter.compiler.wasm.forms import instead_of
 from chitlang.interpreter.compiler.wasm.runtime_parts import start_again
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.faults import RunawayError
@@ -66,3 +67,13 @@ def tally(state: Any, orders: Any, first: Any, last: Any) -> Any:
         for player in state.winners or ():
             counts[player.serial + 1] += 1
     return counts
+
+
+def grow(state: Any, orders: Any, playouts: Any) -> Any:
+    start_again(state)
+    return tree.grown(state, orders[0], orders[1], playouts)
+
+
+@instead_of(tree.tidied)
+def tidied(state: Any, kept: Any) -> Any:
+    return memory.collected(state.rows_end, kept) if memory.is_littered(state.rows_end) else kept

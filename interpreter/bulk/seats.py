@@ -57,23 +57,39 @@ def picked(asking: Asking, picks: tuple[Pick, ...]) -> tuple[int, Pick] | None:
     return None
 
 
+def answer(state: State, place: int) -> None:
+    """Any lot among options that look alike falls to the one that was meant."""
+    machine.resume(state, meant := answer_at(state.pending, place))
+    if type(state.pending) is Rolling and state.pending.is_lot:
+        machine.resume(state, meant)
+
+
 def greedy(state: State, luck: int) -> int:
-    """What the goals like best; if they are silent, the default; or else any."""
-    asking: Asking = state.pending
     if not state.engine.program.has_goals:
         return _winning_move(state, luck)
-    appeals: list[Number] = []
-    if any(group.appeal for group in asking.groups):
-        appeals = state.trying(_appeals, mixed(luck, 0, 0))
-    if not any(appeals):
-        usual: int | None = state.trying(_default)
-        return below(luck, count_options(asking)) if usual is None else usual
-    best = max(appeals)
-    liked = [place for place in range(len(appeals)) if appeals[place] == best]
+    place: int = state.trying(_at_a_glance, luck)
+    return place
+
+
+def by_goals(state: State, luck: int) -> int:
+    """For a game that is only imagined, so that the goals may see all of it."""
+    return _liked(appeals(state, state.pending.groups), default(state), luck)
+
+
+def _liked(found: list[Number], usual: int | None, luck: int) -> int:
+    """What the goals like best; if they are silent, the default; or else any."""
+    if not any(found):
+        return below(luck, len(found)) if usual is None else usual
+    best = max(found)
+    liked = [place for place in range(len(found)) if found[place] == best]
     return liked[below(luck, len(liked))]
 
 
-def _default(state: State) -> int | None:
+def appeals(state: State, groups: tuple[Group, ...]) -> list[Number]:
+    return [g.appeal(state, 0, each) if g.appeal else 0 for g in groups for each in g.subjects]
+
+
+def default(state: State) -> int | None:
     """One that is hidden would give away what the rules know."""
     asking, place = state.pending, 0
     for group in asking.groups:
@@ -89,19 +105,19 @@ def _default(state: State) -> int | None:
     return None
 
 
-def _appeals(state: State, luck: int) -> list[Number]:
-    groups, viewer = state.pending.groups, state.pending.player
+def _at_a_glance(state: State, luck: int) -> int:
+    groups, viewer, usual = state.pending.groups, state.pending.player, default(state)
     printed: list[glance.Figure] = []
     try:
-        if state.engine.keeps_secrets:
-            if len(deal := glance.dealt(state, viewer, luck)):
+        if state.engine.keeps_secrets and any(group.appeal for group in groups):
+            if len(deal := glance.dealt(state, viewer, mixed(luck, 0, 0))):
                 printed, groups = glance.swap(state, deal), renamed(groups, deal)
             glance.blank(state, viewer)
-        found = [g.appeal(state, 0, each) if g.appeal else 0 for g in groups for each in g.subjects]
+        found = appeals(state, groups)
     finally:
         for field, thing, value in printed:
             reprint(state, field, thing, value)
-    return found
+    return _liked(found, usual, luck)
 
 
 def _winning_move(state: State, luck: int) -> int:
@@ -117,8 +133,8 @@ def _winning_move(state: State, luck: int) -> int:
 
 def _wins(state: State, place: int, luck: int) -> bool:
     player = state.pending.player
-    machine.resume(state, answer_at(state.pending, place))
+    answer(state, place)
     while type(state.pending) is Rolling:
         luck = mixed(luck, 2, 0)
-        machine.resume(state, answer_at(state.pending, thrown(state.pending, luck)))
+        answer(state, thrown(state.pending, luck))
     return state.winners is not None and player in state.winners

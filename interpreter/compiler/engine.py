@@ -16,6 +16,7 @@ from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.costs import Costs
 from chitlang.interpreter.compiler.name_order import NameOrder
+from chitlang.interpreter.compiler.python.nodes import spread_lines
 from chitlang.interpreter.compiler.python.routines import lower
 from chitlang.interpreter.compiler.python.stops import Stop
 from chitlang.interpreter.compiler.python.writing import Mode
@@ -284,6 +285,7 @@ class Engine:
 
     def _compile(self, routine: Routine) -> Callable[..., Any]:
         module = lower(routine, _global(routine.name), self)
+        spread_lines(module)
         exec(compile(module, COMPILED_FILE, "exec"), self._globals)
         function: Callable[..., Any] = self._globals[_global(routine.name)]
         return function

@@ -9,17 +9,21 @@ import resource
 import subprocess
 import sys
 import tracemalloc
+from collections import Counter
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
 from shutil import copytree
 from tempfile import TemporaryDirectory
-from time import process_time
+from time import perf_counter, process_time
 
 from chitlang.dsl.loading.files import RULESETS
 from chitlang.interpreter import load
+from chitlang.interpreter.bots import bot_named
 
 ROUNDS, SECONDS = 5, 0.6
+PORTS = Path(__file__).parent / "ports"
 
 
 def ours(rules, **setup):
@@ -227,7 +231,98 @@ def memory():
             print(f"after {game} Full Games: {peak} MB")
 
 
+def games_a_second(play):
+    """`play` is given a number of games, and is timed on the clock, since it may use a thread."""
+    play(games := 8)
+    while True:
+        started = perf_counter()
+        play(games := games * 4)
+        if (seconds := perf_counter() - started) > SECONDS / 2:
+            return games / seconds
+
+
+def rollouts():
+    """OpenSpiel's evaluator plays its games wholly in C++."""
+    import pyspiel
+
+    def theirs(game, games):
+        evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
+        bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 1, False)
+        bot.mcts_search(game.new_initial_state())
+
+    for name in ("tic-tac-toe", "connect-four", *sorted(PORTS.glob("*.chit"))):
+        rules, name = load(name), Path(name).stem
+        game = pyspiel.load_game(name.replace("-", "_"))
+        rivals = partial(rules.playouts, seed=1), partial(theirs, game)
+        rounds = [[*map(games_a_second, rivals)] for _ in range(2)]
+        us, them = map(max, zip(*rounds, strict=True))
+        print(f"{name}: {us:,.0f} games/s; {us / them:.2f}x OpenSpiel's C++ ({them:,.0f}/s)")
+
+
+def duel(games=20, seconds=0.1):
+    """`search` against OpenSpiel's MCTSBot at Connect Four. Each is given the same time a move."""
+    import pyspiel
+
+    rules, theirs = load("connect-four"), pyspiel.load_game("connect_four")
+
+    def rival(simulations, seed):
+        evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+        return pyspiel.MCTSBot(theirs, evaluator, 2, simulations, 1000, True, seed, False)
+
+    started = perf_counter()
+    rival(50_000, 0).step(theirs.new_initial_state())
+    simulations, ends = int(50_000 * seconds / (perf_counter() - started)), Counter()
+    for number in range(games):
+        game, state, random = rules.start(), theirs.new_initial_state(), Random(number)
+        ours, bot = bot_named(f"search:{seconds}s"), rival(simulations, number)
+        while not game.over:
+            is_ours = game.decision.player == number % 2
+            column = ord(ours(game, random).id[0]) - ord("a") if is_ours else bot.step(state)
+            game.choose(f"{chr(ord('a') + column)}1")
+            state.apply_action(column)
+        ends["drawn" if not game.winners else "won" if number % 2 in game.winners else "lost"] += 1
+    print(f"search against MCTSBot ({simulations:,} simulations a move): {dict(ends)}")
+
+
+RELEASE = "17ff5cc"
+GREEDY_GAMES = """
+import gc, sys, time
+from chitlang.interpreter import load
+from chitlang.interpreter.bots import answer, bot_named
+gc.set_threshold(50_000)
+name, scenario, players, games = sys.argv[1:]
+rules = load(name)
+for seed in range(1 + int(games)):
+    started = time.perf_counter() if seed == 1 else started if seed else 0
+    game = rules.start(scenario, int(players), seed)
+    while not game.over:
+        game.choose(answer(bot_named("greedy"), game))
+print(int(games) / (time.perf_counter() - started))
+"""
+
+
+def greedy_games():
+    """Beside the release, which is taken from git. Neither is timed while it compiles."""
+    with TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", "--prefix=chitlang/", RELEASE])
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        for name, scenario, players, games in (
+            ("nomad-gods", "basic", 2, 16),
+            ("nomad-gods", "full", 5, 2),
+            ("kralorela", "history", 4, 8),
+        ):
+            command = [sys.executable, "-c", GREEDY_GAMES, name, scenario, f"{players}", f"{games}"]
+            old = float(subprocess.check_output(command, cwd=folder))
+            rules, started = load(name), perf_counter()
+            play = partial(rules.playouts, seed=1, seats=["greedy"] * players, scenario=scenario)
+            play(8)
+            first, new = perf_counter() - started, games_a_second(play)
+            print(f"{name} {scenario}: {new:.1f} games/s; {new / old:.0f}x the release;", end=" ")
+            print(f"compiled in {first - 8 / new:.1f} s")
+
+
 PARTS = {part.__name__: part for part in (memory, start_up, classics, full_game, scaling, loading)}
+PARTS |= {"rollouts": rollouts, "greedy_games": greedy_games, "duel": duel}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

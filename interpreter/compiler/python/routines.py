@@ -38,9 +38,7 @@ def lower(routine: Routine, python_name: str, namespace: Namespace) -> ast.Modul
             signature = py.parameters(names)
             lowering.statements(routine.body)
     function = py.function(python_name, signature, body)
-    module = ast.Module([*lowering.definitions, lowering.located(function, routine.entry.span)], [])
-    py.spread_lines(module)
-    return module
+    return ast.Module([*lowering.definitions, lowering.located(function, routine.entry.span)], [])
 
 
 def _go_to(point: int) -> ast.stmt:

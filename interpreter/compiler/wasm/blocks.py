@@ -24,6 +24,8 @@ from chitlang.interpreter.compiler.wasm.words import (
     NOTHING,
     OTHER,
     PHRASE,
+    SEEN,
+    SEEN_ENTRIES,
     THING,
     TUPLE,
     WHOLE,
@@ -33,8 +35,6 @@ from chitlang.interpreter.compiler.wasm.words import (
 
 _FEW_KEYS = 8
 _SHORT = 160
-MARK_AT = 4
-"""A thing's row has no length, so that word is free for a passing mark."""
 
 
 def sort(block: int) -> int:
@@ -133,7 +133,7 @@ def _hash_of_block(block: int) -> int:
         trap()
     found = 7
     for at in range(0, size(block), 1):
-        found = (found * 31 + hash_of(item(block, at))) & 0xFFFFFFF
+        found = (found * 1021 + hash_of(item(block, at))) & 0xFFFFFFF
     return found
 
 
@@ -213,14 +213,21 @@ def shortened(items: int) -> int:
 
 
 @raw
-def are_distinct_things(items: int) -> bool:
-    mark = load(CLOCK) + 4
-    store(CLOCK, mark)
+def are_surely_distinct(items: int) -> bool:
+    """By their hashes alone, in a table whose entries lapse as the clock moves on."""
+    if 2 * size(items) > SEEN_ENTRIES:
+        return False
+    now = load(CLOCK) + 4
+    store(CLOCK, now)
     for at in range(0, size(items), 1):
-        thing = item(items, at)
-        if thing & 3 != 2 or thing <= YES or load(thing - 2 + MARK_AT) == mark | 1:
-            return False
-        store(thing - 2 + MARK_AT, mark | 1)
+        found = hash_of(item(items, at))
+        slot = found & (SEEN_ENTRIES - 1)
+        while load(SEEN + 8 * slot) == now:
+            if load(SEEN + 8 * slot + 4) == found:
+                return False
+            slot = (slot + 1) & (SEEN_ENTRIES - 1)
+        store(SEEN + 8 * slot, now)
+        store(SEEN + 8 * slot + 4, found)
     return True
 
 

@@ -1,20 +1,37 @@
 """The small pieces of which the text of one function is made."""
 
-from __future__ import annotations
-
+import ast
 from collections import ChainMap
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.wasm import blocks, words
+from chitlang.interpreter.compiler.wasm.encoding import Encoder
 from chitlang.interpreter.compiler.wasm.forms import Definition, Form, Known, Sort, Word
+from chitlang.interpreter.compiler.wasm.layout import Layout
 from chitlang.interpreter.compiler.wasm.raw import RAW, source_of
 
-if TYPE_CHECKING:
-    from chitlang.interpreter.compiler.wasm.linking import Linker
-
 TRAP = Word("(unreachable)")
+
+
+class Module(Protocol):
+    """Where a function finds what lies outside it."""
+
+    engine: Engine
+    layout: Layout
+    encoder: Encoder
+    settled: dict[str, Any]
+    inner: dict[ast.AST, Definition]
+    copying: set[Definition]
+    definition_of: Callable[[Any], Any]
+    is_small: Callable[[Definition], bool]
+
+    def is_remembered(self, callee: Any) -> bool: ...
+    def raw_label(self, function: Any) -> str: ...
+    def label_of(self, callee: Any, definition: Definition) -> str: ...
+    def entry_of(self, function: Any, captured: int) -> int: ...
 
 
 def number(value: int) -> str:
@@ -30,7 +47,7 @@ def is_whole(form: Form) -> bool:
 
 
 class Body:
-    def __init__(self, linker: Linker, definition: Definition) -> None:
+    def __init__(self, linker: Module, definition: Definition) -> None:
         self.linker, self.definition = linker, definition
         self.scope: ChainMap[str, Form] = ChainMap()
         self.locals: list[str] = []

@@ -43,6 +43,8 @@ class Encoder:
         self._add_rows([*things, *layout.patterns])
         for field in engine.fields_of(None):
             self._set(0, field, field.default)
+        for kind, members in engine.declared.items():
+            self._set(0, ("roster", kind), members)
 
     # Values
 
@@ -100,6 +102,8 @@ class Encoder:
         header = [SORTS.get(sort, words.OTHER), words.ZERO]
         word = self._allot([*header, *[words.NOTHING] * (size // 4 - 2)]) | 3
         self._known[value if sort is str else id(value)], self._values[word] = word, value
+        if sort is Clause and not self._is_open:
+            raise CannotHoldError("The position holds what the rules never make.")
         if self._is_open or sort is not str:
             self._unfilled.append((word, value))
         return word
@@ -230,13 +234,16 @@ class Encoder:
 
     def _put(self, state: State) -> None:
         layout = self._layout
+        if any(frame.routine not in self._known for frame in state.frames):
+            raise CannotHoldError("The position holds what the rules never make.")
         for field, column in zip(self._engine.program.fields, state.columns, strict=True):
             for thing, value in column.items():
                 self._set(self.word(thing) & ~3, field, value)
         for field in layout.tracked:
             self._set(0, ("holders", field), state.holders(field))
         for kind in layout.kinds:
-            self._set(0, ("roster", kind), state.members(kind))
+            if (members := state.members(kind)) is not self._engine.declared.get(kind):
+                self._set(0, ("roster", kind), members)
         for name in ("absent", "gone"):
             for thing in getattr(state, name):
                 self._set(self.word(thing) - 2, name, True)

@@ -32,8 +32,6 @@ _LOOKUPS = frozenset(
     {"function", "occasions", "routines", "ending", "watchers", "interactive", "overrides"}
     | {"precedes", "ranks", "presence_tests", "fields_of", "absent", "gone"}
 )
-_STEPS = limits.STEPS // 2
-"""Text is not charged for as it is in Python, so Python judges whatever comes near the limit."""
 
 
 class Expressions(Operators):
@@ -146,7 +144,8 @@ class Expressions(Operators):
         if isinstance(value, Thing):
             return self.field(owner, name)
         if value is limits and name == "STEPS":
-            return Known(_STEPS)
+            # Text is not charged for in full, so Python judges whatever comes near the limit.
+            return Known(limits.STEPS // 2)
         if name == "function":
             return Known(Called(value))
         is_constant = isinstance(value, str) or value is None

@@ -91,8 +91,8 @@ class Linker:
         self.copying: set[Definition] = set()
         self.names: dict[str, str] = {}
         """Of the functions, by their labels, for those who profile."""
-        self.definition_of = cache(self._definition_of)
-        self.is_small = cache(_is_small)
+        self.definition_of: Callable[[Any], Any] = cache(self._definition_of)
+        self.is_small: Callable[[Definition], bool] = cache(_is_small)
         self._labels: dict[Hashable, str] = {}
         self._waiting: list[Callable[[], str]] = []
         self._entries: dict[tuple[Any, int], int] = {}

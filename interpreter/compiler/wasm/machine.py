@@ -10,6 +10,7 @@ from typing import Any
 
 from chitlang.dsl import cache as files
 from chitlang.dsl.program import Scenario
+from chitlang.interpreter.compiler.building import building
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.wasm import words
 from chitlang.interpreter.compiler.wasm.linking import Linker
@@ -34,7 +35,8 @@ class Compiled:
     def __init__(self, engine: Engine, scenario: Scenario, exports: Sequence[Any]) -> None:
         wasmtime, own = require_wasmtime()
         try:
-            self.linker = Linker(engine, scenario, exports)
+            with building():
+                self.linker = Linker(engine, scenario, exports)
         except RecursionError:
             raise CannotHoldError("The rules nest too deeply for machine code.") from None
         text = self.linker.text

@@ -13,6 +13,7 @@ from chitlang.interpreter.compiler.wasm.raw import (
 from chitlang.interpreter.compiler.wasm.words import (
     CLOCK,
     HEAP,
+    IN_USE,
     LIST,
     MEMO,
     MEMO_BITS,
@@ -116,7 +117,7 @@ def is_littered(rows_end: int) -> bool:
     """It also heeds a request to stop. Each collection goes through all the rows."""
     if load(STOP):
         trap()
-    return load(HEAP) - NURSERY > _LEAST_GARBAGE + 4 * rows_end
+    return load(HEAP) - NURSERY > _LEAST_GARBAGE + 4 * rows_end + 3 * load(IN_USE)
 
 
 def _moved(value: int) -> int:
@@ -146,6 +147,7 @@ def collected(rows_end: int, kept: int) -> int:
     while scanned < load(HEAP):
         store(scanned, _moved(load(scanned)))
         scanned += 4
+    store(IN_USE, scanned - SURVIVORS - load(SPACE))
     store(HEAP, NURSERY)
     forget()
     return kept

@@ -52,10 +52,9 @@ class Operators(Body):
             return self.call(_DIVIDING[sign], left, right)
         if any(wholes) and not self.definition.is_rule and sign is not ast.Mult:
             return self.counted(left, sign, right)
-        factors = [f.value for f in (left, right) if isinstance(f, Known) and is_whole(f)]
-        if not self.definition.is_rule and factors and factors[0] > 0:
-            amount = f"(i32.sub {other if isinstance(left, Known) else one} (i32.const 1))"
-            product = f"(i32.mul {amount} {number(factors[0])})"
+        is_scaled = isinstance(left, Known) and is_whole(left)  # As in `2 * count`.
+        if is_scaled and sign is ast.Mult and not self.definition.is_rule:
+            product = f"(i32.mul (i32.sub {other} (i32.const 1)) {number(int(left[0]))})"
             return Word(f"(i32.add {product} (i32.const 1))", Sort.WHOLE)
         if sign is ast.Mult:
             return self.primitive(numbers.times, left, right)

@@ -4,6 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable
 from functools import cache
+from math import isqrt
 from textwrap import dedent
 from typing import Any, NoReturn, TypeVar
 
@@ -48,6 +49,7 @@ copy: Callable[[int, int, int], None] = _action(
     f"(memory.copy {_address(0)} {_address(1)} {_address(2)})"
 )
 trap: Callable[[], NoReturn] = _action("(unreachable)")
+_ROOT = _instruction("(i64.trunc_f64_s (f64.sqrt (f64.convert_i64_s {0})))")
 
 # Division rounds toward 0, as the machine's does.
 _OPERATORS = {
@@ -162,6 +164,7 @@ class RawFunction:
 
     def _call(self, function: Any, given: list[str]) -> str:
         """A helper is written out, unless it calls itself."""
+        function = _ROOT if function is isqrt else function
         if isinstance(function, _Instruction):
             return function.format(*given)
         if function not in RAW and function not in (self._function, *self._within):

@@ -223,7 +223,7 @@ def all_light(items: Any) -> Any:
 
 @instead_of(values.without_repeats)
 def without_repeats(items: Any) -> Any:
-    return items if len(items) < 2 or blocks.are_distinct_things(items) else tuple(set(items))
+    return items if len(items) < 2 or blocks.are_surely_distinct(items) else tuple(set(items))
 
 
 @instead_of(arithmetic.nested)

@@ -45,12 +45,13 @@ _MB = 1 << 20
 START = 16 * _MB
 """Below it are the rows: first the game's own, which is that of `nothing`, and then the things'.
 Above it is a copy of them, from which each game starts."""
-HEAP, STEPS, STOP, CLOCK, SPACE = range(32 * _MB, 32 * _MB + 20, 4)
+HEAP, STEPS, STOP, CLOCK, SPACE, IN_USE = range(32 * _MB, 32 * _MB + 24, 4)
 MEMO_BITS, MEMO_ENTRIES = 256, 1 << 13
 VALID = HEAP + 32
 UNTOUCHED = VALID + MEMO_BITS // 8
 STAMPS = UNTOUCHED + MEMO_BITS // 8
 MEMO = HEAP + 4096
+SEEN, SEEN_ENTRIES = MEMO + 32 * MEMO_ENTRIES, 1 << 10
 CONSTANTS = 33 * _MB
 SURVIVORS, SURVIVORS_SIZE = 64 * _MB, 16 * _MB
 """Two spaces, which take turns to hold what is still in use."""

@@ -27,6 +27,7 @@ ENDLESS = {
 @pytest.mark.parametrize("bot", ["greedy", "search:200"])
 @pytest.mark.parametrize("case", ENDLESS)
 def test_a_bot_soon_gives_up(rules, monkeypatch, bot, case):
+    monkeypatch.setattr("chitlang.interpreter.bulk.machines.obstacle", lambda game: "Counted here")
     monkeypatch.setattr(limits, "STEPS", 20_000)
     game, spent, resume = rules(GAME.format(ENDLESS[case])).start(seed=1), [], machine.resume
 

@@ -1,0 +1,107 @@
+"""Machine code and Python play the same games: the same options, ends and faults."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from programs import programs, seeded
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.loading.catalogue import shipped_games, shipped_mods
+from chitlang.interpreter import load
+from chitlang.interpreter.bulk import in_machine, tree
+from chitlang.interpreter.bulk.in_python import BrokenGameError
+from chitlang.interpreter.bulk.machines import machine_for
+from chitlang.interpreter.bulk.orders import Lineup
+from chitlang.interpreter.series import Series
+
+TESTS = Path(__file__).parents[2]
+QUICK = {"tic-tac-toe", "connect-four", "five-gods", "tin-isle", "dragon-tithe"}
+
+
+def series_of(rules, scenario=None, picks=(), bots=("random", "greedy")):
+    opening = rules.start(scenario, dice="manual")
+    players = opening.players
+    wishes = (picks, *[()] * (players - 1))
+    lineups = [Lineup((bot,) * players, wishes) for bot in bots]
+    return Series(opening, 7, lineups)
+
+
+def compare(series, games, may_trap=False):
+    """Gives how many games faulted."""
+    faults = 0
+    for number in range(games):
+        quick = series.in_machine(number, keeps_moves=True)
+        try:
+            played = series.in_python(number)
+        except BrokenGameError:
+            assert quick is None
+            faults += 1
+        else:
+            assert quick == played or (quick is None and (may_trap or series.why_slow))
+    return faults
+
+
+def shipped():
+    for game in shipped_games():
+        marks = () if game in QUICK else pytest.mark.slow
+        for scenario in load(game).program.scenarios:
+            yield pytest.param(game, (), scenario, marks=marks, id=f"{game} {scenario}")
+        for mod in shipped_mods(game):
+            yield pytest.param(game, (mod,), None, marks=pytest.mark.slow, id=f"{game} {mod}")
+
+
+@pytest.mark.parametrize(("game", "mods", "scenario"), list(shipped()))
+def test_shipped_games(game, mods, scenario):
+    assert compare(series_of(load(game, mods), scenario), 2) == 0
+
+
+@pytest.mark.parametrize("file", sorted(TESTS.glob("support/ports/*.chit")), ids=lambda f: f.stem)
+def test_ports(file):
+    assert compare(series_of(load(file)), 4) == 0
+
+
+@pytest.mark.parametrize(
+    "name", ["dead-end", "division-by-zero", "event-loop", "missing-value", "off-the-table"]
+)
+def test_planted_faults(name):
+    series = series_of(
+        load(TESTS / "interpreter/testing/planted" / f"{name}.chit"), bots=["random"]
+    )
+    trapped = [number for number in range(300) if not series.in_machine(number)]
+    assert not series.why_slow
+    compare(series, 2)
+    with pytest.raises(BrokenGameError):
+        series.in_python(trapped[0])
+
+
+@pytest.mark.slow
+@settings(seeded(150), suppress_health_check=list(HealthCheck))
+@given(programs())
+def test_generated_programs(rules, text):
+    opening = 'play:\n        seat(1) chooses way from [1, 2] "Which way?"\n'
+    series = None
+    with suppress(ChitError):
+        series = series_of(rules(text.replace("play:\n", opening)))
+    if series:
+        compare(series, 4, may_trap=True)
+
+
+def test_picks_are_taken_alike():
+    series = series_of(load("tic-tac-toe"), picks=("b2", "z9"))
+    compare(series, 4)
+    assert (series.in_machine(0, True).moves[0], series.in_machine(0).unused_picks) == (4, ["z9"])
+
+
+@pytest.mark.parametrize("game", ["connect-four", "five-gods", "dragon-tithe"])
+def test_search_grows_the_same_tree(game):
+    opening = load(game).start(seed=3)
+    while len(opening.decision.options) < 2:
+        opening.choose(opening.decision.options[0])
+    branches, machine = ((0, 0, 0, None), (1, 0, 0, None)), machine_for(opening)
+    machine.stand_at(opening.state, (9, branches))
+    playouts = 300 if game == "connect-four" else 4
+    found = machine.run(in_machine.grow, playouts)
+    assert found == tree.grown(opening.state.copy(), 9, branches, playouts)
+    assert sum(visits for _, visits, _, _ in found[0]) == playouts
