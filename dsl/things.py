@@ -47,8 +47,8 @@ class Thing:
         return bool(self.layout.numbering.rows)
 
     @property
-    def figure_names(self) -> list[str]:
-        return sorted(self.printed)
+    def figure_names(self) -> tuple[str, ...]:
+        return tuple(sorted(self.printed))
 
     def figure(self, field: Field) -> Any:
         """As it is declared."""

@@ -23,16 +23,16 @@ def dealt(state: State, viewer: Thing, luck: int) -> Deal:
     """Hidden things with one disguise change places."""
     groups: dict[Any, tuple[Thing, ...]] = {}
     hidden: dict[Thing, None] = {}
+    links: dict[Any, tuple[Field, ...]] = {}
     for kind in state.engine.concealable:
         for thing in state.members(kind):
-            if (
-                not state.engine.function("may_see")(state, 1, viewer, thing)
-                and thing not in hidden
-            ):
-                hidden[thing] = None
-                disguise = words_in(state, state.engine.function("disguise")(state, 1, thing))
-                links = tuple([f for f in state.engine.fields_of(thing.type) if f.listing])
-                groups[disguise, links] = (*groups.get((disguise, links), ()), thing)
+            if state.engine.function("may_see")(state, 1, viewer, thing) or thing in hidden:
+                continue
+            hidden[thing] = None
+            if (sort := thing.type) not in links:
+                links[sort] = tuple([f for f in state.engine.fields_of(sort) if f.listing])
+            guise = words_in(state, state.engine.function("disguise")(state, 1, thing)), links[sort]
+            groups[guise] = (*groups.get(guise, ()), thing)
     deal: Deal = {}
     if len(groups) == len(hidden):
         return deal
@@ -68,35 +68,44 @@ def _needs(state: State, hidden: dict[Thing, None]) -> dict[Thing, list[str]]:
         held += [group.subjects, group.appeal]
     needs: dict[Thing, list[str]] = {}
     for value in (*held, state.causes):
-        things = things_in(value)
+        if not (things := [thing for thing in things_in(value) if thing in hidden]):
+            continue
         is_list = type(value) is tuple and all(type(each) is Thing for each in value)
+        shared = _shared_by(value) if is_list else []
         for thing in things:
-            if thing in hidden:
-                others = things if is_list else []
-                shared = [n for n in thing.figure_names if all(n in t.figure_names for t in others)]
-                needs[thing] = [*needs.get(thing, []), *shared]
+            names, known = shared if is_list else list(thing.figure_names), needs.get(thing)
+            needs[thing] = known + [n for n in names if n not in known] if known else names
     return needs
+
+
+def _shared_by(things: tuple[Thing, ...]) -> list[str]:
+    """A list has one type for all that it holds."""
+    first, *others = tuple(dict.fromkeys([thing.figure_names for thing in things]))
+    return [name for name in first if all(name in names for names in others)]
 
 
 def _fitted(group: tuple[Thing, ...], drawn: list[Thing], needs: dict[Thing, list[str]]) -> Any:
     """The most demanding places have first pick. If one cannot be filled, nothing moves."""
     places = [place for place in range(len(group)) if group[place] in needs]
-    filled: list[int] = []
+    filled: dict[int, None] = {}
     for place in sorted(places, key=lambda place: -len(needs[group[place]])):
-        wanted = needs[group[place]]
-        free = (other for other in (place, *range(len(group))) if other not in filled)
-        other = next((n for n in free if all(name in drawn[n].figure_names for name in wanted)), -1)
-        if other < 0:
-            return group
+        own, wanted, other = group[place].figure_names, needs[group[place]], place
+        for _ in range(len(group)):
+            names = drawn[other].figure_names
+            if other not in filled and (names == own or all(name in names for name in wanted)):
+                break
+            other = other + 1 if other + 1 < len(group) else 0
+            if other == place:
+                return group
         drawn[place], drawn[other] = drawn[other], drawn[place]
-        filled.append(place)
+        filled[place] = None
     return drawn
 
 
 def swap(state: State, deal: Deal) -> list[Figure]:
     """Each thing keeps what only its own sort has. Gives the printed figures to put back."""
-    kinds = {kind for old in deal for kind in old.kinds}
-    shared = {kind for kind in kinds if all(kind in old.kinds for old in deal)}
+    first, *others = tuple({old.type: old.kinds for old in deal}.values())
+    shared = {kind for kind in first if all(kind in kinds for kinds in others)}
     own = [
         (field, old, value)
         for old in deal

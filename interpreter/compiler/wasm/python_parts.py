@@ -139,11 +139,16 @@ def insert_thing(things: Any, thing: Any, key: Any) -> Any:
     return things
 
 
+def _is_before(one: Any, other: Any) -> Any:
+    """A heap holds tuples, which seldom begin alike."""
+    return one < other if one[0] == other[0] else one[0] < other[0]
+
+
 @instead_of(heappush, changes=True)
 def push(heap: Any, item: Any) -> Any:
     place = len(heap)
     heap = blocks.appended(heap, item)
-    while place and item < peek(heap, (place - 1) >> 1):
+    while place and _is_before(item, peek(heap, (place - 1) >> 1)):
         poke(heap, place, peek(heap, (place - 1) >> 1))
         place = (place - 1) >> 1
     poke(heap, place, item)
@@ -155,9 +160,9 @@ def without_least(heap: Any) -> Any:
     heap = blocks.changeable(heap)
     item, place, last = heap[-1], 0, len(heap) - 1
     while (child := 2 * place + 1) < last:
-        if child + 1 < last and peek(heap, child + 1) < peek(heap, child):
+        if child + 1 < last and _is_before(peek(heap, child + 1), peek(heap, child)):
             child += 1
-        if item <= peek(heap, child):
+        if not _is_before(peek(heap, child), item):
             break
         poke(heap, place, peek(heap, child))
         place = child

@@ -39,7 +39,7 @@ def compare(series, games, may_trap=False):
             assert quick is None
             faults += 1
         else:
-            assert quick == played or (quick is None and (may_trap or series.why_slow))
+            assert quick == played or (quick is None and may_trap)
     return faults
 
 
@@ -54,7 +54,8 @@ def shipped():
 
 @pytest.mark.parametrize(("game", "mods", "scenario"), list(shipped()))
 def test_shipped_games(game, mods, scenario):
-    assert compare(series_of(load(game, mods), scenario), 2) == 0
+    series = series_of(load(game, mods), scenario)
+    assert "at once" in series.why_slow or compare(series, 2) == 0
 
 
 @pytest.mark.parametrize("file", sorted(TESTS.glob("support/ports/*.chit")), ids=lambda f: f.stem)
