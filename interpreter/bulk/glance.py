@@ -78,7 +78,7 @@ def _needs(state: State, hidden: dict[Thing, None]) -> dict[Thing, list[str]]:
     return needs
 
 
-def _shared_by(things: tuple[Thing, ...]) -> list[str]:
+def _shared_by(things: Any) -> list[str]:
     """A list has one type for all that it holds."""
     first, *others = tuple(dict.fromkeys([thing.figure_names for thing in things]))
     return [name for name in first if all(name in names for names in others)]

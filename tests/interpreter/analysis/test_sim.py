@@ -122,3 +122,28 @@ def test_picks_rotate_with_their_players(chit):
     assert {"name": "movement_factor", "games": 1}.items() <= next(
         each for each in report["rules"] if each["name"] == "movement_factor"
     ).items()
+
+
+COIN = """
+    value edge = 50
+    scenario basic:
+        players 2
+        play: end won by seat(if roll(100, "") <= edge then 1 else 2)
+"""
+
+
+@pytest.mark.parametrize(
+    ("edge", "words"),
+    [(56, "more than noise for: Seat 1, Seat 2"), (50, "No difference is more than noise")],
+)
+def test_a_comparison_plays_until_it_can_tell(write, chit, edge, words):
+    game = write(COIN, "coin")
+    mod = write(f'mod "M" for coin\nreplace value edge = {edge}', "edge")
+    found = json.loads(
+        chit("sim", game, "--compare", mod, "--seed", 1, "--workers", 1, "--json").output
+    )
+    seat = found["compare"]["changes"][0]
+    assert words in found["compare"]["verdict"]
+    assert 100 < found["games"] <= 1600
+    assert seat["low"] <= (edge - 50) / 100 <= seat["high"]
+    assert seat["more_than_noise"] or seat["high"] < 0.05
