@@ -27,39 +27,52 @@ Grown = tuple[tuple[Branch, ...], bool]
 def search(game: Game, random: Random, seconds: float = inf, playouts: float = inf) -> Option:
     decision = game.decision
     assert decision
-    instinct, looking = greedy(game, random), _Search(game, random, seconds)
+    instinct, looking = greedy(game, random), _Search(game, random)
     with suppress(FaultError):
-        looking.run(instinct.id, min(playouts, tree.MOST_PLAYOUTS))
+        if seconds < inf:
+            looking.run_for(instinct.id, seconds)
+        else:
+            looking.run(instinct.id, int(min(playouts, tree.MOST_PLAYOUTS)))
     best = looking.verdict(decision.player)
     return next((option for option in decision.options if option.id == best), instinct)
 
 
 class _Search:
-    def __init__(self, game: Game, random: Random, seconds: float) -> None:
+    def __init__(self, game: Game, random: Random) -> None:
         self._game, self._random, self._machine = game, random, machine_for(game)
-        self._deadline = monotonic() + seconds
         self._found: dict[str, Branch] = {}
         """By the ids of the options, since each deal may list them in another order."""
 
-    def run(self, instinct: str, playouts: float) -> None:
+    def run(self, instinct: str, playouts: int) -> None:
         """With secrets, each deal has a tree of its own, and they share only the first choice."""
-        game, is_timed = self._game, self._deadline < inf
-        assert game.decision
-        size, done = _FIRST_TRY if is_timed else int(playouts), 0
-        if game.keeps_secrets and not is_timed:
-            size = max(_PLAYOUTS_TO_A_DEAL, size // _MOST_DEALS)
-        while done < playouts and (started := monotonic()) < self._deadline:
-            deal = game.imagine(game.decision.player, self._random.getrandbits(64)).state
-            size = min(size, int(playouts) - done)
-            if self._grow(deal, instinct, size):
-                return
+        game, done = self._game, 0
+        size = max(_PLAYOUTS_TO_A_DEAL, playouts // _MOST_DEALS) if game.keeps_secrets else playouts
+        while done < playouts and not self._grow(
+            self._deal(), instinct, min(size, playouts - done)
+        ):
             done += size
-            if is_timed:
-                left = (self._deadline - monotonic()) / (_MOST_DEALS if game.keeps_secrets else 1)
-                affordable = int(size * 0.9 * left / (monotonic() - started))
-                size = max(min(affordable, 16 * size), _FIRST_TRY)
 
-    def _grow(self, deal: State, instinct: str, playouts: int) -> bool:
+    def run_for(self, instinct: str, seconds: float) -> None:
+        """A deal may be slow to make, so it is used for at least as long as that took."""
+        share = seconds / _MOST_DEALS if self._game.keeps_secrets else inf
+        deadline, size, done, worn_out = monotonic() + seconds, _FIRST_TRY, 0, 0.0
+        while (started := monotonic()) < deadline and done < tree.MOST_PLAYOUTS:
+            if started >= worn_out:
+                deal = self._deal()
+                started, dealing = monotonic(), monotonic() - started
+                worn_out = started + max(share, dealing)
+            size = min(size, tree.MOST_PLAYOUTS - done)
+            if self._grow(deal, instinct, size, is_hurried=True):
+                return
+            now, done = monotonic(), done + size
+            left = min(deadline - now, max(share, dealing))
+            size = max(min(int(0.9 * size * left / (now - started)), 16 * size), _FIRST_TRY)
+
+    def _deal(self) -> State:
+        assert self._game.decision
+        return self._game.imagine(self._game.decision.player, self._random.getrandbits(64)).state
+
+    def _grow(self, deal: State, instinct: str, playouts: int, is_hurried: bool = False) -> bool:
         """Whether any more would be in vain."""
         luck, decision = self._random.getrandbits(28), Decision(deal)
         options = (option_at(deal.pending, place) for place in range(len(decision.options)))
@@ -75,9 +88,12 @@ class _Search:
         )
         if not given:
             return True
-        branches, is_done = self._in_machine(deal, (luck, given), playouts) or self._in_python(
-            deal, luck, given, playouts
-        )
+        if not (grown := self._in_machine(deal, (luck, given), playouts)):
+            if is_hurried and self._machine:
+                self._machine, playouts = None, _FIRST_TRY  # So many would take Python too long.
+            with Blaming(deal.copy()) as state:
+                grown = tree.grown(state, luck, given, playouts)
+        branches, is_done = grown
         self._found |= {ids[each[0]]: each for each in branches}
         return is_done
 
@@ -88,13 +104,6 @@ class _Search:
                 found: Grown = self._machine.run(in_machine.grow, playouts)
                 return found
         return None
-
-    def _in_python(self, deal: State, luck: int, given: tuple[Branch, ...], playouts: int) -> Grown:
-        if self._machine and self._deadline < inf:
-            self._machine, playouts = None, _FIRST_TRY  # So many would now take far too long.
-        with Blaming(deal.copy()) as state:
-            found: Grown = tree.grown(state, luck, given, playouts)
-        return found
 
     def verdict(self, seat: int) -> str | None:
         """None if too little was seen to overrule the goals."""

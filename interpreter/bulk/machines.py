@@ -1,5 +1,6 @@
 """Machine code for a position, where there can be any."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from chitlang.dsl import code
@@ -38,4 +39,6 @@ def obstacle(game: Game) -> str:
 
 def machine_for(game: Game) -> Machine | None:
     found = None if obstacle(game) else compiled(engine_of(game.state), game.scenario)
-    return Machine(found) if found else None
+    with suppress(CannotHoldError):
+        return Machine(found) if found else None
+    return None

@@ -46,7 +46,10 @@ class Compiled:
             with suppress(wasmtime.WasmtimeError):  # It was made for another processor.
                 self.module = wasmtime.Module.deserialize(own, kept)
         if not self.module:
-            self.module = wasmtime.Module(own, text)
+            try:
+                self.module = wasmtime.Module(own, text)
+            except wasmtime.WasmtimeError:
+                raise CannotHoldError("A rule is too large for machine code.") from None
             files.keep(bytes(self.module.serialize()), *key)
 
 
@@ -56,9 +59,11 @@ class Machine:
     def __init__(self, compiled: Compiled) -> None:
         self._wasmtime, own = require_wasmtime()
         self._store, self._rules = self._wasmtime.Store(own), compiled.linker.encoder
-        self._exports = self._wasmtime.Instance(self._store, compiled.module, []).exports(
-            self._store
-        )
+        try:
+            instance = self._wasmtime.Instance(self._store, compiled.module, [])
+        except self._wasmtime.WasmtimeError:
+            raise CannotHoldError("There is no memory to be had for machine code.") from None
+        self._exports = instance.exports(self._store)
         buffer = self._exports["memory"].get_buffer_ptr(self._store)
         self._memory = memoryview(buffer).cast("B").cast("i")
         self._thread = ThreadPoolExecutor(1)

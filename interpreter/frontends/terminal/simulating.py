@@ -136,7 +136,9 @@ def sim(
         if slow := [
             (p, m) for p, each in zip(plans, played, strict=True) for m in each if m.is_slow
         ]:
-            cause = slow[0][0].why_slow() or "They held a long number, or came near a limit."
+            cause = (
+                slow[0][0].why_slow() or "They held what machine code cannot, or came near a limit."
+            )
             screen.say(f"{len(slow)} games were played the slow way. {cause}")
     if page:
         title = programs["As given"].title

@@ -144,6 +144,6 @@ def test_a_comparison_plays_until_it_can_tell(write, chit, edge, words):
     )
     seat = found["compare"]["changes"][0]
     assert words in found["compare"]["verdict"]
-    assert 100 < found["games"] <= 1600
+    assert found["games"] in ((100,) if edge == 50 else (200, 400, 800))
     assert seat["low"] <= (edge - 50) / 100 <= seat["high"]
     assert seat["more_than_noise"] or seat["high"] < 0.05
