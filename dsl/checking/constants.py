@@ -71,7 +71,7 @@ class Constants:
             return self.of(entries[0], wanted)
         if not entries and types.fits(types.NOTHING, wanted):
             return None
-        if not entries and (gone := cell.span.text.strip(" -|")):
+        if not entries and (gone := cell.span.text.strip()).isidentifier():
             hint = "Replace this table too, with something else here."
             raise mistake("Removed, but needed", cell.span, f"`{gone}` is removed", hint=hint)
         cause = f"a cell here holds {types.a(wanted)}"

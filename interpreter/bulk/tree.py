@@ -106,6 +106,7 @@ def _playout(state: State, tree: list[Any], luck: int) -> Any:
         if type(pending) is Rolling:
             place, is_certain, was_rolled = seats.thrown(pending, chance), False, True
         elif (size := seats.count_options(pending)) > 1:
+            before = state.steps = limits.STEPS
             # After a die, the options that the goals liked may no longer be those in their places.
             is_in_tree = is_in_tree and not (has_goals and was_rolled)
             if is_in_tree and tree[node + _OPTIONS] == size:

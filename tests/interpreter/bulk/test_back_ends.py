@@ -17,7 +17,7 @@ from chitlang.interpreter.bulk.orders import Lineup
 from chitlang.interpreter.series import Series
 
 TESTS = Path(__file__).parents[2]
-QUICK = {"tic-tac-toe", "connect-four", "five-gods", "tin-isle", "dragon-tithe"}
+QUICK = {"tic-tac-toe", "connect-four", "five-gods", "tin-isle"}
 
 
 def series_of(rules, scenario=None, picks=(), bots=("random", "greedy")):
@@ -95,7 +95,9 @@ def test_picks_are_taken_alike():
     assert (series.in_machine(0, True).moves[0], series.in_machine(0).unused_picks) == (4, ["z9"])
 
 
-@pytest.mark.parametrize("game", ["connect-four", "five-gods", "dragon-tithe"])
+@pytest.mark.parametrize(
+    "game", ["connect-four", "five-gods", pytest.param("dragon-tithe", marks=pytest.mark.slow)]
+)
 def test_search_grows_the_same_tree(game):
     opening = load(game).start(seed=3)
     while len(opening.decision.options) < 2:
