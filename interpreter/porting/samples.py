@@ -17,7 +17,7 @@ from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.rulebook import Module, Rulebook
 from chitlang.dsl.source import Source
 from chitlang.dsl.syntax import declarations as d
-from chitlang.interpreter.porting.cells import Cell
+from chitlang.interpreter.porting.cells import SheetError
 from chitlang.interpreter.porting.draft import Draft
 from chitlang.interpreter.porting.importing import as_text
 from chitlang.interpreter.porting.names import slug
@@ -92,6 +92,7 @@ def game_on(
     borrowed = [
         line for each in _borrowed(system, given, draft) for line in ("", *each.split("\n"))
     ]
+    borrowed += _settings(draft)
     lines[_GAME] = [f"game {title} uses {draft.rulebook.game}", *borrowed, *lines.get(_GAME, ())]
     texts = {name: as_text(each) for name, each in lines.items()}
     modules = (
@@ -124,8 +125,17 @@ def _compare(file: Path, own: d.Lookup, usual: d.Lookup, wanted: d.Builtin, draf
         keys = " ".join(row.cells[0].span.text for row in table.rows)
         numbers = [int(each) for each in re.findall("-?[0-9]+", keys)]
         ends.append(f"{min(numbers)} to {max(numbers)}" if numbers else "")
-    if all(ends) and ends[0] != ends[1]:
+    if all(ends) and ends[0] != ends[1] and not draft.wishes.settings:
         cause = f"Its rows run from {ends[0]}, and those of the system's sample from {ends[1]}."
-        draft.report.note(
-            Cell("", 0, 0, str(file)), f"{cause} {wanted.about.summary or ''}".strip()
-        )
+        hint = "Say which it is with --set NAME=NUMBER."
+        raise SheetError(f"{cause} {wanted.about.summary}. {hint}", str(file))
+
+
+def _settings(draft: Draft) -> Iterator[str]:
+    for wish in draft.wishes.settings:
+        name, _, number = (part.strip() for part in wish.partition("="))
+        if name not in (known := draft.census.linked.terms):
+            raise SheetError(f"The system has no value `{name}`. {suggestion(name, known)}".strip())
+        if not re.fullmatch("-?[0-9]{1,9}", number):
+            raise SheetError(f"`--set {wish}` needs a whole number after the `=`.")
+        yield from ("", f"replace value {name} = {number}")

@@ -21,3 +21,5 @@ class Wishes:
     shifted: str = "even columns"
     holes: bool = False
     hexsides: Sequence[str] = ()
+    settings: Sequence[str] = ()
+    """Each is `value=number`, for a game on a system."""

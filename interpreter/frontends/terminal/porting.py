@@ -66,6 +66,9 @@ def _flags(mods: Sequence[str]) -> list[str]:
 @click.option("--for", "game", metavar="GAME", help="Write a mod of what differs from this game.")
 @common.mod_option
 @click.option("--system", help="Write a game on this system, into the folder --out.")
+@click.option(
+    "--set", "settings", multiple=True, metavar="NAME=NUMBER", help="A value of the system's."
+)
 @click.option("--out", type=common.PATH, help="The default is the first FILE, ending in .chit.")
 @click.option("--sheet", help="Which sheet of a workbook.")
 @click.option("--header", type=click.IntRange(0), metavar="ROW", help="The headings' row, or 0.")
@@ -108,12 +111,15 @@ def import_(
     """Turn spreadsheets (.csv, .xlsx) and a Tiled hex map (.tmx, .tmj) into rule text."""
     if (game and system) or (mods and not game):
         raise click.UsageError("Give --for GAME, with any --mod; or else --system.")
+    is_a_game = bool(system) and not (out and out.suffix.lower() == ".chit")
+    if wishes["settings"] and not is_a_game:
+        raise click.UsageError("--set is for a new game: give --system, and a folder as --out.")
     given = _paired(inputs, whats, is_needed=not game)
     base = load(game, mods).program.rulebook if game else samples.bare(system) if system else None
     draft = Draft(base, Wishes(**wishes), is_mod=bool(game))
     parts = importing.imported(given, draft)
     lines, to_do = [line for each in parts.values() for line in each], list[Diagnostic]()
-    if system and not (out and out.suffix.lower() == ".chit"):
+    if system and is_a_game:
         out = out or Path("my-game")
         texts, to_do = samples.game_on(system, title_for(out.resolve()), parts, draft, out)
         write_folder(out, texts)

@@ -111,3 +111,14 @@ def test_terrain_goes_to_the_field_that_holds_it_and_any_tribes_play_at_once(chi
     chit("import", *sheets.split(), "--system", "hero-wars", "--out", "mine")
     assert "ground = lake" in Path("mine/grid.chit").read_text()
     assert chit("play", "mine", "--seats", "greedy,greedy", "--seed", 1).exit_code == 0
+
+
+def test_a_table_for_other_dice_is_written_only_once_they_are_given(ported, chit):
+    Path("crt.csv").write_text("Die,1:1,2:1\n2-7,DR,AE\n8-12,DE,DR\n")
+    given = "--as", "combat_result"
+    assert "--set NAME=NUMBER" in " ".join(ported(*given, more=["crt.csv"]).split())
+    assert "no value `combat_dise`" in ported(*given, "--set", "combat_dise=2", more=["crt.csv"])
+    assert not Path("mine").exists()
+    ported(*given, "--set", "combat_dice=2", more=["crt.csv"])
+    assert "replace value combat_dice = 2" in Path("mine/game.chit").read_text()
+    assert chit("play", "mine", "--seats", "greedy,greedy", "--seed", 1).exit_code == 0
