@@ -1,5 +1,6 @@
 """Writes a picture of a map as a board."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -9,6 +10,7 @@ from attrs import evolve
 
 from chitlang.dsl import types
 from chitlang.dsl.geometry import Position
+from chitlang.dsl.things import GRID_FIELDS
 from chitlang.dsl.writing import INDENT, literal, quoted
 from chitlang.interpreter.porting import columns
 from chitlang.interpreter.porting.cells import Cell, SheetError
@@ -77,7 +79,22 @@ class Board:
         extension = [f"extend {self._kind}:", *self._fields, ""] * bool(self._fields)
         heading = f"{self._heading} of {self._kind}:"
         draft.kinds.add(self._kind)
+        if draft.is_mod:
+            self._note_lost(parts)
         return [*kinds, *traits, "", *extension, heading, *(p and INDENT + p for p in parts)]
+
+    def _note_lost(self, parts: list[str]) -> None:
+        """The rules may rely on what the old map had, such as its set-up areas."""
+        census, words = self._draft.census, set(re.findall(r"\w+", " ".join(parts)))
+        cells = [thing for thing in census.mentions if thing.is_on_grid]
+        had = {trait.name for cell in cells for trait in cell.type.traits}
+        for name in self._draft.fields_of(self._kind).keys() - {*GRID_FIELDS}:
+            if len({cell.printed.get(name) for cell in cells}) > 1:
+                had.add(name)
+        if lost := ", ".join(sorted(had - words)):
+            self._draft.report.note(
+                self._file, f"The game's map has these, and yours none: {lost}."
+            )
 
     def _grid(self) -> Iterator[str]:
         layout, (across, down) = self._picture.layout, self._picture.size

@@ -191,3 +191,11 @@ def test_two_grids_are_two_layers_and_a_blank_can_be_a_hole(imported):
     options = ("high.csv", "--as", "Terrain", "--as", "Height", "--holes")
     things = things_of(imported(",1,2\n1,fen,\n2,fen,sea\n", *options))
     assert "0201" not in things and things["0101"].printed["height"] == 3
+
+
+def test_a_new_map_is_told_what_only_the_old_one_had(imported, chit):
+    road = '<object id="1" x="20" y="20"><polyline points="0,0 0,80"/></object>'
+    things_of(imported(tiled(objects=road), name="map.tmx"))
+    imported(tiled(), name="plain.tmx")
+    said = chit("import", "plain.tmx", "--for", "game.chit", "--out", "new.chit").output
+    assert "and yours none: road." in " ".join(said.split())
