@@ -37,7 +37,7 @@ class Series:
             return f"Python plays for `{thinkers[0]}`."
         if "greedy" in self._bots and not in_python.looks_blind(game):
             return "With secrets and no goals, `greedy` thinks in Python."
-        return obstacle(game)
+        return obstacle(game.program, game.state.probe)
 
     @cached_property
     def _machine(self) -> Machine | None:

@@ -1,4 +1,4 @@
-"""The loops of bulk play, as machine code runs them. `referee.py` plays the same games."""
+"""The loops of bulk play, as machine code runs them. `in_python.py` plays the same games."""
 
 from typing import Any
 

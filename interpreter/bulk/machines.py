@@ -7,6 +7,7 @@ from chitlang.dsl import code
 from chitlang.dsl.program import Program, Scenario
 from chitlang.interpreter.bulk import in_machine
 from chitlang.interpreter.compiler.engine import Engine, engine_of
+from chitlang.interpreter.compiler.wasm.forms import Purpose
 from chitlang.interpreter.compiler.wasm.machine import Compiled, Machine, require_wasmtime
 from chitlang.interpreter.compiler.wasm.words import CannotHoldError
 from chitlang.interpreter.game import Game
@@ -15,8 +16,9 @@ from chitlang.interpreter.runtime.gathering import GATHER
 
 @lru_cache(maxsize=4)
 def compiled(engine: Engine, scenario: Scenario) -> Compiled | None:
+    exports = in_machine.one_game, in_machine.tally, in_machine.grow
     try:
-        return Compiled(engine, scenario, (in_machine.one_game, in_machine.tally, in_machine.grow))
+        return Compiled(engine, Purpose(exports, scenario.name, (scenario.routine,)))
     except CannotHoldError:
         return None
 
@@ -26,19 +28,21 @@ def _gathers(program: Program) -> bool:
     return any(GATHER in code.called_names(*each.body) for each in program.routines.values())
 
 
-def obstacle(game: Game) -> str:
+def obstacle(program: Program, probe: object) -> str:
     """Empty if nothing is known to stand in the way."""
     try:
         require_wasmtime()
     except CannotHoldError as error:
         return str(error)
-    if game.program.has_stale_tests or game.state.probe:
+    if program.has_stale_tests or probe:
         return "Only Python can follow these rules."
-    return "Only Python lets players choose at once." * _gathers(game.program)
+    return "Only Python lets players choose at once." * _gathers(program)
 
 
 def machine_for(game: Game) -> Machine | None:
-    found = None if obstacle(game) else compiled(engine_of(game.state), game.scenario)
+    if obstacle(game.program, game.state.probe):
+        return None
+    found = compiled(engine_of(game.state), game.scenario)
     with suppress(CannotHoldError):
         return Machine(found) if found else None
     return None

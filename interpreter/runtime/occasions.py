@@ -179,7 +179,7 @@ def _hand_on(
         return _react(state, first, (name, arguments, rest))
     occasion = program.occasions[name]
     if state.probe and state.probe.checks_laws:
-        _require_laws(state, depth, name, "before", arguments)
+        _require_laws(state, depth, name, "law before", arguments)
     if occasion.effect:
         if state.probe and not state.probe.takes_step(occasion, arguments):
             return ()
@@ -232,22 +232,24 @@ def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> lis
     return steps
 
 
-def _require_laws(state: State, depth: int, name: str, timing: str, arguments: Items) -> None:
+def _require_laws(state: State, depth: int, name: str, action: str, arguments: Items) -> None:
     """On a copy, so that the steps are counted as in play."""
-    about = name, f"law {timing}"
-    for law, *_ in (
-        due(state.scratch(), depth, about, arguments) if state.engine.selector(about) else ()
-    ):
-        cause = f"not true {timing} `{name}`" + f", of {phrase(state, 0, arguments)}" * bool(
-            arguments
-        )
-        title = f"The invariant `{law.rule.name}` is broken"
-        raise TroubleError(title, "", Label(law.guard.span, cause))
+    about = name, action
+    if state.engine.selector(about) and (broken := state.trying(due, depth, about, arguments)):
+        raise _breach(state, broken[0], f" {action.removeprefix('law ')} `{name}`")
+
+
+def _breach(state: State, broken: Reaction, when: str) -> TroubleError:
+    clause, _, arguments = broken
+    of_what = f"{',' * bool(when)} of {phrase(state, 0, arguments)}" * bool(arguments)
+    cause = f"not true{when}{of_what}" * bool(when or of_what)
+    title = f"The invariant `{clause.rule.name}` is broken"
+    return TroubleError(title, "", Label(clause.guard.span, cause))
 
 
 def _end(state: State, depth: int, name: str) -> None:
     if state.probe and state.probe.checks_laws:
-        _require_laws(state, depth, name, "after", state.causes[-1].arguments)
+        _require_laws(state, depth, name, "law after", state.causes[-1].arguments)
     _leave(state, depth)
     if name in state.engine.ending:
         _reset(state, name, history_only=False)
@@ -287,9 +289,7 @@ def holding(state: State, depth: int, clause: Clause) -> Iterator[Reaction]:
 def require_invariants(state: State) -> None:
     for clause in state.engine.invariants:
         for broken in holding(state, 0, clause):
-            cause = f"not true of {phrase(state, 0, broken.arguments)}" * bool(broken.arguments)
-            title = f"The invariant `{clause.rule.name}` is broken"
-            raise TroubleError(title, "", Label(clause.guard.span, cause))
+            raise _breach(state, broken, "")
 
 
 def _watch(state: State, depth: int, watchers: tuple[Clause, ...]) -> Agenda:
@@ -316,3 +316,7 @@ def during(state: State, depth: int, name: str) -> bool:
 def acting_thing(state: State, depth: int) -> Thing | None:
     state.steps -= 1 + (len(state.causes) >> 3)
     return next((cause.subject for cause in reversed(state.causes) if cause.subject), None)
+
+
+PART_TASKS = (_react_to, _begin, _leave, _end)
+"""All that `play_part` puts on an agenda."""

@@ -21,14 +21,16 @@ from chitlang.interpreter.runtime.state import Part, State
 from chitlang.interpreter.runtime.walking import Phrase
 
 _REACTIONS = (("before",), ("after",), ("instead of",), ("move before", "move after"))
+_LAWS = (("law before",), ("law after",))
 _SIMPLE = {None: words.NOTHING, False: words.NO, True: words.YES}
 Entries = Callable[[Any, int], int]
 """The place in the table of functions of one that has captured so many values."""
 
 
 class Encoder:
-    def __init__(self, engine: Engine, layout: Layout, entry_of: Entries) -> None:
+    def __init__(self, engine: Engine, layout: Layout, entry_of: Entries, has_laws: bool) -> None:
         self._engine, self._layout, self._entry_of = engine, layout, entry_of
+        self._has_laws = has_laws
         self.constants, self.rows = array("i"), array("i", bytes(layout.row_sizes[None]))
         self.rows[0], self.rows[1] = words.TUPLE, words.ZERO
         self._base, self._is_open = words.CONSTANTS, True
@@ -127,10 +129,13 @@ class Encoder:
                 is_known = value in engine.routines or value == "@agenda"
                 return Called(value) if is_known else None
             case "selectors", str():
-                found = ((t[0], self._selector((value, *t))) for t in _REACTIONS)
+                found = (
+                    (t[0], self._selector((value, *t))) for t in _REACTIONS + _LAWS * self._has_laws
+                )
                 return tuple(each for each in found if each[1])
             case "selector", Clause():
-                return self._selector(value) if value.routine else None
+                is_checked = self._has_laws and value.action == "invariant"
+                return self._selector(value) if value.routine or is_checked else None
             case "roster_at", str():
                 return offsets.get(("roster", value))
             case "survivors", str():
@@ -249,6 +254,7 @@ class Encoder:
                 self._set(self.word(thing) - 2, name, True)
         for name in ("causes", "frames", "pending", "winners", "payoffs", "players", "serial"):
             self._set(0, name, getattr(state, name))
+        self._set(0, "scenario", state.scenario)
         for name in ("triggered", "made", "unwinding"):
             self._set(0, name, tuple(getattr(state, name)))
         self.fill_in()

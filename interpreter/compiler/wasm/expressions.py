@@ -30,7 +30,7 @@ from chitlang.interpreter.runtime.state import State
 
 _LOOKUPS = frozenset(
     {"function", "occasions", "routines", "ending", "watchers", "interactive", "overrides"}
-    | {"precedes", "ranks", "presence_tests", "fields_of", "absent", "gone"}
+    | {"precedes", "ranks", "owners", "presence_tests", "fields_of", "absent", "gone"}
 )
 
 
@@ -154,10 +154,10 @@ class Expressions(Operators):
     def _of_state(self, name: str) -> Form:
         if name == "steps":
             return Word(f"(i32.load {number(words.STEPS)})", Sort.WHOLE)
-        if name in OF_THE_STATE.split():
-            return self.field(Known(None), name)
         if name in self.linker.settled:
             return Known(self.linker.settled[name])
+        if name in OF_THE_STATE.split():
+            return self.field(Known(None), name)
         return Known(MethodType(getattr(State, name), STATE))
 
     def _logic(

@@ -77,7 +77,7 @@ class Definition:
     @property
     def body(self) -> list[ast.stmt]:
         body = self.node.body
-        return body if isinstance(body, list) else [ast.Return(body)]
+        return (body or [ast.Pass()]) if isinstance(body, list) else [ast.Return(body)]
 
     @property
     def positional(self) -> list[str]:
@@ -96,6 +96,19 @@ class Definition:
         pairs = zip(arguments.args[::-1], arguments.defaults[::-1], strict=False)
         named = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
         return {each.arg: default for each, default in (*pairs, *named) if default}
+
+
+@frozen
+class Purpose:
+    """What a module is made for."""
+
+    exports: tuple[Callable[..., Any], ...]
+    scenario: str | None
+    """With none, it plays any."""
+    reached: tuple[Any, ...]
+    """The routines in which play may stand, and any other constants that it may be given."""
+    probe: object = None
+    """Its methods are translated too. With one, the rules' laws are there to be checked."""
 
 
 STAND_INS: dict[object, Callable[..., Any]] = {}

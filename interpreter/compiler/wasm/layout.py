@@ -10,6 +10,7 @@ from chitlang.dsl.program import (
     Band,
     Blueprint,
     Clause,
+    Guard,
     Interval,
     Occasion,
     Parameter,
@@ -24,10 +25,11 @@ from chitlang.interpreter.compiler.wasm.words import NAMED_TUPLES
 ATTRIBUTES: dict[type, str] = {
     Band: "heading is_lowest below",
     Blueprint: "pattern given",
-    Clause: "rule routine action steps parameters selector",
+    Clause: "rule routine action steps parameters selector guard target",
     Field: "name changing default listing listed stacked secrecy is_history kind"
     " offset holders_at survivors decides_presence",
     Grid: "wraps",
+    Guard: "rule",
     Interval: "low high",
     Occasion: "is_event effect steps",
     Parameter: "type",
@@ -35,7 +37,7 @@ ATTRIBUTES: dict[type, str] = {
     Rule: "name tags",
     Table: "axes results",
     str: "function selectors roster_at survivors"
-    " occasions routines ending watchers interactive overrides precedes ranks",
+    " occasions routines ending watchers interactive overrides precedes ranks owners",
     types.Kind: "name",
     types.ThingType: "leaves fields_of",
 }
@@ -46,6 +48,7 @@ OF_A_THING = (
 )
 OF_THE_STATE = (
     "causes frames pending winners payoffs triggered players made serial unwinding trail rows_end"
+    " scenario watched heard bending"
 )
 _KINDS_IN_A_WORD = 28
 

@@ -1,4 +1,4 @@
-"""Gathers all that one scenario can reach, in the rules and the runtime, into a module.
+"""Gathers all that play can reach, in the rules and the runtime, into a module.
 
 No rule text goes into the module's text. Its functions are numbered, and its constants are data.
 """
@@ -14,7 +14,7 @@ from types import MethodType
 from typing import Any
 
 from chitlang.dsl import code
-from chitlang.dsl.program import Routine, Scenario, Table
+from chitlang.dsl.program import Routine, Table
 from chitlang.dsl.source import Span
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.python.routines import lower
@@ -30,6 +30,7 @@ from chitlang.interpreter.compiler.wasm.forms import (
     Definition,
     Form,
     Known,
+    Purpose,
     Selector,
     Star,
     Word,
@@ -85,7 +86,7 @@ class _Namespace:
 
 
 class Linker:
-    def __init__(self, engine: Engine, scenario: Scenario, exports: Sequence[Any]) -> None:
+    def __init__(self, engine: Engine, purpose: Purpose) -> None:
         self.engine, self.layout, self._namespace = engine, Layout(engine), _Namespace(engine)
         self.inner: dict[ast.AST, Definition] = {}
         self.copying: set[Definition] = set()
@@ -100,17 +101,18 @@ class Linker:
         self._spoilt: dict[Part, int] = defaultdict(int)
         self._questions = count()
         self._is_open = True
-        self.encoder = Encoder(engine, self.layout, self.entry_of)
+        self.encoder = Encoder(engine, self.layout, self.entry_of, bool(purpose.probe))
         self.settled: dict[str, Any] = {
-            **{"engine": engine, "scenario": scenario.name, "probe": None, "playing": {}},
+            **{"engine": engine, "probe": purpose.probe, "playing": {}},
+            **({"scenario": purpose.scenario} if purpose.scenario else {}),
             **{"work": 0, "pauses": 0, "valid": 0, "lately_run": {}, "footprint": Footprint()},
             "survivors": {p: self.encoder.survivors(p) for p in (CAUSES, PRESENCE, ANY_PART)},
             "offsets": self.layout.offsets,
             "row_size": self.layout.row_sizes[None],
         }
         """The parts of the state that are known while translating. A change to one is left out."""
-        self.encoder.word(scenario.routine)
-        self.text = self._module(exports)
+        self.encoder.word(purpose.reached)
+        self.text = self._module(purpose.exports)
 
     def _module(self, exports: Sequence[Any]) -> str:
         parts = [

@@ -1,18 +1,21 @@
-"""Compiles a scenario with wasmtime, and runs it from a position."""
+"""Compiles rules with wasmtime, and runs it from a position."""
 
-from collections.abc import Callable, Sequence
+import atexit
+from array import array
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
+from weakref import WeakSet
 
 from chitlang.dsl import cache as files
-from chitlang.dsl.program import Scenario
 from chitlang.interpreter.compiler.building import building
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.wasm import words
+from chitlang.interpreter.compiler.wasm.forms import Purpose
 from chitlang.interpreter.compiler.wasm.linking import Linker
 from chitlang.interpreter.compiler.wasm.words import CannotHoldError
 from chitlang.interpreter.runtime.state import State
@@ -22,21 +25,32 @@ class TrappedError(Exception):
     """At a fault, a limit, or a value that machine code cannot hold. Python has to say which."""
 
 
+_OPEN: WeakSet[Any] = WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """What is left any later finds wasmtime's library gone, and complains."""
+    for each in list(_OPEN):
+        each.close()
+
+
 @cache
 def require_wasmtime() -> Any:
     try:
         import wasmtime
     except (ImportError, OSError, RuntimeError):
         raise CannotHoldError("wasmtime has no build for this machine.") from None
-    return wasmtime, wasmtime.Engine()
+    _OPEN.add(own := wasmtime.Engine())
+    return wasmtime, own
 
 
 class Compiled:
-    def __init__(self, engine: Engine, scenario: Scenario, exports: Sequence[Any]) -> None:
+    def __init__(self, engine: Engine, purpose: Purpose) -> None:
         wasmtime, own = require_wasmtime()
         try:
             with building():
-                self.linker = Linker(engine, scenario, exports)
+                self.linker = Linker(engine, purpose)
         except RecursionError:
             raise CannotHoldError("The rules nest too deeply for machine code.") from None
         text = self.linker.text
@@ -51,6 +65,7 @@ class Compiled:
             except wasmtime.WasmtimeError:
                 raise CannotHoldError("A rule is too large for machine code.") from None
             files.keep(bytes(self.module.serialize()), *key)
+        _OPEN.add(self.module)
 
 
 class Machine:
@@ -59,6 +74,7 @@ class Machine:
     def __init__(self, compiled: Compiled) -> None:
         self._wasmtime, own = require_wasmtime()
         self._store, self._rules = self._wasmtime.Store(own), compiled.linker.encoder
+        _OPEN.add(self._store)
         try:
             instance = self._wasmtime.Instance(self._store, compiled.module, [])
         except self._wasmtime.WasmtimeError:
@@ -88,14 +104,40 @@ class Machine:
             self._memory[address // 4] = 0
 
     def run(self, function: Callable[..., Any], *numbers: int) -> Any:
+        self.start(function, *numbers)
+        return self.result()
+
+    def start(self, function: Callable[..., Any], *numbers: int) -> None:
+        """Python may do other work until it asks for the result."""
         given = self._constant, *map(words.whole, numbers)
-        running = self._thread.submit(self._exports[function.__name__], self._store, *given)
+        self._running = self._thread.submit(self._exports[function.__name__], self._store, *given)
+
+    def result(self) -> Any:
         try:
-            result = running.result()
+            result = self._running.result()
         except self._wasmtime.Trap as trap:
             self._clear()
             raise TrappedError from trap
         except KeyboardInterrupt:
-            self._memory[words.STOP // 4] = 1
+            self.stop()
             raise
         return self._encoder.value(result, self._memory)
+
+    def stop(self) -> None:
+        """For good."""
+        self._memory[words.STOP // 4] = 1
+
+    def _values(self, address: int, count: int) -> list[Any]:
+        found = self._memory[address // 4 : address // 4 + count]
+        return [self._encoder.value(each, self._memory) for each in found]
+
+    @property
+    def marks(self) -> list[Any]:
+        """See `notes.py`."""
+        return self._values(words.MARKS, 2)
+
+    def take_notes(self) -> list[list[Any]]:
+        found = self._values(words.NOTES, 5 * self._memory[words.NOTES_MADE // 4])
+        self._memory[words.NOTES_MADE // 4] = 0
+        self._write(words.NOTED, array("i", bytes(8 * words.MOST_NOTES)))
+        return [found[at : at + 5] for at in range(0, len(found), 5)]

@@ -52,6 +52,10 @@ UNTOUCHED = VALID + MEMO_BITS // 8
 STAMPS = UNTOUCHED + MEMO_BITS // 8
 MEMO = HEAP + 4096
 SEEN, SEEN_ENTRIES = MEMO + 32 * MEMO_ENTRIES, 1 << 10
+MARKS, MOST_NOTES = SEEN + 8 * SEEN_ENTRIES, 1 << 12
+NOTES_MADE, NOTES = MARKS + 8, MARKS + 12
+NOTED = NOTES + 20 * MOST_NOTES
+"""A table of the notes' addresses, with room for twice as many."""
 CONSTANTS = 33 * _MB
 SURVIVORS, SURVIVORS_SIZE = 64 * _MB, 16 * _MB
 """Two spaces, which take turns to hold what is still in use."""

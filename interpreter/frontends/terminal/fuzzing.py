@@ -82,6 +82,7 @@ def fuzz(
             name: getattr(search, name)
             for name in ("games", "positions", "decisions", "unfinished")
         }
+        counts["playouts"] = search.playouts.count
         failures = [_as_data(each, file) for each, file in kept]
         missed = {
             "unfired": search.unfired,
@@ -103,7 +104,9 @@ def fuzz(
 
 
 def _tally(search: Campaign) -> str:
-    return f"{search.games} games and {search.positions} positions, {search.decisions:,} decisions"
+    played = f"{search.games} games and {search.positions} positions"
+    more = f", {search.playouts.count:,} play-outs" * bool(search.playouts.count)
+    return f"{played}{more}, {search.decisions:,} decisions"
 
 
 def _tell_what_was_missed(screen: Screen, search: Campaign, program: Program) -> None:
@@ -121,6 +124,8 @@ def _tell_what_was_missed(screen: Screen, search: Campaign, program: Program) ->
         screen.say("Every game began from the set-up. A `position` would reach further.")
     if untried := search.untried_properties:
         screen.say(f"Properties that there was no time for: {len(untried)}. `chit test` tries all.")
+    if reason := search.playouts.why_none:
+        screen.say(f"There were no play-outs, so the search was slow. {reason}")
     if search.unfinished:
         screen.say("Time ran out in the middle of the last game.")
 

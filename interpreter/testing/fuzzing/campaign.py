@@ -22,6 +22,7 @@ from chitlang.interpreter.testing.fuzzing import shrinking
 from chitlang.interpreter.testing.fuzzing.budget import Price, Purse
 from chitlang.interpreter.testing.fuzzing.coverage import Coverage
 from chitlang.interpreter.testing.fuzzing.pairs import Pair
+from chitlang.interpreter.testing.fuzzing.playouts import Playouts
 from chitlang.interpreter.testing.fuzzing.properties import QUIET, Properties
 from chitlang.interpreter.testing.fuzzing.reports import Finding, finding
 from chitlang.interpreter.testing.fuzzing.runs import Check, Failure, Run
@@ -37,6 +38,10 @@ _IN_POSITIONS = 2
 """Their decisions, for each one in a whole game."""
 _PATIENCE = 40
 """A position is left after so many decisions that reach nothing new."""
+_FROM_A_POSITION, _FROM_A_GAME, _WHOLE = 100, 400, 20_000
+"""The most decisions in a play-out."""
+_FRESH = 0.5
+"""How often the play-outs beside a whole game are new games, and do not go on from it."""
 _A_DECISION_AGAIN = Price(0.3, 0.001)
 _SHRINKING_SHARE, _MOST_SHRINKING, _LEAST_SHRINKING = 0.25, 5000, 1000
 
@@ -62,13 +67,14 @@ class Campaign:
 
         With `only`, it keeps to the properties and positions in files with that in their names.
         """
-        self.games = self.positions = self.decisions = self.unfinished = self._found = 0
+        self.games = self.positions = self._decisions = self.unfinished = self._found = 0
         self._rules, self._seed, self._fixed = rules, seed, fixed
         self._coverage = Coverage(rules.program)
         self.pairs = self._coverage.pairs
         self._random, self._steering = Random(seed), Steering(rules.program, self._coverage)
         self._known: set[Any] = set()
         self._schedule = Schedule(rules.program, self._random)
+        self.playouts = Playouts(rules, self._coverage, self._random, self._schedule.due)
         self._shrinking = Purse(_SHRINKING_SHARE, _MOST_SHRINKING)
         self._owed = 0
         """The decisions that positions have yet to be given."""
@@ -89,6 +95,10 @@ class Campaign:
             in (None, *([each.players] if each.players else each.scenario.players))
         ]
         self._trials = {position: self._drawn(position) for position in (None, *self.declared)}
+
+    @property
+    def decisions(self) -> int:
+        return self._decisions + self.playouts.decisions
 
     @property
     def unfired(self) -> list[str]:
@@ -115,6 +125,13 @@ class Campaign:
         if games is not None:
             cases = min(_MOST_CASES, _CASES_A_GAME * games)
             self._properties = Properties(self._rules, self._claims, self._seed, cases)
+        try:
+            self._search(games)
+            self._gather()
+        finally:
+            self.playouts.stop()
+
+    def _search(self, games: int | None) -> None:
         has_play = self._plays_whole_games or bool(self.declared)
         for _ in (count() if games is None else range(games)) if has_play else ():
             for _ in range(_FEWEST_POSITIONS_A_GAME if self.declared else 0):
@@ -167,9 +184,10 @@ class Campaign:
         temperament = Temperament(self._steering, random, opening, position, aim)
 
         progress, idle = self._coverage.progress, 0
+        start: Run | None = None
 
         def chooser(decision: Decision, place: str) -> Option | None:
-            nonlocal progress, idle
+            nonlocal progress, idle, start
             self._on_progress()
             if most is not None:
                 return None if run.choices == most else temperament(decision, place)
@@ -177,8 +195,11 @@ class Campaign:
             progress = self._coverage.progress
             if not self._may_go_on() or (position and idle > _PATIENCE):
                 return None
-            self.decisions += 1
+            self._decisions += 1
             option = temperament(decision, place)
+            start = start or run.fork()
+            if self.playouts.are_due(self._schedule.moves):
+                self._play_out(start if position else run.fork())
             if not position:
                 self._owed += _IN_POSITIONS
                 if self._owed > _IN_POSITIONS * _PATIENCE:
@@ -196,7 +217,24 @@ class Campaign:
         self.unfinished += bool(
             not failure and not position and run.moment and run.moment.state.pending
         )
-        if failure and failure.signature not in self._known:
+        if failure:
+            self._look_into(failure)
+        return run.choices
+
+    def _play_out(self, origin: Run) -> None:
+        self._gather()
+        horizon = _FROM_A_POSITION if origin.setup.position else _FROM_A_GAME
+        if not origin.setup.position and self._random.random() < _FRESH:
+            origin, horizon = Run(self._rules, next(self._trials[None])[0], self._coverage), _WHOLE
+            origin.play(lambda decision, place: None, lambda run: [])
+        self.playouts.begin(origin, horizon, self._schedule.moves)
+
+    def _gather(self) -> None:
+        for failure in self.playouts.gather():
+            self._look_into(failure)
+
+    def _look_into(self, failure: Failure) -> None:
+        if failure.signature not in self._known and self._found < _MOST_FINDINGS:
             self._known.add(failure.signature)
             guilty: Sequence[Reference] = []
             try:
@@ -204,7 +242,6 @@ class Campaign:
                 guilty = shrinking.guilty(self._rules, failure)
             finally:  # Ctrl-C may come while it is being shrunk.
                 self._report(finding(self._rules, failure, guilty))
-        return run.choices
 
     def _effort(self) -> int:
         """The decisions to spend on shrinking one failure."""

@@ -14,6 +14,7 @@ from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.gathering import is_gathering
 from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.position import digest
+from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.testing.fuzzing.ordering import OrderProbe, Pair
 from chitlang.interpreter.testing.fuzzing.runs import OURS, Run
 
@@ -39,6 +40,18 @@ def words_can_be_shown(run: Run, moment: Moment) -> Diagnostic | None:
     try:
         game.view(player)
         game.sight(player).appearance()
+    except FaultError as fault:
+        return fault.diagnostic
+    return None
+
+
+def goals_can_be_weighed(run: Run, moment: Moment) -> Diagnostic | None:
+    """Goals are worked out only for a computer player."""
+    try:
+        if isinstance(moment.state.pending, Asking) and not moment.state.pending.is_forced:
+            Decision(
+                run.rules.engine.adopt(moment.state, Probe(None, run.probe.knocked_out))
+            ).appeals()
     except FaultError as fault:
         return fault.diagnostic
     return None

@@ -13,6 +13,7 @@ from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.runtime.records import Cause
 from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.things import figure
 from chitlang.interpreter.runtime.walking import things_in
 
 
@@ -21,6 +22,17 @@ class Pair(NamedTuple):
 
     specials: tuple[str, ...]
     target: str
+
+
+def taking_part(state: State, cause: Cause, lists: list[list[Field]]) -> list[Thing]:
+    """It runs in both back ends."""
+    found = things_in(cause.arguments)
+    for place in range(len(lists)):
+        for holder in things_in(cause.arguments[place]) if lists[place] else ():
+            for field in lists[place]:
+                held = state.read(field, holder) if field.changing else figure(state, field, holder)
+                found += things_in(held)
+    return found
 
 
 class Pairs:
@@ -49,11 +61,12 @@ class Pairs:
                 self._types[special].add(thing.type)
         owned = {name for name, each in calls.reactions.items() if each.rule.name in self._owners}
         general = calls.avoiding(owned)
-        self._procedures = {
+        self.procedures = {
             name: [self._lists_of(each, parameter.type) for parameter in each.parameters]
             for name, each in program.occasions.items()
             if each.effect and name in general
         }
+        """The general ones. For each parameter, the fields that list those who take part."""
         self.all = sorted({*self._in_procedures(), *self._on_one_rule()})
         self.unreached = dict.fromkeys(self.all)
         self.left_for = Counter(special for pair in self.all for special in pair.specials)
@@ -61,6 +74,11 @@ class Pairs:
         self._bending: dict[str, set[str]] = defaultdict(set)
         self.lately: set[str] = set()
         """The targets that play has come to since the last real choice."""
+
+    @property
+    def special_things(self) -> list[Thing]:
+        """Those that have rules of their own, and not only by their kinds."""
+        return [thing for name, thing in self._program.things.items() if name in self._names]
 
     def specials_of(self, value: Value) -> frozenset[str]:
         if not isinstance(value, Thing):
@@ -81,7 +99,7 @@ class Pairs:
         return [f for f in fields if types.list_depth(f.type) and (is_made or f.listed)]
 
     def _in_procedures(self) -> Iterator[Pair]:
-        for name, lists in self._procedures.items():
+        for name, lists in self.procedures.items():
             given = [each.type for each in self._program.occasions[name].parameters]
             given += (field.type for fields in lists for field in fields)
             taken = {t for each in given if isinstance(t := types.innermost(each), types.ThingType)}
@@ -123,16 +141,20 @@ class Pairs:
             others.add(owner)
 
     def entered(self, state: State, cause: Cause) -> None:
-        if cause.name not in self._procedures:
+        if cause.name not in self.procedures:
             return
         self.lately.add(cause.name)
-        taking_part = things_in(cause.arguments)
-        for argument, fields in zip(cause.arguments, self._procedures[cause.name], strict=True):
-            for holder in things_in(argument) if fields else ():
-                lists = (state.read(f, holder) if f.changing else holder.figure(f) for f in fields)
-                taking_part += things_in(tuple(lists))
-        specials = frozenset[str]().union(*map(self.specials_of, taking_part))
+        things = taking_part(state, cause, self.procedures[cause.name])
+        specials = frozenset[str]().union(*map(self.specials_of, things))
         self._reach(Pair((special,), cause.name) for special in specials)
+
+    def took_part(self, procedure: str, who: Thing | types.ThingType) -> None:
+        names = [who.name, *who.kinds] if isinstance(who, Thing) else [k.name for k in who.kinds]
+        self._reach(Pair((special,), procedure) for special in self._names.intersection(names))
+
+    def met(self, rule: str, other: str, target: str) -> None:
+        owners = sorted(self._owners.get(each, "") for each in (rule, other))
+        self._reach([Pair((*owners,), target)])
 
     def _reach(self, pairs: Iterable[Pair]) -> None:
         for pair in pairs:

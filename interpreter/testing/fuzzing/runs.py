@@ -1,6 +1,7 @@
 """Plays one game under checks, and keeps a record that any rules can try again."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from random import Random
 from typing import Any, NamedTuple
 
@@ -85,7 +86,16 @@ class Run:
         self.fired: set[str] = set()
         self.moment: Moment | None = None
         self.choices = 0
+        self.has_own_dice = True
+        """Whether they all follow from its seed."""
         self._fired_last: frozenset[str] = frozenset()
+
+    def fork(self) -> "Run":
+        """The same so far, to be played on with other dice."""
+        assert self.moment
+        twin = copy(self)
+        twin.answers, twin.fired, twin.has_own_dice = self.answers.copy(), self.fired.copy(), False
+        return twin
 
     def game(self, moment: Moment) -> Game:
         return Game(self.rules.program, self.setup, moment)
@@ -101,7 +111,7 @@ class Run:
         dice: history.Dice | None = None,
         picker: Picker | None = None,
     ) -> Failure | None:
-        """Raises UnfitError if the position cannot be built."""
+        """From where it stands, if it has begun. Raises UnfitError if it cannot begin."""
         thrown = dice or history.seeded(self.setup.seed)
 
         def rolled(rolling: Rolling, number: int) -> str | None:
@@ -118,7 +128,7 @@ class Run:
 
         self.probe.begin_move()
         try:
-            self.moment = self.rules.begin(self.setup, rolled, picker and picked)
+            self.moment = self.moment or self.rules.begin(self.setup, rolled, picker and picked)
             while not (failure := self._checked(self.moment, checks(self))):
                 if not (following := self._step(self.moment, chooser, rolled)):
                     return None

@@ -27,6 +27,7 @@ _TERMS: dict[Check, _Terms] = {
     checks.order_makes_no_difference: _Terms(Price(3, 0.005), 0.1, 20, 10),
     renaming.names_make_no_difference: _Terms(Price(1, 0.003), 0.25, 10, 5),
     checks.words_can_be_shown: _Terms(Price(2, 0.006), 0.05, 3, 100),
+    checks.goals_can_be_weighed: _Terms(Price(1, 0.001), 0.02, 3, 100),
     checks.undo_and_clones_work: _Terms(Price(3, 0.003), 0.02, 1, 300),
     leaks.deals_keep_secrets: _Terms(Price(2, 0.03), 0.06, 3, 60),
     leaks.moves_keep_secrets: _Terms(Price(5, 0.01), 0.04, 6, 60),
@@ -74,11 +75,12 @@ class Schedule:
             checks.order_makes_no_difference: tuple(run.probe.unordered),
             renaming.names_make_no_difference: place and (place, place_of(state), newest),
             checks.words_can_be_shown: place,
+            checks.goals_can_be_weighed: state.engine.program.has_goals and place_of(state),
             checks.undo_and_clones_work: place,
             leaks.deals_keep_secrets: has_hidden and (place_of(state), newest),
             leaks.moves_keep_secrets: secrets,
             leaks.answers_keep_secrets: bool(secrets or has_hidden),
-            checks.save_resumes: not state.pending,
+            checks.save_resumes: run.has_own_dice and not state.pending,
         }
 
     def _newest(self, run: Run) -> str:

@@ -1,0 +1,170 @@
+"""Plays on from the fuzzer's positions in machine code, while Python gets on with its own games.
+
+Python follows a play-out that traps, to say what is wrong. It also follows one in which a rare rule
+fires, to see if that changed anything and to make its other checks there.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple
+
+from chitlang.dsl import code
+from chitlang.dsl.program import Program
+from chitlang.interpreter.bulk import seats
+from chitlang.interpreter.bulk.luck import keys_for, mixed
+from chitlang.interpreter.bulk.machines import obstacle
+from chitlang.interpreter.compiler.python.writing import Mode
+from chitlang.interpreter.compiler.wasm.forms import Purpose
+from chitlang.interpreter.compiler.wasm.machine import Compiled, Machine, TrappedError
+from chitlang.interpreter.compiler.wasm.words import LARGEST, CannotHoldError
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.decisions import Decision, Option
+from chitlang.interpreter.rules import Rules
+from chitlang.interpreter.runtime.occasions import PART_TASKS
+from chitlang.interpreter.runtime.pauses import Rolling
+from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.testing.fuzzing import checks, scout
+from chitlang.interpreter.testing.fuzzing.coverage import Coverage
+from chitlang.interpreter.testing.fuzzing.runs import Check, Failure, Run
+
+_FOR_EACH_MOVE = 30
+"""Their decisions, for each move that Python makes. That keeps both about as busy."""
+_BATCH, _MOST_IN_A_BATCH = 3_000, 200
+"""In decisions, and in play-outs."""
+_LONGEST_FOLLOWED, _AFTERWARDS = 150, 3
+_WORTH_COMPILING = 300
+"""A search that ends before so many moves, and one for each question, is done sooner without."""
+Checks = Callable[[Run], Sequence[Check]]
+
+
+class _Batch(NamedTuple):
+    origin: Run
+    keys: tuple[int, int]
+
+
+class Playouts:
+    def __init__(self, rules: Rules, coverage: Coverage, random: Random, due: Checks) -> None:
+        self.count = self.decisions = 0
+        self.why_none = obstacle(rules.program, rules.probe)
+        self._rules, self._coverage, self._random, self._due = rules, coverage, random, due
+        self._batch: _Batch | None = None
+        self._due_at = _WORTH_COMPILING + len(rules.program.questions)
+        self._heard: Counter[str] = Counter()
+        procedures, specials = coverage.pairs.procedures, coverage.pairs.special_things
+        self._watched = (*procedures,), (*procedures.values(),), specials
+
+    @cached_property
+    def _machine(self) -> Machine | None:
+        program = self._rules.program
+        reached = (*_played(program), *PART_TASKS, self._watched)
+        purpose = Purpose((scout.play_outs,), None, reached, scout.Scout())
+        try:
+            return Machine(Compiled(self._rules.engine.in_mode(Mode.TRACED), purpose))
+        except CannotHoldError as error:
+            self.why_none = str(error)
+            return None
+
+    def are_due(self, moves: int) -> bool:
+        """Given those that Python has made so far."""
+        return moves >= self._due_at and not self.why_none
+
+    def begin(self, origin: Run, horizon: int, moves: int) -> None:
+        """The last batch must have been gathered."""
+        self._due_at = moves + _BATCH // _FOR_EACH_MOVE
+        if not (origin.moment and origin.moment.state.pending and self._machine):
+            return
+        keys = keys_for(self._random.getrandbits(64))
+        allowed = min(origin.setup.scenario.most_decisions - origin.choices, LARGEST)
+        with suppress(CannotHoldError):
+            self._machine.stand_at(origin.moment.state, (keys, horizon, allowed, self._watched))
+            self._machine.start(scout.play_outs, _MOST_IN_A_BATCH, _BATCH)
+            self._batch = _Batch(origin, keys)
+
+    def stop(self) -> None:
+        if self._batch and self._machine:
+            self._machine.stop()
+
+    def gather(self) -> Iterator[Failure]:
+        if not ((batch := self._batch) and self._machine):
+            return
+        try:
+            (count, decisions), trapped = self._machine.result(), None
+        except TrappedError:
+            trapped = self._machine.marks
+            count, decisions = trapped[0] + 1, trapped[1]
+        self._batch = None
+        self.count, self.decisions = self.count + count, self.decisions + decisions
+        worth_seeing = self._learn(self._machine.take_notes())
+        if trapped:
+            surely = [checks.invariants_hold, checks.goals_can_be_weighed]
+            yield from _follow(batch, trapped[0], trapped[1], lambda run: surely)
+        for rule, number, decision in worth_seeing:
+            if rule not in self._coverage.effects.exercised:
+                yield from _follow(batch, number, decision + _AFTERWARDS, self._due)
+
+    def _learn(self, notes: list[list[Any]]) -> list[tuple[str, int, int]]:
+        """Gives the rules to look at, with where they fired. A common one waits longer."""
+        effects, pairs, found = self._coverage.effects, self._coverage.pairs, []
+        for name, other, sort, number, decision in notes:
+            if sort == scout.TOOK_PART:
+                pairs.took_part(name, other)
+            elif isinstance(sort, str):
+                pairs.met(name, other, sort)
+            elif name not in effects.exercised:
+                effects.fired.add(name)
+                if sort == scout.EXEMPTED:
+                    effects.exercised.add(name)
+                elif decision <= _LONGEST_FOLLOWED:
+                    self._heard[name] += 1
+                    if self._heard[name].bit_count() == 1:
+                        found.append((name, number, decision))
+        return found
+
+
+def _played(program: Program) -> list[str]:
+    """The scenarios, and whatever a position can play."""
+    found = [each.routine for each in program.scenarios.values()]
+    waiting = [each.routine for each in program.examples if each.sort == "position"]
+    for name in waiting:
+        for node in code.walk(*program.routines[name].body):
+            if not isinstance(node, code.Call):
+                continue
+            if node.name == "@play" and isinstance(played := node.arguments[0], code.Constant):
+                found += [played.value] if played.value else []
+            elif node.name in program.routines and node.name not in waiting:
+                waiting.append(node.name)
+    return found
+
+
+def _follow(batch: _Batch, number: int, most: int, due: Checks) -> Iterator[Failure]:
+    """With the same luck, Python makes the same moves."""
+    run, keys = batch.origin.fork(), batch.keys
+    one, other = mixed(*keys, number), mixed(*keys[::-1], number)
+    rolls = decisions = 0
+    meant = None
+
+    def chooser(decision: Decision, place: str) -> Option | None:
+        nonlocal decisions, meant
+        if decisions == most:
+            return None
+        assert run.moment
+        luck, decisions = mixed(one, other, 2 * decisions + 1), decisions + 1
+        with Blaming(run.moment.state.scratch()) as state:
+            state.probe = Probe()
+            chosen = scout.choice(state, one, luck)
+        group, subject = seats.option_at(state.pending, chosen)
+        meant = state.pending.answer(group, subject)
+        return decision.option_for(group.name, subject)
+
+    def dice(rolling: Rolling, _: int) -> str:
+        nonlocal rolls
+        if rolling.is_lot:
+            return rolling.ids[rolling.outcomes.index(meant)]
+        rolls += 1
+        return rolling.ids[seats.thrown(rolling, mixed(one, other, 2 * rolls - 2))]
+
+    if failure := run.play(chooser, due, dice):
+        yield failure
