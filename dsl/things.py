@@ -46,10 +46,6 @@ class Thing:
     def is_on_grid(self) -> bool:
         return bool(self.layout.numbering.rows)
 
-    @property
-    def figure_names(self) -> tuple[str, ...]:
-        return tuple(sorted(self.printed))
-
     def figure(self, field: Field) -> Any:
         """As it is declared."""
         return self.start.get(field, field.default) if field.changing else self.printed[field.name]

@@ -11,6 +11,8 @@ from chitlang.interpreter.runtime.walking import renamed, things_in
 
 Deal = dict[Thing, Thing]
 """For each thing, the one that takes its place."""
+Needs = dict[Thing, tuple[int, ...]]
+"""For each hidden thing, the figures that any in its place must have."""
 Figure = tuple[Field, Thing, Any]
 
 
@@ -21,24 +23,29 @@ def is_hidden(state: State, viewer: Thing, thing: Thing) -> bool:
 
 def dealt(state: State, viewer: Thing, luck: int) -> Deal:
     """Hidden things with one disguise change places."""
-    groups: dict[Any, tuple[Thing, ...]] = {}
-    hidden: dict[Thing, None] = {}
-    links: dict[Any, tuple[Field, ...]] = {}
-    for kind in state.engine.concealable:
+    engine = state.engine
+    numbers: dict[Any, int] = {}
+    groups: list[tuple[Thing, ...]] = []
+    needs: Needs = {}
+    for kind in engine.concealable:
         for thing in state.members(kind):
-            if state.engine.function("may_see")(state, 1, viewer, thing) or thing in hidden:
+            if engine.function("may_see")(state, 1, viewer, thing) or thing in needs:
                 continue
-            hidden[thing] = None
-            if (sort := thing.type) not in links:
-                links[sort] = tuple([f for f in state.engine.fields_of(sort) if f.listing])
-            guise = words_in(state, state.engine.function("disguise")(state, 1, thing)), links[sort]
-            groups[guise] = (*groups.get(guise, ()), thing)
+            needs[thing] = ()
+            words = words_in(state, engine.function("disguise")(state, 1, thing))
+            guise = (*words, engine.links_of(thing.type))
+            if (number := numbers.get(guise)) is None:
+                numbers[guise] = len(groups)
+                groups.append((thing,))
+            else:
+                groups[number] = (*groups[number], thing)
     deal: Deal = {}
-    if len(groups) == len(hidden):
+    if len(groups) == len(needs):
         return deal
-    needs = _needs(state, hidden)
-    for number, group in enumerate(groups.values()):
-        drawn = _fitted(group, _shuffled(group, luck, number), needs)
+    _note_needs(state, needs)
+    for number in range(len(groups)):
+        group = groups[number]
+        drawn = _fitted(state, group, _shuffled(group, luck, number), needs)
         for place in range(len(group)):
             if drawn[place] is not group[place]:
                 deal[group[place]] = drawn[place]
@@ -58,7 +65,7 @@ def _printed_mentions(state: State) -> list[Figure]:
     return [(f, thing, figure(state, f, thing)) for f, thing in given if not f.changing]
 
 
-def _needs(state: State, hidden: dict[Thing, None]) -> dict[Thing, list[str]]:
+def _note_needs(state: State, needs: Needs) -> None:
     """A rule or a field that holds a thing may rely on its having these figures."""
     held = [value for _, _, value in _printed_mentions(state)]
     for field in state.engine.mentioning_fields:
@@ -66,39 +73,41 @@ def _needs(state: State, hidden: dict[Thing, None]) -> dict[Thing, list[str]]:
             held += [state.read(field, thing) for thing in state.holders(field)]
     for group in state.pending.groups:
         held += [group.subjects, group.appeal]
-    needs: dict[Thing, list[str]] = {}
     for value in (*held, state.causes):
-        if not (things := [thing for thing in things_in(value) if thing in hidden]):
+        if not (things := [thing for thing in things_in(value) if thing in needs]):
             continue
         is_list = type(value) is tuple and all(type(each) is Thing for each in value)
-        shared = _shared_by(value) if is_list else []
+        shared = _shared_by(state, value) if is_list else ()
         for thing in things:
-            names, known = shared if is_list else list(thing.figure_names), needs.get(thing)
-            needs[thing] = known + [n for n in names if n not in known] if known else names
-    return needs
+            more, known = shared if is_list else state.engine.figures_of(thing.type), needs[thing]
+            if more is not known:
+                needs[thing] = known + tuple([n for n in more if n not in known]) if known else more
 
 
-def _shared_by(things: Any) -> list[str]:
+def _shared_by(state: State, things: Any) -> tuple[int, ...]:
     """A list has one type for all that it holds."""
-    first, *others = tuple(dict.fromkeys([thing.figure_names for thing in things]))
-    return [name for name in first if all(name in names for names in others)]
+    shared = last = state.engine.figures_of(things[0].type)
+    for thing in things:
+        if (figures := state.engine.figures_of(thing.type)) is not last:
+            shared, last = tuple([each for each in shared if each in figures]), figures
+    return shared
 
 
-def _fitted(group: tuple[Thing, ...], drawn: list[Thing], needs: dict[Thing, list[str]]) -> Any:
+def _fitted(state: State, group: tuple[Thing, ...], drawn: list[Thing], needs: Needs) -> Any:
     """The most demanding places have first pick. If one cannot be filled, nothing moves."""
-    places = [place for place in range(len(group)) if group[place] in needs]
-    filled: dict[int, None] = {}
+    places = [place for place in range(len(group)) if needs[group[place]]]
+    is_filled = [False] * len(group) if places else []
     for place in sorted(places, key=lambda place: -len(needs[group[place]])):
-        own, wanted, other = group[place].figure_names, needs[group[place]], place
+        own, wanted, other = state.engine.figures_of(group[place].type), needs[group[place]], place
         for _ in range(len(group)):
-            names = drawn[other].figure_names
-            if other not in filled and (names == own or all(name in names for name in wanted)):
+            has = state.engine.figures_of(drawn[other].type)
+            if not is_filled[other] and (has is own or all(each in has for each in wanted)):
                 break
             other = other + 1 if other + 1 < len(group) else 0
             if other == place:
                 return group
         drawn[place], drawn[other] = drawn[other], drawn[place]
-        filled[place] = None
+        is_filled[place] = True
     return drawn
 
 

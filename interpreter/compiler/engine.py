@@ -49,6 +49,11 @@ class Engine:
         self._parts: dict[int, tuple[code.Expression, list[str], Callable[..., Any]]] = {}
         self.pure_routine = cache(self._pure_routine)
         self.fields_of: Callable[[types.ThingType | None], list[Field]] = cache(self._fields_of)
+        self.figures_of: Callable[[types.ThingType], tuple[int, ...]] = cache(self._figures_of)
+        self.links_of: Callable[[types.ThingType], tuple[Field, ...]] = cache(
+            lambda type_: tuple(field for field in self.fields_of(type_) if field.listing)
+        )
+        self._figure_numbers: dict[str, int] = {}
         self.revealed_of = cache(self._revealed_of)
         self.in_name_order = cache(
             NameOrder(program, self.routines, self.may_be_hidden).arguments_at
@@ -112,6 +117,11 @@ class Engine:
         """The changing fields of a type of thing, or with none those of the whole game."""
         kinds = type_.kinds if type_ else {None}
         return [field for field in self.program.fields if field.kind in kinds]
+
+    def _figures_of(self, type_: types.ThingType) -> tuple[int, ...]:
+        """A number for the name of each printed one, since those are quicker to compare."""
+        numbers, fields = self._figure_numbers, self.program.vocabulary.fields_of(type_).values()
+        return tuple(numbers.setdefault(f.name, len(numbers)) for f in fields if not f.changing)
 
     def _read_by(self, *questions: str) -> set[Part]:
         return set[Part]().union(*map(self.costs.reads, questions))

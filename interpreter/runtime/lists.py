@@ -115,7 +115,11 @@ def highest(state: State, depth: int, items: Items, score: Score) -> Items:
 
 
 def _scores(state: State, depth: int, items: Items, score: Score) -> Sequence[Number]:
-    scores = [score(state, depth + 1, item) for item in state.charge(items)]
+    return as_wholes(state, [score(state, depth + 1, item) for item in state.charge(items)])
+
+
+def as_wholes(state: State, scores: list[Number]) -> Sequence[Number]:
+    """In the same order of size, and quicker to compare."""
     if Fraction not in map(type, scores):
         return scores
     return [*map(ordinal, state.charge(scores, 3))]

@@ -50,6 +50,8 @@ class Compiled(Protocol):
     keeps_secrets: bool
     secret_fields: list[Field]
     fields_of: Callable[[ThingType | None], list[Field]]
+    figures_of: Callable[[ThingType], tuple[int, ...]]
+    links_of: Callable[[ThingType], tuple[Field, ...]]
     ending: dict[str, list[Field]]
     invariants: list[Clause]
     interactive: frozenset[str]

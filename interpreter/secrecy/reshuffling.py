@@ -33,7 +33,7 @@ class Lookalikes:
             roles = self._roles(state, set(hidden)) if hidden else {}
             groups: dict[tuple[str, tuple[int, ...]], list[Thing]] = defaultdict(list)
             for thing in sorted(hidden, key=lambda t: (viewpoint.look(t), roles.get(t, ()))):
-                links = tuple(f.slot for f in state.engine.fields_of(thing.type) if f.listing)
+                links = tuple(field.slot for field in state.engine.links_of(thing.type))
                 groups[viewpoint.disguise(thing), links].append(thing)
         self.groups = [group for _, group in sorted(groups.items())]
 

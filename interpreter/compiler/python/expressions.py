@@ -4,9 +4,8 @@ import ast
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import Any
 
-from chitlang.dsl import code, limits
+from chitlang.dsl import code, limits, types
 from chitlang.dsl.program import Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Thing
@@ -35,6 +34,13 @@ _SHORT_LIST = 64
 
 class _NoThing:
     kinds = frozenset[str]()
+
+
+def _is_a_thing(node: code.Expression) -> bool:
+    """Or nothing. Either equals only itself."""
+    if isinstance(node, code.Read):
+        return isinstance(types.present(node.field.type), types.ThingType)
+    return isinstance(node, code.Constant) and (node.value is None or type(node.value) is Thing)
 
 
 class ExpressionLowering(Writer):
@@ -147,10 +153,8 @@ class ExpressionLowering(Writer):
         if sign[0] in "<>":
             left, right = self.kept(left), self.kept(right)
             self.pay_for_fractions(left, right)
-        if sign == "is" and isinstance(node.right, code.Constant):
-            value: Any = node.right.value
-            if value is None or isinstance(value, Thing):
-                return py.compare(left, ast.Is(), right)
+        if sign == "is" and (_is_a_thing(node.left) or _is_a_thing(node.right)):
+            return py.compare(left, ast.Is(), right)
         return py.compare(left, _COMPARISONS[sign](), right)
 
     def _search(self, item: ast.expr, items: ast.expr) -> ast.expr:

@@ -7,11 +7,14 @@ make a tuple of a list freezes it, and any later change is then made to a copy.
 from chitlang.dsl.limits import COLLECTION_SIZE
 from chitlang.interpreter.compiler.wasm.raw import (
     copy,
+    copy_four,
+    fill_with_nothing,
+    leading_zeros,
     load,
-    load_long,
+    lowest_bit,
+    match_four,
     raw,
     store,
-    store_long,
     trap,
 )
 from chitlang.interpreter.compiler.wasm.words import (
@@ -26,6 +29,7 @@ from chitlang.interpreter.compiler.wasm.words import (
     PHRASE,
     SEEN,
     SEEN_ENTRIES,
+    TEXT,
     THING,
     TUPLE,
     WHOLE,
@@ -33,8 +37,9 @@ from chitlang.interpreter.compiler.wasm.words import (
     ZERO,
 )
 
+FIRST_ROOM = 16
 _FEW_KEYS = 8
-_SHORT = 160
+_SHORT = 400
 
 
 def sort(block: int) -> int:
@@ -61,12 +66,13 @@ def new_block(its_sort: int, count: int, room: int) -> int:
 
 
 def _copy_items(to: int, source: int, length: int) -> None:
-    """The machine's own copy is slow to start. This may spoil one more word, of unused memory."""
+    """The machine's own copy is slow to start. This may spoil a few more, unused, words."""
     if length > _SHORT:
         copy(to, source, length)
         return
-    for at in range(0, length, 8):
-        store_long(to + at, load_long(source + at))
+    copy_four(to, source)
+    for at in range(16, length, 16):
+        copy_four(to + at, source + at)
 
 
 @raw
@@ -123,32 +129,69 @@ def same(one: int, other: int) -> bool:
 
 def hash_of(value: int) -> int:
     """A plain number."""
-    return _hash_of_block(value) if value & 3 == 3 else value * 0x9E3779B1 >> 18 & 0xFFFFFFF
+    return _hash_of_block(value) if value & 3 == 3 and sort(value) <= PHRASE else _spread(value)
 
 
+def _spread(word: int) -> int:
+    return word * 0x9E3779B1 >> 18 & 0xFFFFFFF
+
+
+@raw
 def _hash_of_block(block: int) -> int:
-    if sort(block) > PHRASE:
-        return hash_of(block - 1)
     if sort(block) == PHRASE:
         trap()
     found = 7
     for at in range(0, size(block), 1):
-        found = (found * 1021 + hash_of(item(block, at))) & 0xFFFFFFF
+        each = item(block, at)
+        is_deep = each & 3 == 3 and sort(each) <= PHRASE
+        found = (found * 1021 + (_hash_of_block(each) if is_deep else _spread(each))) & 0xFFFFFFF
     return found
 
 
 @raw
 def place_of(items: int, wanted: int) -> int:
     """Or nothing."""
-    if wanted & 3 == 3:
-        for at in range(0, size(items), 1):
-            if same(item(items, at), wanted):
-                return at << 2 | 1
-        return NOTHING
+    return _place_of_block(items, wanted) if wanted & 3 == 3 else _place_of(items, wanted)
+
+
+def _place_of(items: int, wanted: int) -> int:
+    """It takes no phrase for a text."""
+    if wanted & 3 == 3 and sort(wanted) <= PHRASE:
+        return _place_of_block(items, wanted)
+    length = load(items + 1) - 1
+    for at in range(0, length, 16):
+        matches = match_four(items + 5 + at, wanted)
+        if matches:
+            at += 4 * lowest_bit(matches)
+            return at | 1 if at < length else NOTHING
+    return NOTHING
+
+
+@raw
+def _place_of_block(items: int, wanted: int) -> int:
     for at in range(0, size(items), 1):
-        if item(items, at) == wanted:
+        if same(item(items, at), wanted):
             return at << 2 | 1
     return NOTHING
+
+
+@raw
+def with_last(items: int, last: int) -> int:
+    items = item(items, 0) if sort(items) == DICT else items
+    block = new_block(TUPLE, size(items) + 1, size(items) + 1)
+    _copy_items(block + 5, items + 5, 4 * size(items))
+    store(block + 5 + 4 * size(items), last)
+    return block
+
+
+@raw
+def backward(items: int) -> int:
+    if size(items) < 2:
+        return _frozen(items)
+    block = new_block(TUPLE, size(items), size(items))
+    for at in range(0, size(items), 1):
+        store(block + 5 + 4 * at, item(items, size(items) - 1 - at))
+    return block
 
 
 @raw
@@ -180,21 +223,35 @@ def sliced(items: int, low: int, high: int) -> int:
     return block
 
 
-def _with_room(items: int) -> int:
+def _room(count: int) -> int:
     """A list has room up to the next power of two."""
-    room = 8
-    while room <= size(items):
-        room *= 2
-    block = new_block(LIST, size(items), room)
+    return 1 << 64 - leading_zeros(count | FIRST_ROOM - 1)
+
+
+@raw
+def with_room_for(items: int, more: int) -> int:
+    block = new_block(LIST, size(items), _room(size(items) + (more >> 2)))
     _copy_items(block + 5, items + 5, 4 * size(items))
     return block
 
 
 @raw
+def cut_to(items: int, count: int) -> int:
+    """A list that was the last block made gives back the room that it does not need."""
+    store(items + 1, count)
+    store(HEAP, items - 3 if count == ZERO else items + 5 + 4 * _room(count >> 2))
+    return EMPTY if count == ZERO else items
+
+
+@raw
 def appended(items: int, value: int) -> int:
+    return _appended(items, value)
+
+
+def _appended(items: int, value: int) -> int:
     count = size(items)
-    if sort(items) != LIST or (count >= 8 and not count & (count - 1)):
-        items = _with_room(items)
+    if sort(items) != LIST or (count >= FIRST_ROOM and not count & (count - 1)):
+        items = with_room_for(items, ZERO)
     store(items + 5 + 4 * count, value)
     store(items + 1, load(items + 1) + 4)
     return items
@@ -202,33 +259,34 @@ def appended(items: int, value: int) -> int:
 
 @raw
 def changeable(items: int) -> int:
-    return items if sort(items) == LIST else _with_room(items)
-
-
-@raw
-def shortened(items: int) -> int:
-    """A list, less its last item."""
-    store(items + 1, load(items + 1) - 4)
-    return items if size(items) else EMPTY
+    return items if sort(items) == LIST else with_room_for(items, ZERO)
 
 
 @raw
 def are_surely_distinct(items: int) -> bool:
-    """By their hashes alone, in a table whose entries lapse as the clock moves on."""
-    if 2 * size(items) > SEEN_ENTRIES:
-        return False
+    """A thing is stamped with the time, in its row's first word. Others go by their hashes."""
     now = load(CLOCK) + 4
     store(CLOCK, now)
     for at in range(0, size(items), 1):
-        found = hash_of(item(items, at))
-        slot = found & (SEEN_ENTRIES - 1)
-        while load(SEEN + 8 * slot) == now:
-            if load(SEEN + 8 * slot + 4) == found:
+        each = item(items, at)
+        if each & 3 == 2 and each > YES:
+            if load(each - 2) == now:
                 return False
-            slot = (slot + 1) & (SEEN_ENTRIES - 1)
-        store(SEEN + 8 * slot, now)
-        store(SEEN + 8 * slot + 4, found)
+            store(each - 2, now)
+        elif 2 * at > SEEN_ENTRIES or _was_seen(hash_of(each), now):
+            return False
     return True
+
+
+def _was_seen(found: int, now: int) -> bool:
+    slot = found & (SEEN_ENTRIES - 1)
+    while load(SEEN + 8 * slot) == now:
+        if load(SEEN + 8 * slot + 4) == found:
+            return True
+        slot = (slot + 1) & (SEEN_ENTRIES - 1)
+    store(SEEN + 8 * slot, now)
+    store(SEEN + 8 * slot + 4, found)
+    return False
 
 
 # A dict holds its keys, its values and, once it has more than a few, a table of their places.
@@ -252,31 +310,60 @@ def _slot(mapping: int, key: int) -> int:
     return table + 5 + 4 * at
 
 
+def _place_of_key(mapping: int, key: int) -> int:
+    return load(_slot(mapping, key)) if item(mapping, 2) else _place_of(item(mapping, 0), key)
+
+
 @raw
-def place_of_key(mapping: int, key: int) -> int:
-    return load(_slot(mapping, key)) if item(mapping, 2) else place_of(item(mapping, 0), key)
+def has(items: int, wanted: int) -> bool:
+    """Of a dict, it asks about the keys."""
+    if sort(items) == DICT:
+        if item(items, 2):
+            return load(_slot(items, wanted)) != NOTHING
+        return _place_of(item(items, 0), wanted) != NOTHING
+    if _place_of(items, wanted):
+        return True
+    # A text may yet meet a phrase, and that has to trap.
+    return wanted & 3 == 3 and sort(wanted) == TEXT and _place_of_block(items, wanted) != NOTHING
+
+
+@raw
+def got(mapping: int, key: int, default: int) -> int:
+    place = _place_of_key(mapping, key)
+    return load(item(mapping, 1) + 4 + place) if place else default
 
 
 @raw
 def put(mapping: int, key: int, value: int) -> int:
-    place = place_of_key(mapping, key)
+    if key & 3 == 3 and sort(key) == PHRASE:
+        trap()
+    slot = _slot(mapping, key) if item(mapping, 2) else 0
+    place = load(slot) if slot else _place_of(item(mapping, 0), key)
     if place:
         store(mapping + 9, changeable(item(mapping, 1)))
         store(item(mapping, 1) + 4 + place, value)
         return mapping
     count = size(mapping)
-    store(mapping + 5, appended(item(mapping, 0), key))
-    store(mapping + 9, appended(item(mapping, 1), value))
+    store(mapping + 5, _appended(item(mapping, 0), key))
+    store(mapping + 9, _appended(item(mapping, 1), value))
     store(mapping + 1, load(mapping + 1) + 4)
-    if count >= _FEW_KEYS and 2 * count >= size(item(mapping, 2) | 3):
-        store(mapping + 13, new_block(TUPLE, 8 * count, 8 * count))
-        for at in range(0, 32 * count, 4):
-            store(item(mapping, 2) + 5 + at, NOTHING)
-        for at in range(0, count, 1):
-            store(_slot(mapping, item(item(mapping, 0), at)), at << 2 | ZERO)
-    if count >= _FEW_KEYS:
-        store(_slot(mapping, key), count << 2 | ZERO)
+    if slot and 2 * count < size(item(mapping, 2)):
+        store(slot, count << 2 | ZERO)
+    elif count >= _FEW_KEYS:
+        _index(mapping, 16 * count)
     return mapping
+
+
+@raw
+def _index(mapping: int, slots: int) -> None:
+    table = new_block(TUPLE, slots, slots)
+    store(mapping + 13, table)
+    fill_with_nothing(table + 5, 4 * slots)
+    for at in range(0, size(mapping), 1):
+        slot = hash_of(item(item(mapping, 0), at)) & (slots - 1)
+        while item(table, slot):
+            slot = (slot + 1) & (slots - 1)
+        store(table + 5 + 4 * slot, at << 2 | ZERO)
 
 
 @raw
@@ -288,6 +375,6 @@ def weight_of(items: int, levels: int) -> int:
     for at in range(0, size(items), 1):
         if item(items, at) & 3 == 3 and sort(item(items, at)) <= LIST:
             found += weight_of(item(items, at), levels - 4) >> 2
-        if found > COLLECTION_SIZE:
-            trap()
+            if found > COLLECTION_SIZE:
+                trap()
     return found << 2 | 1

@@ -122,12 +122,13 @@ class Body:
         return self.after(setup, Word(f"(i32.or {block.text} (i32.const 3))"))
 
     def appended(self, items: Form, value: Form) -> Form:
-        """A list whose length is no multiple of 8 has room."""
+        """A list whose length is no multiple of its first room has room."""
         setup, (items, value) = self.held(items, value)
         list_, length = self.word(items), self.new_local()
         setup += self.set(length, Word(f"(i32.load offset=1 {list_})"))
         is_list = f"(i32.eq (i32.load (i32.sub {list_} (i32.const 3))) {number(words.LIST)})"
-        has_room = f"(select {is_list} (i32.const 0) (i32.and {length.text} (i32.const 28)))"
+        odd = f"(i32.and {length.text} {number(4 * blocks.FIRST_ROOM - 4)})"
+        has_room = f"(select {is_list} (i32.const 0) {odd})"
         put = f"(i32.store offset=4 (i32.add {list_} {length.text}) {self.word(value)})"
         put += f"(i32.store offset=1 {list_} (i32.add {length.text} (i32.const 4)))"
         slow = self.primitive(blocks.appended, items, value)

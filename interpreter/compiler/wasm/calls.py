@@ -30,11 +30,13 @@ from chitlang.interpreter.compiler.wasm.raw import RAW
 from chitlang.interpreter.compiler.wasm.runtime_parts import COST_OF_A_LINE
 from chitlang.interpreter.runtime import occasions
 from chitlang.interpreter.runtime.records import record
-from chitlang.interpreter.runtime.state import PAUSED
+from chitlang.interpreter.runtime.state import PAUSED, State
 
 RESUMING = ("point", "saved", "spare", "got")
 """The keywords with which a paused routine is called again."""
 _ENDINGS = (Called("@end"), Called("@pay_off"))
+_REFUSALS = (Called("@the"), Called("@collected"))
+"""Compiled rules call these only to fault."""
 Given = Sequence[Form | Star]
 
 
@@ -79,6 +81,8 @@ class Calls(Expressions):
         given = node.args
         if function == Called("@log"):
             return self.call(self.attribute(Known(STATE), "spend")[0], Known(COST_OF_A_LINE))
+        if function in _REFUSALS or getattr(function, "__func__", None) is State.overrun:
+            return TRAP
         if function in _ENDINGS:
             ending = self.word(self._with_arguments(Known(function), node))
             return Word(f"(block (result i32) (drop {ending}) (return {self.word(Known(PAUSED))}))")
@@ -171,7 +175,8 @@ class Calls(Expressions):
         elif isinstance(value, Lookup):
             return self.attribute(forms[0], value.name)
         elif isinstance(value, Instruction):
-            return Word(value.text.format(*map(self.word, forms)))
+            setup, held = self.held(*forms) if value.text.count("{0}") > 1 else ("", forms)
+            return self.after(setup, Word(value.text.format(*map(self.word, held))))
         elif value is blocks.appended:
             return self.appended(*forms)
         elif value in RAW:

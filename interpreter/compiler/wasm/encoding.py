@@ -152,8 +152,8 @@ class Encoder:
                 return offsets.get(("holders", value))
             case "decides_presence", Field():
                 return value.slot in (engine.presence_reads or ())
-            case "fields_of", _:
-                return tuple(engine.fields_of(value))
+            case "fields_of" | "figures_of" | "links_of", _:
+                return tuple(getattr(engine, name)(value))
             case "body", Routine():
                 return bool(value.body)
         return getattr(value, name)
@@ -210,11 +210,10 @@ class Encoder:
     def _fill_row(self, row: int, thing: Thing) -> None:
         blank = self._blank(thing)
         self.rows[row // 4 : row // 4 + len(blank)] = blank
-        names = [*thing.printed, *(f.name for f in self._layout.given.get(thing, ()))]
         own: dict[Hashable, Any] = {("printed", n): value for n, value in thing.printed.items()}
         own["order"] = self._orders.get(thing, limits.DECLARED_THINGS + thing.serial)
         own |= {"serial": thing.serial, "title": thing.title, "given": thing.given}
-        own |= {"layout": thing.layout, "figure_names": tuple(sorted(set(names)))}
+        own["layout"] = thing.layout
         if thing not in self._orders:
             own["start"] = tuple(thing.start.items())
         if thing.is_on_grid:

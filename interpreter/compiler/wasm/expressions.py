@@ -30,7 +30,17 @@ from chitlang.interpreter.runtime.state import State
 
 _LOOKUPS = frozenset(
     {"function", "occasions", "routines", "ending", "watchers", "interactive", "overrides"}
-    | {"precedes", "ranks", "owners", "presence_tests", "fields_of", "absent", "gone"}
+    | {
+        "precedes",
+        "ranks",
+        "owners",
+        "presence_tests",
+        "fields_of",
+        "figures_of",
+        "links_of",
+        "absent",
+        "gone",
+    }
 )
 
 
@@ -226,6 +236,9 @@ class Expressions(Operators):
     def sequence(self, parts: Sequence[Form | Star]) -> Form:
         if all(isinstance(each, Known) for each in parts):
             return Known(tuple(each[0] for each in parts))
+        match parts:
+            case [Star(items), Word() | Known() as last]:
+                return self.primitive(blocks.with_last, items, last)
         runs: list[Form] = []
         waiting: list[Form] = []
         for part in (*parts, None):

@@ -39,11 +39,11 @@ ATTRIBUTES: dict[type, str] = {
     str: "function selectors roster_at survivors"
     " occasions routines ending watchers interactive overrides precedes ranks owners",
     types.Kind: "name",
-    types.ThingType: "leaves fields_of",
+    types.ThingType: "leaves fields_of figures_of links_of",
 }
 """What the runtime may ask of each sort of constant."""
 OF_A_THING = (
-    "order serial title type kinds start given presence_tests absent gone row_size figure_names"
+    "order serial title type kinds start given presence_tests absent gone row_size"
     " layout axes images"
 )
 OF_THE_STATE = (
@@ -60,7 +60,6 @@ class Layout:
         self._engine, program = engine, engine.program
         blueprints = engine.blueprints
         self.patterns = list(dict.fromkeys(each.pattern for each in blueprints))
-        self.given = {b.pattern: [f for f in b.given if not f.changing] for b in blueprints}
         things = [*program.things.values(), *self.patterns, program.player]
         self.kinds = {k: n for n, k in enumerate(sorted({k for t in things for k in t.kinds}))}
         self.tracked = [

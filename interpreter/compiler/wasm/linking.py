@@ -20,7 +20,7 @@ from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.python.routines import lower
 from chitlang.interpreter.compiler.python.stops import Stop
 from chitlang.interpreter.compiler.python.writing import Mode
-from chitlang.interpreter.compiler.wasm import memory, words
+from chitlang.interpreter.compiler.wasm import words
 from chitlang.interpreter.compiler.wasm.calls import RESUMING
 from chitlang.interpreter.compiler.wasm.encoding import Encoder
 from chitlang.interpreter.compiler.wasm.forms import (
@@ -37,8 +37,10 @@ from chitlang.interpreter.compiler.wasm.forms import (
 )
 from chitlang.interpreter.compiler.wasm.layout import Layout
 from chitlang.interpreter.compiler.wasm.raw import RawFunction, source_of
+from chitlang.interpreter.compiler.wasm.recalling import MOST_ARGUMENTS, recalling
 from chitlang.interpreter.compiler.wasm.runtime_parts import ANY_PART
 from chitlang.interpreter.compiler.wasm.statements import Function
+from chitlang.interpreter.runtime.bulk import measure_of
 from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.records import Footprint
 from chitlang.interpreter.runtime.registry import BUILTINS
@@ -170,7 +172,9 @@ class Linker:
     def is_remembered(self, callee: Any) -> bool:
         if not isinstance(callee, Called):
             return False
-        return callee.name in _REMEMBERED_BUILTINS or self.engine.remembers(callee.name)
+        if asked := self.engine.program.questions.get(callee.name):
+            return len(asked.parameters) <= MOST_ARGUMENTS and self.engine.remembers(callee.name)
+        return callee.name in _REMEMBERED_BUILTINS
 
     # Functions
 
@@ -202,13 +206,13 @@ class Linker:
         body = Function(self, definition)
         body.begin(definition.parameters)
         given = [body.named(name) for name in definition.parameters]
-        one, *rest = [*given[1:], Known(None), Known(None)][: max(2, len(given) - 1)]
-        setup, key = body.held(Known(number), one, body.sequence(rest) if rest[1:] else rest[0])
-        more, (found,) = body.held(body.primitive(memory.recalled, *key))
-        known = f"(if {body.word(found)} (then (return (i32.load {body.word(found)}))))"
+        asked = self.engine.program.questions.get(callee.name)
+        arguments = [
+            (form, not (asked and measure_of(asked.parameters[place].type)))
+            for place, form in enumerate(given[1:])
+        ]
         answer = Word(f"(call {plain} {' '.join(map(body.word, given))})")
-        kept = body.primitive(memory.remembered, *key, answer)
-        return body.finish(label, setup + more + known + kept.text)
+        return body.finish(label, recalling(body, number, arguments, answer))
 
     def entry_of(self, function: Any, captured: int) -> int:
         """A closure of a position is known by its name."""

@@ -1,26 +1,22 @@
-"""Primitives that remember answers, and that give memory back."""
+"""Primitives that forget answers, and that give memory back."""
 
-from chitlang.interpreter.compiler.wasm.blocks import hash_of, same, size, sort
+from chitlang.interpreter.compiler.wasm.blocks import new_block, size, sort
+from chitlang.interpreter.compiler.wasm.forms import Instruction
 from chitlang.interpreter.compiler.wasm.raw import (
     copy,
     load,
-    load_long,
     raw,
     store,
     store_long,
     trap,
 )
 from chitlang.interpreter.compiler.wasm.words import (
-    CLOCK,
     HEAP,
     IN_USE,
     LIST,
-    MEMO,
     MEMO_BITS,
-    MEMO_ENTRIES,
     NURSERY,
     SPACE,
-    STAMPS,
     STOP,
     SURVIVORS,
     SURVIVORS_SIZE,
@@ -31,51 +27,17 @@ from chitlang.interpreter.compiler.wasm.words import (
 
 _LEAST_GARBAGE = 1 << 20
 
-# Each question has a bit, set while its answers hold, and a stamp that changes when it is set anew.
-# An entry has that stamp, the question, two arguments and the answer.
+# `recalling.py` says how answers are remembered.
 
 
-def _entry(number: int, one: int, other: int) -> int:
-    return MEMO + 32 * ((hash_of(one) + 5 * hash_of(other) + 97 * number) & (MEMO_ENTRIES - 1))
-
-
-def _stamp(number: int) -> int:
-    return STAMPS + 4 * (number >> 2 & (MEMO_BITS - 1))
-
-
-@raw
-def recalled(number: int, one: int, other: int) -> int:
-    """The address of the answer, or 0."""
-    bits, bit = VALID + (number >> 7 & (MEMO_BITS // 32 - 1)) * 4, 1 << (number >> 2 & 31)
-    if not load(bits) & bit:
-        store(bits, load(bits) | bit)
-        store(CLOCK, load(CLOCK) + 4)
-        store(_stamp(number), load(CLOCK))
-        return 0
-    entry = _entry(number, one, other)
-    if load(entry) != load(_stamp(number)) or load(entry + 4) != number:
-        return 0
-    return entry + 16 if same(load(entry + 8), one) and same(load(entry + 12), other) else 0
-
-
-@raw
-def remembered(number: int, one: int, other: int, answer: int) -> int:
-    entry = _entry(number, one, other)
-    store(entry, load(_stamp(number)))
-    store(entry + 4, number)
-    store(entry + 8, one)
-    store(entry + 12, other)
-    store(entry + 16, answer)
-    return answer
-
-
-@raw
-def keep_only(survivors: int) -> None:
-    """The answers whose bits are set at this address."""
-    for at in range(0, MEMO_BITS // 8, 8):
-        kept = load_long((survivors >> 2) + at)
-        store_long(VALID + at, load_long(VALID + at) & kept)
-        store_long(UNTOUCHED + at, load_long(UNTOUCHED + at) & kept)
+_MASKINGS = (
+    f"(v128.store (i32.const {bits + at}) (v128.and (v128.load (i32.const {bits + at}))"
+    f" (v128.load offset={at} (i32.shr_u {{0}} (i32.const 2)))))"
+    for bits in (VALID, UNTOUCHED)
+    for at in range(0, MEMO_BITS // 8, 16)
+)
+keep_only = Instruction(f"(block (result i32) {''.join(_MASKINGS)} (i32.const 0))")
+"""The answers whose bits are set at this address."""
 
 
 @raw
@@ -91,15 +53,22 @@ def begin_trial() -> None:
         store_long(UNTOUCHED + at, -1)
 
 
-@raw
 def end_trial() -> None:
     """What a trial has changed is being changed back, so its answers go too."""
-    keep_only(UNTOUCHED << 2)
+    keep_only(UNTOUCHED)
 
 
 @raw
 def copy_bytes(to: int, source: int, length: int) -> None:
     copy(to >> 2, source >> 2, length >> 2)
+
+
+@raw
+def own_row(length: int) -> int:
+    """A copy, which must not be kept past a collection."""
+    block = new_block(TUPLE, 0, length >> 4)
+    copy(block + 5, 0, length >> 2)
+    return block
 
 
 @raw

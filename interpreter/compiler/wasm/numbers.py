@@ -103,3 +103,19 @@ def compared(one: int, other: int) -> int:
     else:
         gap = _top(one) * _bottom(other) - _top(other) * _bottom(one)
     return ((gap > 0) - (gap < 0)) << 2 | 1
+
+
+def _gap(one: int, other: int, axis: int) -> int:
+    gap = item(one, axis) - item(other, axis)
+    return gap if gap > 0 else -gap
+
+
+@raw
+def distance(axes: int, images: int) -> int:
+    """From a cell to the nearest image of another, on a board that may wrap."""
+    found = 8 * LARGEST
+    for at in range(0, size(images), 1):
+        other = item(images, at)
+        steps = _gap(axes, other, 0) + _gap(axes, other, 1) + _gap(axes, other, 2)
+        found = steps if steps < found else found
+    return found >> 3 << 2 | 1

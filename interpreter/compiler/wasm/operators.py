@@ -50,7 +50,9 @@ class Operators(Body):
             return Word(f"(i32.or (i32.and {shifted} (i32.const -4)) (i32.const 1))", Sort.WHOLE)
         if sign in _DIVIDING:
             return self.call(_DIVIDING[sign], left, right)
-        if any(wholes) and not self.definition.is_rule and sign is not ast.Mult:
+        is_count = all(wholes) and isinstance(left, Word) and isinstance(right, Known)
+        is_count = is_count and right[0] in range(100) if self.definition.is_rule else any(wholes)
+        if is_count and sign is not ast.Mult:
             return self.counted(left, sign, right)
         is_scaled = isinstance(left, Known) and is_whole(left)  # As in `2 * count`.
         if is_scaled and sign is ast.Mult and not self.definition.is_rule:
@@ -86,16 +88,20 @@ class Operators(Body):
             if sign in _FOLDED:
                 return Known(_FOLDED[sign](left.value, right.value))
             return Known(left.value is right.value or (sign is ast.Eq and left == right))
-        if sign is ast.Is or (sign is ast.Eq and (_has_one_word(left) or _has_one_word(right))):
+        if sign in (ast.Is, ast.Eq):
+            return self.equal(left, right, sign is ast.Is)
+        setup, (left, right) = self.held(left, right)
+        return self.after(setup, self._ordered(left, sign, right))
+
+    def equal(self, left: Form, right: Form, only_if_same: bool) -> Form:
+        if only_if_same or _has_one_word(left) or _has_one_word(right):
             return truth(f"(i32.eq {self.word(left)} {self.word(right)})")
         setup, (left, right) = self.held(left, right)
         one, other = self.word(left), self.word(right)
-        if sign is ast.Eq:
-            are_blocks = f"(i32.eq (i32.and (i32.and {one} {other}) (i32.const 3)) (i32.const 3))"
-            deep = self.primitive(blocks.equal, left, right)
-            found = self.either(truth(are_blocks), deep, truth(f"(i32.eq {one} {other})"))
-            return self.after(setup, found)
-        return self.after(setup, self._ordered(left, sign, right))
+        are_blocks = f"(i32.eq (i32.and (i32.and {one} {other}) (i32.const 3)) (i32.const 3))"
+        may_differ = truth(f"(i32.and {are_blocks} (i32.ne {one} {other}))")
+        deep = self.primitive(blocks.equal, left, right)
+        return self.after(setup, self.either(may_differ, deep, truth(f"(i32.eq {one} {other})")))
 
     def _ordered(self, left: Form, sign: type, right: Form) -> Form:
         ends = [f.value if isinstance(f, Known) and is_whole(f) else 0 for f in (left, right)]
@@ -115,8 +121,7 @@ class Operators(Body):
             found = self.attribute(item, items.value.name)
             return self.negated(self.negated(found))
         if self.definition.is_rule:
-            place = self.primitive(blocks.place_of, items, item)
-            return truth(f"(i32.ne {place.text} (i32.const 0))")
+            return self.primitive(blocks.has, items, item)
         return self.call(python_parts.contains, items, item)
 
     def is_of_sort(self, value: Form, sort: type) -> Form:

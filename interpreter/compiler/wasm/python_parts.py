@@ -9,8 +9,10 @@ from itertools import combinations, compress, product
 from typing import Any
 
 from chitlang.dsl.program import Band, Interval
-from chitlang.interpreter.compiler.wasm import blocks, numbers
+from chitlang.interpreter.compiler.wasm import blocks, heaps, numbers
 from chitlang.interpreter.compiler.wasm.forms import instead_of, peek, poke
+
+_FEW_TO_SORT = 24
 
 # Sequences
 
@@ -37,13 +39,17 @@ def with_item(items: Any, key: Any, value: Any) -> Any:
 
 
 def contains(items: Any, item: Any) -> Any:
-    if type(items) is dict:
-        return blocks.place_of_key(items, item) is not None
-    if type(items) is Interval:
-        return Interval.__contains__(items, item)
-    if type(items) is Band:
-        return Band.__contains__(items, item)
-    return blocks.place_of(items, item) is not None
+    return (
+        _spans(items, item)
+        if type(items) is Interval or type(items) is Band
+        else blocks.has(items, item)
+    )
+
+
+def _spans(band: Any, number: Any) -> Any:
+    if type(band) is Interval:
+        return Interval.__contains__(band, number)
+    return Band.__contains__(band, number)
 
 
 @instead_of("append", changes=True)
@@ -81,7 +87,7 @@ def whole_numbers(low: Any, high: Any = None) -> Any:
 
 @instead_of(reversed)
 def backward(items: Any) -> Any:
-    return tuple([peek(items, len(items) - 1 - place) for place in range(len(items))])
+    return blocks.backward(items)
 
 
 @instead_of(enumerate)
@@ -109,6 +115,8 @@ def pairs(items: Any, two: Any) -> Any:
 
 @instead_of(product)
 def every_way(*lists: Any) -> Any:
+    if len(lists) == 1:
+        return [(item,) for item in lists[0]]
     found: Any = ((),)
     for items in lists:
         found = [(*start, item) for start in found for item in items]
@@ -121,6 +129,21 @@ def every_way(*lists: Any) -> Any:
 @instead_of(sorted)
 @instead_of("sort", changes=True)
 def in_order(items: Any, key: Any) -> Any:
+    if len(items) > _FEW_TO_SORT:
+        return _heap_sorted(items, key)
+    scores, found = [key(item) for item in items], [item for item in items]  # noqa: C416
+    for last in range(1, len(items)):
+        score, item, place = peek(scores, last), peek(found, last), last
+        while place and score < peek(scores, place - 1):
+            poke(scores, place, peek(scores, place - 1))
+            poke(found, place, peek(found, place - 1))
+            place -= 1
+        poke(scores, place, score)
+        poke(found, place, item)
+    return found
+
+
+def _heap_sorted(items: Any, key: Any) -> Any:
     heap: Any = []
     for place in range(len(items)):
         heappush(heap, (key(peek(items, place)), place))
@@ -139,35 +162,14 @@ def insert_thing(things: Any, thing: Any, key: Any) -> Any:
     return things
 
 
-def _is_before(one: Any, other: Any) -> Any:
-    """A heap holds tuples, which seldom begin alike."""
-    return one < other if one[0] == other[0] else one[0] < other[0]
-
-
 @instead_of(heappush, changes=True)
 def push(heap: Any, item: Any) -> Any:
-    place = len(heap)
-    heap = blocks.appended(heap, item)
-    while place and _is_before(item, peek(heap, (place - 1) >> 1)):
-        poke(heap, place, peek(heap, (place - 1) >> 1))
-        place = (place - 1) >> 1
-    poke(heap, place, item)
-    return heap
+    return heaps.pushed(heap, item)
 
 
 @instead_of(heappop, changes=True)
 def without_least(heap: Any) -> Any:
-    heap = blocks.changeable(heap)
-    item, place, last = heap[-1], 0, len(heap) - 1
-    while (child := 2 * place + 1) < last:
-        if child + 1 < last and _is_before(peek(heap, child + 1), peek(heap, child)):
-            child += 1
-        if not _is_before(peek(heap, child), item):
-            break
-        poke(heap, place, peek(heap, child))
-        place = child
-    poke(heap, place, item)
-    return blocks.shortened(heap)
+    return heaps.without_least(heap)
 
 
 # Dicts, and sets, which are dicts of nothing
@@ -203,8 +205,7 @@ def counted(items: Any) -> Any:
 
 @instead_of("get")
 def get(mapping: Any, key: Any, default: Any = None) -> Any:
-    place = blocks.place_of_key(mapping, key)
-    return default if place is None else peek(peek(mapping, 1), place)
+    return blocks.got(mapping, key, default)
 
 
 @instead_of("add")

@@ -48,6 +48,19 @@ store_long: Callable[[int, int], None] = _action(f"(i64.store {_address(0)} {{1}
 copy: Callable[[int, int, int], None] = _action(
     f"(memory.copy {_address(0)} {_address(1)} {_address(2)})"
 )
+fill_with_nothing: Callable[[int, int], None] = _action(
+    f"(memory.fill {_address(0)} (i32.const 0) {_address(1)})"
+)
+copy_four: Callable[[int, int], None] = _action(
+    f"(v128.store {_address(0)} (v128.load {_address(1)}))"
+)
+match_four: Callable[[int, int], int] = _instruction(
+    f"(i64.extend_i32_u (i32x4.bitmask (i32x4.eq (v128.load {_address(0)})"
+    f" (i32x4.splat {_address(1)}))))"
+)
+"""A bit for each of the four words at an address that is the one wanted."""
+lowest_bit: Callable[[int], int] = _instruction("(i64.ctz {0})")
+leading_zeros: Callable[[int], int] = _instruction("(i64.clz {0})")
 trap: Callable[[], NoReturn] = _action("(unreachable)")
 _ROOT = _instruction("(i64.trunc_f64_s (f64.sqrt (f64.convert_i64_s {0})))")
 

@@ -10,7 +10,7 @@ from typing import Any
 from chitlang.dsl import limits, values
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.compiler.engine import Engine
-from chitlang.interpreter.compiler.wasm import blocks, memory, words
+from chitlang.interpreter.compiler.wasm import blocks, memory, numbers, words
 from chitlang.interpreter.compiler.wasm.forms import instead_of, peek, set_word, word_at
 from chitlang.interpreter.runtime import (
     arithmetic,
@@ -158,8 +158,7 @@ def new(state: Any, depth: Any, blueprint: Any, *given: Any) -> Any:
 @instead_of(State.trying)
 def trying(state: Any, function: Any, *arguments: Any) -> Any:
     """Python has a copy to spoil. Here all is put back afterwards."""
-    steps, rows_end, own_row = state.steps, state.rows_end, (None,) * (state.row_size >> 2)
-    memory.copy_bytes(memory.address_of(own_row) + 8, 0, state.row_size)
+    steps, rows_end, own_row = state.steps, state.rows_end, memory.own_row(state.row_size)
     memory.begin_trial()
     state.steps, state.trail = limits.STEPS, ()
     result = function(state, *arguments)
@@ -182,11 +181,6 @@ def start_again(state: Any) -> None:
     memory.copy_bytes(0, words.START, rows_end)
     memory.keep_only(state.survivors[ANY_PART])
     state.steps = limits.STEPS
-
-
-@instead_of(State.overrun)
-def overrun(state: Any, depth: Any) -> None:
-    raise RunawayError("These rules may run on without end")
 
 
 @instead_of(Engine.selector)
@@ -234,16 +228,17 @@ def nested(state: Any, depth: Any, items: Any) -> Any:
 
 @instead_of(lists.holds)
 def holds(state: Any, item: Any, items: Any) -> Any:
-    return blocks.place_of(state.search(items), item) is not None
+    return blocks.has(state.search(items), item)
 
 
 @instead_of("distance")
 def distance(one: Any, other: Any) -> Any:
-    (a, b, c), found = one.axes, None
-    for x, y, z in other.images:
-        steps = max(a - x, x - a) + max(b - y, y - b) + max(c - z, z - c)
-        found = steps if found is None else min(found, steps)
-    return found >> 1  # type: ignore[operator]
+    return numbers.distance(one.axes, other.images)
+
+
+@instead_of(lists.as_wholes)
+def as_they_are(state: Any, scores: Any) -> Any:
+    return scores
 
 
 def _has_parts(value: Any) -> Any:
@@ -271,7 +266,10 @@ def renamed(whole: Any, new_for_old: Any) -> Any:
         return new_for_old.get(whole, whole)
     if not (whole and _has_parts(whole)):
         return whole
-    parts: Any = [renamed(part, new_for_old) for part in whole]
+    parts: Any = [
+        new_for_old.get(part, part) if type(part) is Thing else renamed(part, new_for_old)
+        for part in whole
+    ]
     is_same = all(peek(parts, place) is peek(whole, place) for place in range(len(parts)))
     return whole if is_same else blocks.as_sort(parts, type(whole))
 
@@ -299,4 +297,7 @@ def words_in(state: Any, value: Any) -> Any:
         raise RunawayError("Only Python can put a list into words")
     if type(value) is not Phrase:
         return (value,)
-    return tuple([word for part in value[1] for word in words_in(state, part)])
+    found: Any = ()
+    for part in value[1]:
+        found = (*found, part) if type(part) is str else found + words_in(state, part)
+    return found

@@ -82,6 +82,17 @@ class Function(Calls):
                 return f"(drop {form.text})" if isinstance(form, Word) else ""
             case ast.Return(result):
                 return f"({self._way_out} {self.word(self.value(result or ast.Constant(None)))})"
+            case ast.For(
+                ast.Name(name) as target,
+                items,
+                [
+                    ast.If(unwanted, [ast.Continue()], []),
+                    ast.Expr(
+                        ast.Call(ast.Attribute(ast.Name() as kept, "append"), [ast.Name(item)])
+                    ),
+                ],
+            ) if self.definition.is_rule and item == name and _only_reads(unwanted):
+                return self._sifted(target, items, unwanted, kept)
             case ast.For(target, items, body):
                 return self.loop(target, items, lambda: self._block(body), _grows(items, body))
             case ast.While(test, body):
@@ -156,6 +167,21 @@ class Function(Calls):
                 setup += self.assign(part, self.item(items, place - shift))
         return setup
 
+    def _sifted(self, target: ast.Name, items: ast.expr, unwanted: ast.expr, kept: ast.Name) -> str:
+        """Each item is written down, and only the count depends on the test: nothing branches."""
+        found, end = self.value(kept), self.new_local()
+        room = self.primitive(blocks.with_room_for, found, self.length(self.value(items)))
+        start = self.set(found, room) + self.set(end, self.length(found))
+
+        def turn() -> str:
+            place = f"(i32.add {self.word(found)} {end.text})"
+            step = f"(i32.shl {self.test(self.negated(self.condition(unwanted)))} (i32.const 2))"
+            written = f"(i32.store offset=4 {place} {self.word(self.value(target))})"
+            return written + self.set(end, Word(f"(i32.add {end.text} {step})"))
+
+        loop = self.loop(target, items, turn)
+        return start + loop + self.set(found, self.primitive(blocks.cut_to, found, end))
+
     def _repeated(self, test: Callable[[], str], body: Callable[[], str]) -> str:
         self._loops.append((self.label(), self.label()))
         turn = f"(br_if {self._loops[-1][0]} (i32.eqz {test()})) {body()}"
@@ -195,3 +221,12 @@ def _grows(items: ast.expr, body: list[ast.stmt]) -> bool:
         return False
     nodes = (node for each in body for node in ast.walk(each) if isinstance(node, ast.Attribute))
     return any(node.attr == "append" and ast.unparse(node.value) == items.id for node in nodes)
+
+
+def _only_reads(test: ast.expr) -> bool:
+    """It makes no block, since all that it calls is a field's `get`."""
+    return not any(
+        isinstance(node, ast.Tuple)
+        or (isinstance(node, ast.Call) and getattr(node.func, "attr", "") != "get")
+        for node in ast.walk(test)
+    )

@@ -41,17 +41,19 @@ TUPLE, LIST, CLOSURE, FRACTION, PHRASE, DICT, OTHER, WHOLE, THING = (
     SORTS[each] for each in (tuple, list, partial, Fraction, Phrase, dict, object, int, Thing)
 )
 
+TEXT = SORTS[str]
+
 _MB = 1 << 20
 START = 16 * _MB
 """Below it are the rows: first the game's own, which is that of `nothing`, and then the things'.
 Above it is a copy of them, from which each game starts."""
 HEAP, STEPS, STOP, CLOCK, SPACE, IN_USE = range(32 * _MB, 32 * _MB + 24, 4)
-MEMO_BITS, MEMO_ENTRIES = 256, 1 << 13
+MEMO_BITS, MEMO_ENTRY_BITS = 256, 13
 VALID = HEAP + 32
 UNTOUCHED = VALID + MEMO_BITS // 8
 STAMPS = UNTOUCHED + MEMO_BITS // 8
 MEMO = HEAP + 4096
-SEEN, SEEN_ENTRIES = MEMO + 32 * MEMO_ENTRIES, 1 << 10
+SEEN, SEEN_ENTRIES = MEMO + (32 << MEMO_ENTRY_BITS), 1 << 10
 MARKS, MOST_NOTES = SEEN + 8 * SEEN_ENTRIES, 1 << 12
 NOTES_MADE, NOTES = MARKS + 8, MARKS + 12
 NOTED = NOTES + 20 * MOST_NOTES
