@@ -41,7 +41,7 @@ class Series:
 
     @cached_property
     def _machine(self) -> Machine | None:
-        if self.why_slow or not (machine := machine_for(self._opening)):
+        if self.why_slow or not (machine := machine_for(self._opening.state)):
             return None
         state, most = self._opening.state, min(self._scenario.most_decisions, LARGEST)
         lineups = tuple(

@@ -15,11 +15,20 @@ from chitlang.interpreter.secrecy.sight import sight_of
 _SIGHT_COST, _THING_COST = 200, 40
 
 
+def question_of(
+    contest: Contest, seat: int | None, of: str | None, effort: Effort
+) -> tuple[str, Items] | None:
+    """None if the outcome is told as what changed."""
+    if of:
+        return _question(contest.start, seat, of, effort)
+    return ("outcome", (contest.subject,)) if contest.subject else None
+
+
 def judge_of(contest: Contest, seat: int | None, of: str | None, effort: Effort) -> Judge:
     start = contest.start
-    if not (of or contest.subject):
+    if not (question := question_of(contest, seat, of, effort)):
         return lambda state: "; ".join(_changes(start, state, seat, effort)) or "Nothing changes"
-    name, arguments = _question(start, seat, of, effort) if of else ("outcome", (contest.subject,))
+    name, arguments = question
 
     def judge(state: State) -> str:
         effort.spend(_SIGHT_COST)

@@ -1,10 +1,10 @@
 """Estimates odds that cannot be worked out. Only whole batches are independent of each other."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import cycle, islice, pairwise
+from itertools import chain, cycle, islice, pairwise
 from random import Random
 
 from chitlang.dsl import limits
@@ -18,6 +18,9 @@ CUT_OFF = "Cut off before its end"
 _PILOTS, _FEWEST_PAIRS = 2, 8
 _FEWEST_SOLVED = 50
 _ENOUGH_IF_ALIKE = 3
+_FOR_A_DEAL, _MOST_FOR_A_DEAL = 20, 50
+_COMPILING, _FOR_A_QUESTION = 3_000_000, 20_000
+"""The steps that Python could take meanwhile."""
 
 Batch = dict[Hashable, float]
 """Each outcome's share."""
@@ -37,6 +40,13 @@ class Sampler:
         """From worlds that are independent, and each too large to solve."""
         while self.samples < self._trials.query.samples and self._effort.left > 0:
             self._take(worlds, 1, 0)
+            if self.samples == _PILOTS:
+                drawn = Counter(islice(worlds, self._trials.query.samples - _PILOTS))
+                if found := self._quickly(
+                    drawn.items(), self._effort.spent // _PILOTS * drawn.total()
+                ):
+                    self.batches += ({outcome: 1} for each in found for outcome in each)
+                    self.samples = len(self.batches)
 
     def take_batches(self, batches: Sequence[Iterator[State]]) -> None:
         """A batch's size is fixed before it is seen, or cheap outcomes would count for more."""
@@ -45,6 +55,8 @@ class Sampler:
         for done, worlds in enumerate(batches):
             if not done:
                 solving, cost = self._piloted(worlds, number)
+                if not solving and self._took_quickly(batches, most, cost):
+                    return
             size = min(most, max(1, self._effort.left // (number - done) // cost))
             size, spent = (
                 min(size, _ENOUGH_IF_ALIKE) if self.are_alike else size,
@@ -54,6 +66,33 @@ class Sampler:
             cost = (cost + (self._effort.spent - spent) // size) // 2
             if self._effort.left < -self._effort.most:
                 break
+
+    def _took_quickly(self, batches: Sequence[Iterator[State]], size: int, cost: int) -> bool:
+        """Dealing now costs more than playing, so each deal is played several times."""
+        deals = max(1, min(size // _FOR_A_DEAL, self._effort.left // (4 * cost * len(batches))))
+        times = min(size // deals, _MOST_FOR_A_DEAL)
+        worlds = ((world, times) for each in batches for world in islice(each, deals))
+        if not (found := self._quickly(worlds, cost * size * len(batches))):
+            return False
+        for start in range(0, len(found), deals):
+            counts = Counter(chain(*found[start : start + deals]))
+            self.batches.append({each: n / counts.total() for each, n in counts.items()})
+        self.samples = sum(map(len, found))
+        return True
+
+    def _quickly(self, worlds: Iterable[tuple[State, int]], in_python: int) -> list[list[str]]:
+        """In machine code, if that repays compiling. To keep only some would skew the rest."""
+        found: list[list[str]] = []
+        effort = Effort(self._effort.left // 2, self._effort)
+        with suppress(TooMuchWorkError):
+            for world, times in worlds:
+                compiling = _COMPILING + _FOR_A_QUESTION * len(world.engine.program.questions)
+                if not found and min(in_python, self._effort.left) < compiling:
+                    return []
+                effort.spend(self._world_cost)
+                found.append(self._trials.repeated(world, effort, self._random, times))
+            return found
+        return []
 
     def rests_on_secrets(self, batches: Sequence[Iterator[State]]) -> bool:
         """Whether two worlds can end differently, though their dice and choices fall alike."""

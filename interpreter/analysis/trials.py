@@ -1,5 +1,6 @@
 """How one world's contest ends: every way, or one way at random."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -12,7 +13,8 @@ from attrs import frozen
 from chitlang.dsl import limits
 from chitlang.interpreter.analysis import contests
 from chitlang.interpreter.analysis.contests import NO_CONTEST, Contest, Prelude, Sentry
-from chitlang.interpreter.analysis.outcomes import judge_of
+from chitlang.interpreter.analysis.outcomes import judge_of, question_of
+from chitlang.interpreter.analysis.repeats import Repeater
 from chitlang.interpreter.play import chains
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.chains import Shares
@@ -64,15 +66,13 @@ class Trials:
         self.under_way: dict[str, None] = {}
         """What could have been followed, had it been named."""
         self._has_finished_any = False
+        self._repeater = Repeater(query.policy, seat)
 
     def solved(self, world: State, effort: Effort) -> Shares:
         """Raises TooMuchWorkError if that cannot be done."""
         stepper, most = self._stepper(effort, _NoChance()), self.query.most_positions
         total: Shares = {}
-        with Blaming(self._fresh(world, effort)) as state:
-            prelude = self._prelude(state, stepper)
-            endings = prelude.endings(most) if prelude else [(self._present(state), Fraction(1))]
-        for contest, odds in endings:
+        for contest, odds in self._contests(world, stepper):
             found: Shares = {contest: Fraction(1)}
             if isinstance(contest, Contest):
                 with Blaming(contest.state):
@@ -80,6 +80,28 @@ class Trials:
                     found = exact_odds(contest.state, stepper, judge, most)
             chains.add(total, found.items(), odds, effort)
         return total
+
+    def _contests(self, world: State, stepper: Stepper) -> list[tuple[Contest | str, Fraction]]:
+        with Blaming(self._fresh(world, stepper.effort)) as state:
+            if prelude := self._prelude(state, stepper):
+                return prelude.endings(self.query.most_positions)
+            return [(self._present(state), Fraction(1))]
+
+    def repeated(self, world: State, effort: Effort, random: Random, times: int) -> list[str]:
+        """Independent playouts, in machine code. Raises TooMuchWorkError if that cannot be done."""
+        reached, odds = zip(*self._contests(world, self._stepper(effort, _NoChance())), strict=True)
+        found: list[str] = []
+        for place, number in Counter(random.choices(range(len(odds)), odds, k=times)).items():
+            if isinstance(contest := reached[place], str):
+                found += [contest] * number
+                continue
+            with Blaming(contest.state):
+                self._note(contest)
+                question = question_of(contest, self._seat, self.query.of, effort)
+            if not question:
+                raise TooMuchWorkError
+            found += self._repeater.outcomes(contest.state, question, number, effort, random)
+        return found
 
     def played(self, world: State, effort: Effort, random: Random) -> Hashable:
         """Raises TooMuchWorkError if it is cut off. Dice without end are a fault, at first."""
@@ -111,10 +133,13 @@ class Trials:
         is_whole = self._seat is None and not self.query.through
         return contests.whole_play(state) if is_whole else NO_CONTEST
 
-    def _judge(self, contest: Contest, effort: Effort) -> Judge:
+    def _note(self, contest: Contest) -> None:
         subject, sight = contest.subject, sight_of(contest.start, self._seat)
         caption = sight.text("caption", subject) if subject else ""
         self.captions.setdefault(contest.name, set()).add(caption)
+
+    def _judge(self, contest: Contest, effort: Effort) -> Judge:
+        self._note(contest)
         return judge_of(contest, self._seat, self.query.of, effort)
 
     def _stepper(self, effort: Effort, random: Random, is_lenient: bool = False) -> Stepper:

@@ -39,7 +39,7 @@ def search(game: Game, random: Random, seconds: float = inf, playouts: float = i
 
 class _Search:
     def __init__(self, game: Game, random: Random) -> None:
-        self._game, self._random, self._machine = game, random, machine_for(game)
+        self._game, self._random, self._machine = game, random, machine_for(game.state)
         self._found: dict[str, Branch] = {}
         """By the ids of the options, since each deal may list them in another order."""
 

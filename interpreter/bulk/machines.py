@@ -1,24 +1,27 @@
 """Machine code for a position, where there can be any."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from chitlang.dsl import code
-from chitlang.dsl.program import Program, Scenario
+from chitlang.dsl.program import Program
 from chitlang.interpreter.bulk import in_machine
 from chitlang.interpreter.compiler.engine import Engine, engine_of
 from chitlang.interpreter.compiler.wasm.forms import Purpose
 from chitlang.interpreter.compiler.wasm.machine import Compiled, Machine, require_wasmtime
 from chitlang.interpreter.compiler.wasm.words import CannotHoldError
-from chitlang.interpreter.game import Game
 from chitlang.interpreter.runtime.gathering import GATHER
+from chitlang.interpreter.runtime.state import State
+
+_FOR_GAMES = in_machine.one_game, in_machine.tally, in_machine.grow
 
 
 @lru_cache(maxsize=4)
-def compiled(engine: Engine, scenario: Scenario) -> Compiled | None:
-    exports = in_machine.one_game, in_machine.tally, in_machine.grow
+def compiled(engine: Engine, purpose: Purpose) -> Compiled | None:
     try:
-        return Compiled(engine, Purpose(exports, scenario.name, (scenario.routine,)))
+        return Compiled(engine, purpose)
     except CannotHoldError:
         return None
 
@@ -39,10 +42,15 @@ def obstacle(program: Program, probe: object) -> str:
     return "Only Python lets players choose at once." * _gathers(program)
 
 
-def machine_for(game: Game) -> Machine | None:
-    if obstacle(game.program, game.state.probe):
+def machine_for(
+    state: State, exports: tuple[Callable[..., Any], ...] = _FOR_GAMES, *reached: object
+) -> Machine | None:
+    """It can be given the scenario's own positions, and what else is named."""
+    engine = engine_of(state)
+    if obstacle(engine.program, state.probe):
         return None
-    found = compiled(engine_of(game.state), game.scenario)
+    routine = engine.program.scenarios[state.scenario].routine
+    found = compiled(engine, Purpose(exports, state.scenario, (routine, *reached)))
     with suppress(CannotHoldError):
         return Machine(found) if found else None
     return None

@@ -67,7 +67,7 @@ def answer(state: State, place: int) -> None:
 def greedy(state: State, luck: int) -> int:
     if not state.engine.program.has_goals:
         return _winning_move(state, luck)
-    place: int = state.trying(_at_a_glance, luck)
+    place: int = state.trying(at_a_glance, luck)
     return place
 
 
@@ -105,7 +105,7 @@ def default(state: State) -> int | None:
     return None
 
 
-def _at_a_glance(state: State, luck: int) -> int:
+def at_a_glance(state: State, luck: int) -> int:
     groups, viewer, usual = state.pending.groups, state.pending.player, default(state)
     printed: list[glance.Figure] = []
     try:
