@@ -5,13 +5,17 @@ from fractions import Fraction
 from math import comb
 from random import Random
 from textwrap import dedent, indent
+from unittest.mock import Mock, create_autospec
 
 import pytest
 from samples import IDLE_SCENARIO
 
 from chitlang.dsl import limits
+from chitlang.interpreter.analysis import sampling
 from chitlang.interpreter.analysis.odds import NoContestError, Query, of_example, of_game
+from chitlang.interpreter.analysis.trials import Trials
 from chitlang.interpreter.play.chances import by_goals, played_one
+from chitlang.interpreter.play.effort import TooMuchWorkError
 from chitlang.interpreter.runtime.faults import FaultError, RunawayError
 from chitlang.interpreter.secrecy import worlds
 
@@ -458,3 +462,22 @@ def test_a_sample_says_what_else_could_happen(rules):
     assert example_odds(rules, wide + example, samples=50, most_positions=1).anything_else > 95
     narrow = example_odds(rules, large("pool(2)"), samples=100, most_positions=1)
     assert narrow.anything_else == 3.7  # 1 - 0.025 ** (1 / 100), rounded up
+
+
+@pytest.mark.parametrize(
+    ("policy", "odds"), [("default", 1 / 2), ("goals", 21 / 31), ("random", (1 / 2 + 21 / 31) / 2)]
+)
+@pytest.mark.parametrize("is_begun", [True, False])
+def test_machine_code_samples_the_same_odds(rules, monkeypatch, policy, odds, is_begun):
+    game = rules(DUEL).start(seed=1)
+    option = None if is_begun else game.decision.options[0]
+    if is_begun:
+        game.choose("yes")
+    monkeypatch.setattr(sampling, "_COMPILING", -(10**9))
+    monkeypatch.setattr(Trials, "solved", Mock(side_effect=TooMuchWorkError))
+    monkeypatch.setattr(Trials, "played", in_python := create_autospec(Trials.played))
+    in_python.return_value = "Player 1"
+    found = of_game(game, 0, Query(policy), option)
+    low, high = found.intervals["Player 1"]
+    assert (found.samples, in_python.call_count) == (2000, 2)
+    assert low < 100 * odds < high < low + 5

@@ -102,7 +102,7 @@ def test_search_grows_the_same_tree(game):
     opening = load(game).start(seed=3)
     while len(opening.decision.options) < 2:
         opening.choose(opening.decision.options[0])
-    branches, machine = ((0, 0, 0, None), (1, 0, 0, None)), machine_for(opening)
+    branches, machine = ((0, 0, 0, None), (1, 0, 0, None)), machine_for(opening.state)
     machine.stand_at(opening.state, (9, branches))
     playouts = 300 if game == "connect-four" else 4
     found = machine.run(in_machine.grow, playouts)
