@@ -1,7 +1,7 @@
 """Looks ahead through imagined games, in machine code where it can."""
 
 from contextlib import suppress
-from math import inf
+from math import inf, sqrt
 from random import Random
 from time import monotonic
 
@@ -20,6 +20,8 @@ from chitlang.interpreter.runtime.state import State
 
 _PLAYOUTS_TO_A_DEAL, _MOST_DEALS = 16, 16
 _FEWEST_VISITS = 8
+_BENEFIT_OF_THE_DOUBT = tree.WIN / 6
+"""What the goals like stands, unless another does better by about a standard error."""
 _FIRST_TRY = 4
 Grown = tuple[tuple[Branch, ...], bool]
 
@@ -33,7 +35,7 @@ def search(game: Game, random: Random, seconds: float = inf, playouts: float = i
             looking.run_for(instinct.id, seconds)
         else:
             looking.run(instinct.id, int(min(playouts, tree.MOST_PLAYOUTS)))
-    best = looking.verdict(decision.player)
+    best = looking.verdict(decision.player, instinct.id)
     return next((option for option in decision.options if option.id == best), instinct)
 
 
@@ -105,13 +107,16 @@ class _Search:
                 return found
         return None
 
-    def verdict(self, seat: int) -> str | None:
+    def verdict(self, seat: int, instinct: str) -> str | None:
         """None if too little was seen to overrule the goals."""
         proofs = {id_: proof[seat] for id_, (*_, proof) in self._found.items() if proof}
         if proofs and (tree.WIN in proofs.values() or len(proofs) == len(self._found)):
             return max(proofs, key=proofs.__getitem__)
         visits = {id_: each[1] for id_, each in self._found.items() if proofs.get(id_, 1)}
-        is_thin = sum(visits.values()) < _FEWEST_VISITS * len(visits)
-        if not visits or (self._game.program.has_goals and is_thin):
-            return None
-        return max(visits, key=visits.__getitem__)
+        if not self._game.program.has_goals:
+            return max(visits, key=visits.__getitem__, default=None)
+        means = {id_: self._found[id_][2] / n for id_, n in visits.items() if n >= _FEWEST_VISITS}
+        if instinct not in means:
+            return max(means, key=means.__getitem__, default=None) if instinct in proofs else None
+        means[instinct] += _BENEFIT_OF_THE_DOUBT / sqrt(visits[instinct])
+        return max(means, key=means.__getitem__)

@@ -44,12 +44,15 @@ def grown(state: State, luck: int, branches: tuple[Branch, ...], playouts: int) 
     tree[_OPTIONS], is_spent = seats.count_options(state.pending), False
     for place, visits, gain, _ in branches:
         tree += [visits, gain, None, place, 0, 0, 0]
-    for number in range(playouts):
+    for _ in range(playouts):
         if tree[_PROOF] or is_spent:
             break
         tree = tidied(state, tree)
         try:
-            path, places, options, shares = state.trying(_playout, tree, mixed(luck, 3, number))
+            # The nth playouts of all the options have the same luck, so they compare more closely.
+            first = _most_promising(tree, 0, state.pending)
+            chance = mixed(luck, 3, tree[first + _VISITS])
+            path, places, options, shares = state.trying(_playout, tree, chance)
             tree = _expanded(_scored(tree, path, shares), path[-1][1], places, options)
         except TroubleError as fault:
             # A fault in a game that never happened must not stop the real one.
@@ -97,18 +100,19 @@ def _playout(state: State, tree: list[Any], luck: int) -> Any:
     has_goals, is_certain = state.engine.program.has_goals, not state.engine.keeps_secrets
     path: list[Any] = []
     places: Any = ()
-    node = options = spent = 0
-    is_in_tree, was_rolled = True, False
+    node = options = spent = rolls = 0
+    is_in_tree = True
     for number in range(_HORIZON):
         if not (pending := state.pending) or (is_in_tree and tree[node + _PROOF]):
             break
         before, chance, place = state.steps, mixed(luck, 4, number), 0
         if type(pending) is Rolling:
-            place, is_certain, was_rolled = seats.thrown(pending, chance), False, True
+            place = seats.thrown(pending, mixed(luck, 6, rolls))
+            is_certain, rolls = False, rolls + 1
         elif (size := seats.count_options(pending)) > 1:
             before = state.steps = limits.STEPS
             # After a die, the options that the goals liked may no longer be those in their places.
-            is_in_tree = is_in_tree and not (has_goals and was_rolled)
+            is_in_tree = is_in_tree and not (has_goals and rolls)
             if is_in_tree and tree[node + _OPTIONS] == size:
                 child, seat = _most_promising(tree, node, pending), pending.player.serial - 1
                 path.append((node, child, seat, is_certain))
