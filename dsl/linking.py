@@ -57,7 +57,7 @@ class Linked:
 
     def __init__(self, rulebook: Rulebook, report: Report) -> None:
         self.report = report
-        self.title = rulebook.game
+        self.title = self._game = rulebook.game
         self.terms: dict[str, d.Named] = {}
         self.kinds: dict[str, d.Kind] = {}
         self.rules: dict[str, d.WrittenRule | d.Invariant | d.Tag] = {}
@@ -80,6 +80,8 @@ class Linked:
         self.repealed: set[str] = set()
         self.replaced: dict[str, d.Definition] = {}
         """The prelude's own definitions, where a file has replaced them."""
+        self.displaced: dict[str, tuple[d.Builtin, Name]] = {}
+        """The built-ins of examples whose names a thing or a variable has taken."""
         self._unreadable: set[str] = set()
         self._system_depths: set[int] = set()
         self._modules = {module.source.name: module for module in rulebook.modules}
@@ -149,7 +151,7 @@ class Linked:
                 cause = "only the standard library declares these"
                 raise mistake("Not a built-in", declaration.name.span, cause)
             case d.Field() | d.OptionalRule() | d.Definition():
-                self.free_name(declaration.name)
+                self.free_name(declaration.name, not isinstance(declaration, d.Definition))
                 _declare(self.terms, declaration)
             case d.WrittenRule() | d.Invariant() | d.Tag():
                 _declare(self.rules, declaration)
@@ -189,10 +191,13 @@ class Linked:
             if earlier and is_for_testing(earlier) and self._is_beneath(earlier, test):
                 del table[test.name.text]
 
-    def free_name(self, name: Name) -> None:
-        """What a system's examples share must not take a name from a game's rules."""
+    def free_name(self, name: Name, is_stored: bool = True) -> None:
+        """What examples share must not take a name from a game's rules."""
         if earlier := self.terms.get(name.text):
             module = self.module_of(earlier)
+            if is_stored and isinstance(earlier, d.Builtin) and earlier.word == "script":
+                self.displaced[name.text] = earlier, name
+                del self.terms[name.text]
             if module.role == "examples" and module.depth > self.module_of(name).depth:
                 del self.terms[name.text]
 
@@ -276,6 +281,8 @@ class Linked:
         mention = winner.names[0] if isinstance(winner, d.Repeal) else winner.replacement.name
         if isinstance(winner, d.Repeal) and name in self.repealed:
             return
+        if table is self.examples and name not in table and self._is_for_siblings_too(winner):
+            return
         if table is self.rules and name in self.terms.keys() - table.keys():
             hint = "To change a value, write `replace value`, or modify it in a rule."
             if isinstance(self.terms[name], d.Thing):
@@ -295,9 +302,16 @@ class Linked:
             raise mistake("Replace like with like", mention.span, "the replacement", other)
         if isinstance(original, d.Definition) and original.span.source.name == PRELUDE:
             self.replaced[name] = original
-        about = winner.replacement.about
-        about = evolve(about, citations=about.citations or original.about.citations)
-        table[name] = evolve(winner.replacement, about=about)
+        beaten = [each for each in rivals if isinstance(each, d.Replace) and each is not winner]
+        beaten.sort(key=lambda each: sum(self._builds_on(each, other) for other in rivals))
+        for replacement in (*(each.replacement for each in beaten), winner.replacement):
+            table[name] = _inheriting(replacement, table[name])
+
+    def _is_for_siblings_too(self, change: Node) -> bool:
+        """A mod for a system may change examples that only some of its games have."""
+        lines = parse(change.span.source)[0].declarations
+        games = (each.game.text for each in lines if isinstance(each, d.ModTitle))
+        return isinstance(change, d.Repeal) and next(games, self._game) != self._game
 
     def prevailing(self, rivals: Sequence[Amendment], title: str) -> Amendment:
         """Of changes to one thing, a mod's beats the game's, and those of any mod it uses."""
@@ -330,6 +344,10 @@ class Linked:
         if "mod" in (roles := (self.role_of(node), self.role_of(other))):
             return roles[0] != "mod"
         return self.module_of(node).depth > self.module_of(other).depth
+
+    def means_the_builtin(self, name: Name) -> bool:
+        """It does, in the examples of whatever the one who took the name builds on."""
+        return name.text in self.displaced and self._is_beneath(name, self.displaced[name.text][1])
 
     def is_news_to(self, reader: Node, name: Name) -> bool:
         """A system or the library knows no name that is declared above it, unless it needs it."""
@@ -401,6 +419,18 @@ class Linked:
     def _unused_home_of(self, word: str) -> str | None:
         home = library_homes().get(word) or library_homes().get(word.title())
         return None if f"stdlib/{home}.chit" in self._modules else home
+
+
+def _inheriting(new: d.Named, old: d.Named) -> d.Named:
+    """A replacement that states no citation, or no tag, keeps those of what it replaces."""
+    new = evolve(new, about=evolve(new.about, citations=new.about.citations or old.about.citations))
+    if isinstance(new, d.WrittenRule) and isinstance(old, d.WrittenRule) and not tags_of(new):
+        return evolve(new, clauses=(*new.clauses, *tags_of(old)))
+    return new
+
+
+def tags_of(rule: d.WrittenRule) -> list[d.Tagged]:
+    return [clause for clause in rule.clauses if isinstance(clause, d.Tagged)]
 
 
 def is_for_testing(declaration: Node) -> bool:

@@ -342,6 +342,11 @@ class Program:
         modules = self.rulebook.modules
         return any(m.role == "library" and m.source.name == span.source.name for m in modules)
 
+    def is_homemade(self, span: Span) -> bool:
+        """In a mod, or in a game that is not shipped."""
+        name = span.source.name
+        return name in self.mods or not name.startswith(("rulesets/", "stdlib/"))
+
     @cached_property
     def has_art(self) -> bool:
         return any(module.source.name == "stdlib/art.chit" for module in self.rulebook.modules)

@@ -10,6 +10,7 @@ from chitlang.interpreter.bulk import in_machine, in_python
 from chitlang.interpreter.bulk.luck import keys_for, mixed
 from chitlang.interpreter.bulk.machines import machine_for, obstacle
 from chitlang.interpreter.bulk.orders import Lineup, Played, Playouts, pick_named
+from chitlang.interpreter.bulk.planning import novelties_of
 from chitlang.interpreter.bulk.seats import Pick
 from chitlang.interpreter.compiler.wasm.machine import (
     Machine,
@@ -33,23 +34,22 @@ class Series:
     def why_slow(self) -> str:
         """Empty if nothing is known to stand in the way of machine code."""
         game = self._opening
-        if thinkers := sorted(self._bots.keys() - {"greedy", "random"}):
-            return f"Python plays for `{thinkers[0]}`."
-        if "greedy" in self._bots and not in_python.looks_blind(game):
-            return "With secrets and no goals, `greedy` thinks in Python."
-        return obstacle(game.program, game.state.probe)
+        reasons = (in_python.why_in_python(game, name) for name in sorted(self._bots))
+        return next(filter(None, reasons), "") or obstacle(game.program, game.state.probe)
 
     @cached_property
     def _machine(self) -> Machine | None:
         if self.why_slow or not (machine := machine_for(self._opening.state)):
             return None
         state, most = self._opening.state, min(self._scenario.most_decisions, LARGEST)
+        novelties = novelties_of(self._opening.program)
+        bots = in_machine.BOTS | ({} if novelties else {"planner": in_machine.GREEDY})
         lineups = tuple(
-            (tuple(name == "greedy" for name in each.bots), tuple(self._picks(each)))
+            (tuple(bots[name] for name in each.bots), tuple(self._picks(each)))
             for each in self._lineups
         )
         try:
-            machine.stand_at(state, (self._keys, most, lineups))
+            machine.stand_at(state, (self._keys, most, lineups, novelties))
         except CannotHoldError:
             return None
         return machine

@@ -139,9 +139,17 @@ class Kinds:
         name, first = declaration.name, declaration.default
         if isinstance(first, x.Reference) and first.name.text.lower() in ("true", "false"):
             return types.YES_NO  # The first value gets its own message.
+        if isinstance(first, x.Reference) and not self._may_be_declared(first.name.text):
+            self.linked.report.add(self.linked.unknown(first.name, "name", self.linked.terms))
+            return types.BROKEN
         cause = f"write what it can hold, as in `{name.text}: maybe Unit`"
         self.linked.report.add(mistake("A type is missing", name.span, cause))
         return types.BROKEN
+
+    def _may_be_declared(self, word: str) -> bool:
+        """The things in tables and on boards are not yet known by name."""
+        listings = (*self.linked.tables, *self.linked.boards.values())
+        return word in self.linked.terms or any(word in each.span.words for each in listings)
 
     def _add(self, field: Field) -> None:
         assert field.kind

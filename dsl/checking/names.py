@@ -71,6 +71,8 @@ class NameChecker(ABC):
         own_fields = self.fields_of(own.type)
         if field := own_fields.get(name.text):
             return Typed(code.Read(field, own.code), field.type)
+        if self.linked.means_the_builtin(name):
+            return self.call(name.span, name, (), scope)
         if thing := self.census.by_name.get(name.text):
             return Typed(code.Constant(thing), thing.type)
         if field := self.kinds.variables.get(name.text):

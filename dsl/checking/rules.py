@@ -11,7 +11,7 @@ from chitlang.dsl.checking.precedence import Precedence
 from chitlang.dsl.checking.scope import Effects
 from chitlang.dsl.checking.signatures import MANNERS, Signature
 from chitlang.dsl.checking.statements import StatementChecker
-from chitlang.dsl.diagnostics import Label, RulesError, mistake
+from chitlang.dsl.diagnostics import Diagnostic, Label, RulesError, mistake
 from chitlang.dsl.program import (
     EXEMPTING_SELF,
     PROCEED,
@@ -101,9 +101,9 @@ class RuleChecker:
             case d.Modifier(sign=sign):
                 amount = self._amount(written, signature, matcher)
                 stage = self._stage(written, signature).name
-                return evolve(clause, action=sign, amount=amount, stage=stage)
+                return self._without_loop(evolve(clause, action=sign, amount=amount, stage=stage))
             case d.Verdict(word=word):
-                return evolve(clause, action=word)
+                return self._without_loop(evolve(clause, action=word))
             case d.Reaction(timing=timing, body=body):
                 return self._with_body(evolve(clause, action=timing), body, matcher)
             case d.Move(side=side, anchor=anchor):
@@ -114,6 +114,16 @@ class RuleChecker:
                 steps = (signature.name, beside.name)
                 return evolve(clause, action=f"move {side}", target=sequence, steps=steps)
         return self._with_body(evolve(clause, action="instead of"), (), matcher)
+
+    def _without_loop(self, clause: Clause) -> Clause:
+        """To ask the very question that is being answered never ends."""
+        same = tuple(map(code.parameter, range(len(clause.parameters))))
+        for node in code.walk(clause.guard.condition, clause.amount):
+            if isinstance(node, code.Call) and (node.name, node.arguments) == (clause.target, same):
+                label = Label(node.span, f"this asks for `{clause.target}` to work it out")
+                hint = f"Add to it with `+=`, or ask for it `apart from {clause.rule.name}`."
+                self._checker.report.lints.append(Diagnostic("This goes round", (label,), hint))
+        return clause
 
     def _subjects(
         self, written: tuple[d.Parameter, ...], matcher: Matcher
@@ -157,8 +167,9 @@ class RuleChecker:
         self, written: d.Modifier, signature: Signature, matcher: Matcher
     ) -> code.Expression:
         wanted = signature.result or types.BROKEN
-        for_lists = written.sign in ("+=", "-=") and isinstance(wanted, types.ListOf)
-        if written.sign != "=" and not for_lists and not types.fits(wanted, types.FRACTION):
+        joins = written.sign in ("+=", "-=") and isinstance(wanted, types.ListOf)
+        joins |= written.sign == "+=" and wanted == types.TEXT
+        if written.sign != "=" and not joins and not types.fits(wanted, types.FRACTION):
             cause = f"`{signature.name}` is {types.a(wanted)}, so `{written.sign}` cannot change it"
             raise mistake("Wrong sort of modifier", written.target.span, cause)
         if written.sign == "/=" and wanted == types.WHOLE:
@@ -168,7 +179,7 @@ class RuleChecker:
 
     def _stage(self, written: d.Modifier, signature: Signature) -> Stage:
         stages = signature.stages
-        if isinstance(signature.result, types.ListOf):
+        if isinstance(signature.result, types.ListOf) or signature.result == types.TEXT:
             stages = tuple(stage for stage in stages if stage.manner in ("set", "add"))
         fitting = [stage for stage in stages if written.sign in MANNERS[stage.manner]]
         if written.stage:

@@ -50,7 +50,8 @@ class NotYetTypedError(Exception):
 
 def signatures(kinds: Kinds) -> dict[str, Signature]:
     found = {}
-    for name, term in kinds.linked.terms.items():
+    displaced = ((name, each[0]) for name, each in kinds.linked.displaced.items())
+    for name, term in (*kinds.linked.terms.items(), *displaced):
         if not isinstance(term, d.Definition):
             continue
         result = kinds.type(term.result) if term.result else types.NO_RESULT

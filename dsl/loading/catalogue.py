@@ -34,6 +34,12 @@ def shipped_home(name: object) -> Path | None:
     return next((folder / str(name) for folder, names in homes if name in names), None)
 
 
+def shipped_text(name: str) -> str | None:
+    """Of a shipped mod, by its source's name."""
+    files = (*RULESETS.glob(f"*/{MODS}/*{SUFFIX}"), *SYSTEMS.glob(f"*/{MODS}/*{SUFFIX}"))
+    return next((read_text(file) for file in files if source_name(file) == name), None)
+
+
 def system_title(name: str) -> str:
     files = (SYSTEMS / name).glob(f"*{SUFFIX}")
     return next(each.title for file in files for each in _in(file) if isinstance(each, GameTitle))

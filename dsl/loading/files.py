@@ -17,7 +17,7 @@ STDLIB = Path(__file__).parents[2] / "stdlib"
 RULESETS = Path(__file__).parents[2] / "rulesets"
 SYSTEMS = RULESETS / "systems"
 # Folders that a game or a system may have.
-MODS, EXAMPLES, SAMPLE = "mods", "examples", "sample"
+MODS, EXAMPLES, SAMPLE, STARTS = "mods", "examples", "sample", "starts"
 _ABSENT = (ENOENT, ENOTDIR, ELOOP)
 
 

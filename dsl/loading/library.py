@@ -15,6 +15,7 @@ from chitlang.dsl.diagnostics import (
     refusal,
     suggestion,
 )
+from chitlang.dsl.loading.bundles import split
 from chitlang.dsl.loading.catalogue import bases_of, shipped_games, shipped_home, shipped_systems
 from chitlang.dsl.loading.files import (
     EXAMPLES,
@@ -43,9 +44,7 @@ def gather(game: Location, mods: Sequence[Location] = (), with_examples: bool = 
 
     A mod's file stands for its game with that mod, and a system for its sample game.
     """
-    file = Path(game)
-    declarations = _declarations(file) if _is_there(file) and is_file(file) else ()
-    if any(isinstance(each, ModTitle) for each in declarations):
+    if _is_a_mod(file := Path(game)):
         game, mods = game_of(file)[0], [game, *mods]
     report = Report()
     rulebook = gather_all_there_is(game, mods, with_examples, report, {})
@@ -110,11 +109,17 @@ def game_of(file: Path, drafts: Drafts | None = None) -> tuple[Location, list[Lo
             name = declaration.game.text
             around = (folder for folder in file.resolve().parents if folder.name == name)
             beside = (file.with_name(name), file.with_name(name + SUFFIX))
-            return next((path for path in (*around, *beside) if _is_there(path)), name), [file]
+            homes = (path for path in (*around, *beside) if _is_there(path))
+            return next((path for path in homes if not _is_a_mod(path)), name), [file]
     folder = file.parent.parent if file.parent.name == EXAMPLES else file.parent
     if folder.name == SAMPLE and any(each.is_system for each in _titles(folder.parent, drafts)):
         return folder.parent, []
     return folder if len(_titles(folder, drafts)) == 1 else file, []
+
+
+def _is_a_mod(file: Path) -> bool:
+    declarations = _declarations(file) if _is_there(file) and is_file(file) else ()
+    return any(isinstance(each, ModTitle) for each in declarations)
 
 
 def _titles(folder: Path, drafts: Drafts | None) -> list[GameTitle]:
@@ -176,6 +181,8 @@ class _Reader:
         self.modules: dict[Path, Module] = {}
         self._names: dict[Path, str] = {}
         self._begun: set[Path] = set()
+        self._parts: dict[Path, str] = {}
+        """Of bundles, each as though its bundle were a folder."""
 
     def read_game(self, home: Path, depth: int = 0, wanted: Base | None = None) -> None:
         """And what it is built on."""
@@ -272,11 +279,21 @@ class _Reader:
                 continue
             if len(self.modules) == limits.FILES:
                 raise refusal("Too many files", f"The limit is {limits.FILES} rule files.")
-            source = _source(file, self._name(file), self._drafts)
+            source = self._source(file, role)
             used = list(self._used_files(source, file, role, folder))
             names = tuple(self._name(path) for path, *_ in used)
             self.modules[file.resolve()] = Module(source, role, names, depth * (role != "library"))
             waiting += used
+
+    def _source(self, file: Path, role: Role) -> Source:
+        if file in self._parts:
+            return Source(self._name(file), self._parts[file])
+        draft = self._drafts.get(_real(file))
+        text = read_text(file) if draft is None else draft
+        if role == "mod":
+            text, parts = split(text)
+            self._parts |= {file / name: part for name, part in parts.items()}
+        return Source(self._name(file), text, is_draft=draft is not None)
 
     def _name(self, file: Path) -> str:
         return self._names.setdefault(file.resolve(), source_name(file))
@@ -290,7 +307,9 @@ class _Reader:
                     cause = f"this mod is not for `{self.names[0]}`"
                     raise mistake("A mod for another game", declaration.game.span, cause)
                 if isinstance(declaration, Use):
-                    yield self._find(declaration, file.parent, role, folder)
+                    near = (each / declaration.target for each in (file, file.parent))
+                    parts = ((each, role, folder) for each in near if each in self._parts)
+                    yield next(parts, None) or self._find(declaration, file.parent, role, folder)
 
     def _find(self, use: Use, beside: Path, role: Role, folder: Path) -> tuple[Path, Role, Path]:
         """A bare name is a part of the library, or for a mod one of the game's own mods."""

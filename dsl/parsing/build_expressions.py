@@ -88,7 +88,7 @@ class ExpressionBuilder(Transformer[Token, x.Node]):
     def _name(self, span: Span, token: Token) -> x.Name:
         return x.Name(span, str(token))
 
-    _kind_name = _hex = _stock_answer = _late_name = _name
+    _kind_name = _hex = _stock_answer = _late_name = _ruling_kind = _name
 
     def _step_name(self, span: Span, sequence: Token, step: Token) -> x.Name:
         return x.Name(span, f"{sequence}.{step}")

@@ -1,10 +1,10 @@
 """What many games show: who wins, how long it takes, which rules fire, and what a mod changes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from statistics import fmean, median
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
@@ -39,6 +39,11 @@ class RuleUse:
     games: int
     times: float
     """In an average game."""
+
+
+class Action(NamedTuple):
+    offered: int
+    taken: int
 
 
 @frozen
@@ -80,6 +85,12 @@ class Balance:
             for name in (program.own_rules if traced else ())
         )
         self.rules = sorted(uses, key=lambda use: (-use.times, use.name))
+        offered, taken = Counter[str](), Counter[str]()
+        for match in self.matches:
+            offered.update(match.offered)
+            taken.update(match.taken)
+        self.actions = {name: Action(times, taken[name]) for name, times in sorted(offered.items())}
+        """In the traced games."""
 
     def _by(self, group: str, names: Sequence[Sequence[str]]) -> Iterator[Tally]:
         """Nothing, if it would only repeat the seats or lump them all together."""
@@ -115,6 +126,7 @@ class Balance:
             ],
             "length": self.length,
             "traced": self.traced,
+            "actions": {name: each._asdict() for name, each in self.actions.items()},
             "rules": [{"name": r.name, "games": r.games, "times": r.times} for r in self.rules],
         }
 
@@ -149,7 +161,14 @@ def is_settled(found: Sequence[Change], difference: float) -> bool:
     return is_real or (bool(found) and _widest(found) < difference)
 
 
-def verdict(found: Sequence[Change]) -> str:
+def verdict(before: Balance, after: Balance) -> str:
+    untaken = [n for n, each in after.actions.items() if not (each.taken or n in before.actions)]
+    names = ", ".join(f"`{name}`" for name in untaken)
+    caveat = f" But nobody took {names} in {after.traced} games, so this says little of that."
+    return _in_words(changes(before, after)) + caveat * bool(untaken)
+
+
+def _in_words(found: Sequence[Change]) -> str:
     if not found:
         return f"It takes at least {_FEWEST_TO_COMPARE} games of each to compare them."
     real = [change.name for change in found if change.estimate.excludes_zero]

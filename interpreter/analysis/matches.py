@@ -10,10 +10,12 @@ from attrs import Factory, evolve, frozen
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.rulebook import Rulebook
-from chitlang.interpreter.bulk.in_python import BrokenGameError, replayed
+from chitlang.interpreter.analysis.actions import action_names
+from chitlang.interpreter.bulk.in_python import BrokenGameError, answer
 from chitlang.interpreter.bulk.orders import Lineup
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.rules import Rules, rules_from
+from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.series import FEWEST_TO_COMPILE, Series
 
 Item = TypeVar("Item")
@@ -68,6 +70,9 @@ class Match:
     """Only where the rules state them."""
     is_slow: bool = False
     """Machine code was tried, and Python had to play it."""
+    offered: Mapping[str, int] = Factory(dict)
+    taken: Mapping[str, int] = Factory(dict)
+    """Of each action, in a game whose rules were counted too."""
 
 
 def play(plan: Plan, numbers: range, is_compiled: bool) -> list[Match]:
@@ -86,26 +91,33 @@ def _match(plan: Plan, rules: Rules, series: Series, number: int, is_compiled: b
     try:
         quick = series.in_machine(number, is_traced) if is_compiled else None
         played = quick or series.in_python(number)
-        fired = _firings(plan, rules, played.moves) if is_traced else None
+        fired, offered, taken = _traced(plan, rules, played.moves) if is_traced else (None, {}, {})
     except BrokenGameError as broken:
         save = broken.game.as_text(names, broken.attempt)
         return Match(number, names, fault=str(broken), save=save)
     except ChitError as error:
         return Match(number, names, fault=str(error))
     match = Match(number, names, played.factions, played.winners, played.decisions, fired)
+    match = evolve(match, offered=offered, taken=taken)
     unused, payoffs = sorted(set(played.unused_picks)), [*map(float, played.payoffs)]
     return evolve(match, unused_picks=unused, payoffs=payoffs, is_slow=is_compiled and not quick)
 
 
-def _firings(plan: Plan, rules: Rules, moves: Sequence[int]) -> dict[str, int]:
+def _traced(plan: Plan, rules: Rules, moves: Sequence[int]) -> tuple[dict[str, int], ...]:
     """A rule counts once for each decision after which it fires. The bots' thinking is left out."""
-    fired: Counter[str] = Counter()
+    fired, offered, taken = Counter[str](), Counter[str](), Counter[str]()
     lately: set[str] = set()
     game = plan.opening(rules.traced(lambda firing: lately.add(firing.rule.name)))
-    for _ in replayed(game, moves):
-        fired.update(lately)
-        lately.clear()
-    return dict(fired)
+    for place, size in zip(moves[::2], moves[1::2], strict=True):
+        if size > 1:
+            names = action_names(game.state)
+            offered.update(set(filter(None, names)))
+            taken.update(filter(None, [names[place]]))
+        answer(game, place)
+        if type(game.state.pending) is not Rolling:
+            fired.update(lately)
+            lately.clear()
+    return dict(fired), dict(offered), dict(taken)
 
 
 def _tagged(version: int, plan: Plan, numbers: range, is_compiled: bool) -> list[tuple[int, Match]]:

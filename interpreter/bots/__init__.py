@@ -7,6 +7,7 @@ from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.bots.greedy import greedy
+from chitlang.interpreter.bots.planner import planner
 from chitlang.interpreter.bots.search import search
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.decisions import Option
@@ -16,9 +17,9 @@ Bot = Callable[[Game, Random], Option]
 """Answers a game's decision, using dice of its own."""
 
 HUMAN = "human"
-SEATS = (HUMAN, "greedy", "search", "random")
+SEATS = (HUMAN, "planner", "greedy", "search", "random")
 _SEARCH = re.compile(r"search(?::(?:([1-9]\d{0,8})|(\d{1,5}(?:\.\d+)?)s))?")
-DEFAULT_BOT = "greedy"
+DEFAULT_BOT = "planner"
 _SECONDS, _GUIDED_PLAYOUTS, _BLIND_PLAYOUTS = 1.0, 100, 3_000
 
 
@@ -33,8 +34,8 @@ def is_seat(name: str) -> bool:
 
 def bot_named(name: str, timed: bool = True) -> Bot:
     """`search:5s` thinks for five seconds, and `search:500` for 500 playouts."""
-    if name in ("greedy", "random"):
-        return greedy if name == "greedy" else at_random
+    if plain := {"planner": planner, "greedy": greedy, "random": at_random}.get(name):
+        return plain
     if not (found := _SEARCH.fullmatch(name)):
         raise ChitError(f"`{name}` is no computer player. These are: {', '.join(SEATS[1:])}.")
     if found[2] and not timed:

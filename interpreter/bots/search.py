@@ -5,16 +5,15 @@ from math import inf, sqrt
 from random import Random
 from time import monotonic
 
-from chitlang.interpreter.bots.greedy import greedy
+from chitlang.interpreter.bots.planner import planner
 from chitlang.interpreter.bulk import in_machine, tree
 from chitlang.interpreter.bulk.machines import machine_for
-from chitlang.interpreter.bulk.seats import option_at
 from chitlang.interpreter.bulk.tree import Branch
 from chitlang.interpreter.compiler.wasm.machine import TrappedError
 from chitlang.interpreter.compiler.wasm.words import CannotHoldError
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.blame import Blaming
-from chitlang.interpreter.play.decisions import Decision, Option
+from chitlang.interpreter.play.decisions import Option, ids_by_place
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.state import State
 
@@ -29,7 +28,7 @@ Grown = tuple[tuple[Branch, ...], bool]
 def search(game: Game, random: Random, seconds: float = inf, playouts: float = inf) -> Option:
     decision = game.decision
     assert decision
-    instinct, looking = greedy(game, random), _Search(game, random)
+    instinct, looking = planner(game, random), _Search(game, random)
     with suppress(FaultError):
         if seconds < inf:
             looking.run_for(instinct.id, seconds)
@@ -76,9 +75,7 @@ class _Search:
 
     def _grow(self, deal: State, instinct: str, playouts: int, is_hurried: bool = False) -> bool:
         """Whether any more would be in vain."""
-        luck, decision = self._random.getrandbits(28), Decision(deal)
-        options = (option_at(deal.pending, place) for place in range(len(decision.options)))
-        ids = [decision.option_for(group.name, subject).id for group, subject in options]
+        luck, ids = self._random.getrandbits(28), ids_by_place(deal)
         if not self._found:
             with Blaming(deal.scratch()) as state:
                 likely = dict.fromkeys([instinct, *(ids[n] for n in tree.ranked(state, luck))])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chitlang.interpreter.bulk import seats, tree
+from chitlang.interpreter.bulk import look_ahead, seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm import memory
 from chitlang.interpreter.compiler.wasm.forms import instead_of
@@ -12,12 +12,15 @@ from chitlang.interpreter.runtime.faults import RunawayError
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.text import words_in
 
+RANDOM, GREEDY, PLANNER = range(3)
+BOTS = {"random": RANDOM, "greedy": GREEDY, "planner": PLANNER}
+
 
 def _play(state: Any, orders: Any, number: Any, moves: Any, kept: Any) -> Any:
     """Each move goes with the number of options. `kept` is given back, wherever it has moved."""
-    (one, other), most, lineups = orders
+    (one, other), most, lineups, novelties = orders
     one, other = mixed(one, other, number), mixed(other, one, number)
-    are_greedy, picks = lineups[number % len(lineups) if len(lineups) > 1 else 0]
+    bots, picks = lineups[number % len(lineups) if len(lineups) > 1 else 0]
     rolls = decisions = 0
     start_again(state)
     while True:
@@ -38,7 +41,9 @@ def _play(state: Any, orders: Any, number: Any, moves: Any, kept: Any) -> Any:
                 picks = (*picks[:seat], left, *picks[seat + 1 :])
             elif size > 1:
                 luck = mixed(one, other, decisions + decisions + 1)
-                place = seats.greedy(state, luck) if are_greedy[seat] else below(luck, size)
+                place = below(luck, size) if bots[seat] == RANDOM else seats.greedy(state, luck)
+                if bots[seat] == PLANNER:
+                    place = look_ahead.choice(state, novelties, place, luck)
             if (decisions := decisions + (size > 1)) > most:
                 raise RunawayError("The game may never end")
         if moves is not None:
@@ -72,6 +77,11 @@ def tally(state: Any, orders: Any, first: Any, last: Any) -> Any:
 def grow(state: Any, orders: Any, playouts: Any) -> Any:
     start_again(state)
     return tree.grown(state, orders[0], orders[1], playouts)
+
+
+def plan(state: Any, novelties: Any, instinct: Any, luck: Any) -> Any:
+    start_again(state)
+    return look_ahead.choice(state, novelties, instinct, luck)
 
 
 @instead_of(tree.tidied)

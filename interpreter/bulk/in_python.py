@@ -1,14 +1,16 @@
 """The loop of bulk play, as the referee runs it. `in_machine.py` plays the same games."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.values import key
 from chitlang.interpreter.bulk import seats
+from chitlang.interpreter.bulk.in_machine import BOTS
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.bulk.orders import Played
+from chitlang.interpreter.bulk.planning import novelties_of, planned
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Option
@@ -29,9 +31,17 @@ class BrokenGameError(ChitError):
         return str(self.error)
 
 
-def looks_blind(game: Game) -> bool:
-    """Whether `seats.greedy` keeps to what it may see. To try a move, it needs the rest."""
-    return game.program.has_goals or not game.keeps_secrets
+def why_in_python(game: Game, bot: str) -> str:
+    """Empty if machine code can play for it, and keep to what it may see."""
+    if bot not in BOTS:
+        return f"Python plays for `{bot}`."
+    if bot == "random" or not game.keeps_secrets:
+        return ""
+    if not game.program.has_goals:
+        return f"With secrets and no goals, `{bot}` thinks in Python."
+    is_planning = bot == "planner" and novelties_of(game.program)
+    hint = "`greedy` is far quicker, but never looks ahead."
+    return f"To try new actions among secrets, `{bot}` thinks in Python. {hint}" * bool(is_planning)
 
 
 def play(
@@ -73,10 +83,11 @@ def _choice(game: Game, name: str, bot: Bot, luck: int) -> int:
     asking: Asking = game.state.pending
     if name == "random":
         return below(luck, seats.count_options(asking))
-    if name == "greedy" and looks_blind(game):
+    if name in ("greedy", "planner") and not why_in_python(game, name):
         # A glance can put a thing where no rule could. The bot has a slower way that cannot.
         with suppress(FaultError), Blaming(game.state.scratch()) as state:
-            return seats.greedy(state, luck)
+            place = seats.greedy(state, luck)
+            return planned(game.state, place, luck) if name == "planner" else place
     assert game.decision
     chosen = game.decision.parts_of(bot(game, Random(luck)))
     options = ((group.name, each) for group in asking.groups for each in group.subjects)
@@ -101,11 +112,3 @@ def _choose(game: Game, attempt: Option | str) -> None:
         game.choose(attempt)
     except ChitError as error:
         raise BrokenGameError(error, game, attempt) from None
-
-
-def replayed(game: Game, moves: Iterable[int]) -> Iterator[None]:
-    """It stops after each decision, once the dice that follow are thrown."""
-    for place in list(moves)[::2]:
-        answer(game, place)
-        if type(game.state.pending) is not Rolling:
-            yield

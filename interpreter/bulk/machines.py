@@ -15,7 +15,7 @@ from chitlang.interpreter.compiler.wasm.words import CannotHoldError
 from chitlang.interpreter.runtime.gathering import GATHER
 from chitlang.interpreter.runtime.state import State
 
-_FOR_GAMES = in_machine.one_game, in_machine.tally, in_machine.grow
+_FOR_GAMES = in_machine.one_game, in_machine.tally, in_machine.grow, in_machine.plan
 
 
 @lru_cache(maxsize=4)
@@ -32,14 +32,17 @@ def _gathers(program: Program) -> bool:
 
 
 def obstacle(program: Program, probe: object) -> str:
-    """Empty if nothing is known to stand in the way."""
+    """To whole games. Empty if nothing is known to stand in the way."""
+    at_once = "Only Python lets players choose at once."
+    return _obstacle_to_any(program, probe) or at_once * _gathers(program)
+
+
+def _obstacle_to_any(program: Program, probe: object) -> str:
     try:
         require_wasmtime()
     except CannotHoldError as error:
         return str(error)
-    if program.has_stale_tests or probe:
-        return "Only Python can follow these rules."
-    return "Only Python lets players choose at once." * _gathers(program)
+    return "Only Python can follow these rules." * bool(program.has_stale_tests or probe)
 
 
 def machine_for(
@@ -47,7 +50,7 @@ def machine_for(
 ) -> Machine | None:
     """It can be given the scenario's own positions, and what else is named."""
     engine = engine_of(state)
-    if obstacle(engine.program, state.probe):
+    if _obstacle_to_any(engine.program, state.probe):
         return None
     routine = engine.program.scenarios[state.scenario].routine
     found = compiled(engine, Purpose(exports, state.scenario, (routine, *reached)))

@@ -22,7 +22,7 @@ BREADTH = 4
 _EXPLORATION = 717
 _HORIZON = 120
 _MOST_NODES = 400_000
-_LONGEST_PLAYOUT = 10
+LONGEST_PLAYOUT = 10
 """In times the limit on steps."""
 
 # The tree is one list, with these parts for each node. A node's children lie side by side.
@@ -124,9 +124,9 @@ def _playout(state: State, tree: list[Any], luck: int) -> Any:
                 place = seats.by_goals(state, chance) if has_goals else below(chance, size)
             spent, before = spent + before - state.steps, limits.STEPS
         seats.answer(state, place)
-        if (spent := spent + before - state.steps) > _LONGEST_PLAYOUT * limits.STEPS:
+        if (spent := spent + before - state.steps) > LONGEST_PLAYOUT * limits.STEPS:
             raise RunawayError("This playout takes too long")
-    shares = (is_in_tree and tree[node + _PROOF]) or _shares(state)
+    shares = (is_in_tree and tree[node + _PROOF]) or shares_of(state)
     return path, places, options, (shares, is_in_tree and is_certain and not state.pending)
 
 
@@ -173,7 +173,7 @@ def _promise(gain: int, visits: int, boldness: int) -> int:
     return 16 * gain // visits + 16 * boldness // isqrt(visits << 16)
 
 
-def _shares(state: State) -> tuple[int, ...]:
+def shares_of(state: State) -> tuple[int, ...]:
     """Of the win: as it fell out, or else as the players' prospects suggest."""
     players = state.players
     if state.payoffs:

@@ -11,6 +11,7 @@ from typing import Any
 from attrs import evolve
 
 from chitlang.dsl import code, limits, types
+from chitlang.dsl.endings import decisive_places
 from chitlang.dsl.program import Blueprint, Clause, Program, Question, Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
@@ -54,6 +55,9 @@ class Engine:
             lambda type_: tuple(field for field in self.fields_of(type_) if field.listing)
         )
         self._figure_numbers: dict[str, int] = {}
+        self.decisive_in: Callable[[str], tuple[Thing, ...]] = cache(
+            partial(decisive_places, program)
+        )
         self.revealed_of = cache(self._revealed_of)
         self.in_name_order = cache(
             NameOrder(program, self.routines, self.may_be_hidden).arguments_at

@@ -204,6 +204,8 @@ def _modified(clause: Clause, question: Question) -> code.Expression:
     span = clause.guard.span
     if clause.action in _LIMITS:
         return code.Call(span, _LIMITS[clause.action], (_RESULT, clause.amount))
+    if question.result == types.TEXT:
+        return code.Call(span, "@text", (_RESULT, clause.amount))
     operators = _LIST_OPERATORS if isinstance(question.result, types.ListOf) else _NUMBER_OPERATORS
     operation = code.Operation(operators[clause.action], clause.amount)
     return code.Arithmetic(span, _RESULT, (operation,))

@@ -9,6 +9,7 @@ from chitlang.dsl import types
 from chitlang.dsl.program import Entry
 from chitlang.interpreter.explaining.answers import Explanation, reference
 from chitlang.interpreter.explaining.workings import UNKNOWN, Inquiry, Step, Working
+from chitlang.interpreter.runtime.walking import things_in
 
 HIDDEN = Explanation("Something that you cannot see may also bear on this.")
 
@@ -28,6 +29,7 @@ _VERBS = {
 def told(inquiry: Inquiry, working: Working, depth: int = 0) -> Explanation:
     voice, question = inquiry.voice, working.question
     parts = [*_base(inquiry, working, depth), *(step(inquiry, working, s) for s in working.steps)]
+    parts += () if depth else left_out(inquiry, working)
     if working.is_partial and not depth:
         parts.append(HIDDEN)
     if working.result is UNKNOWN:
@@ -35,6 +37,23 @@ def told(inquiry: Inquiry, working: Working, depth: int = 0) -> Explanation:
     else:
         text = voice.answer(question.name, working.arguments, working.result)
     return Explanation(text, reference(inquiry.program, question), tuple(parts))
+
+
+def left_out(inquiry: Inquiry, working: Working) -> Iterator[Explanation]:
+    """The rules of the pieces asked about that would bear on it, if those were in play."""
+    program, name = inquiry.program, working.question.name
+    clauses = (clause for clause in program.clauses if clause.target == name)
+    rules = dict.fromkeys(guard.rule for c in clauses for guard in (c.guard, *c.exemptions))
+    for thing in things_in(working.arguments):
+        own = [
+            rule
+            for rule in rules
+            if (owner := program.owners.get(rule.name)) == thing.name
+            or (owner in thing.kinds and program.is_homemade(rule.span))
+        ]
+        if own and not inquiry.voice.hides(thing) and inquiry.is_out_of_play(thing):
+            text = f"{inquiry.voice(thing)} is not in play, so its own rules are left out"
+            yield from (Explanation(text, reference(program, rule)) for rule in own)
 
 
 def _base(inquiry: Inquiry, working: Working, depth: int) -> Iterator[Explanation]:

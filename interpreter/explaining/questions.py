@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError, suggestion
-from chitlang.dsl.program import Parameter
+from chitlang.dsl.index.glossary import OCCASIONS, QUESTIONS, Glossary
+from chitlang.dsl.index.searching import Index
+from chitlang.dsl.program import Parameter, Program
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Items, plain_values, type_of
 from chitlang.dsl.words import folded
@@ -37,7 +40,8 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
             return ways_into(program, event)
         with suppress(ChitError):
             return why_logged(present, question, seat)
-        hint = suggestion(event, program.occasions) or "Ask like this: why ways EVENT"
+        hint = suggestion(event, program.occasions) or _index(program).hint(event, *OCCASIONS)
+        hint = hint or "Ask like this: why ways EVENT"
         raise ChitError(f"There is no event or step `{event}`. {hint}")
     if len(words) == 1 and "." in words[0]:
         words = words[0].split(".", 1)[::-1]
@@ -59,7 +63,13 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
     try:
         return why_logged(present, question.strip('"'), seat)
     except ChitError as error:
-        raise ChitError(f"{error} {suggestion(name, program.questions)}".strip()) from None
+        hint = suggestion(name, program.questions) or _index(program).hint(question, *QUESTIONS)
+        raise ChitError(f"{error} {hint}".strip()) from None
+
+
+@lru_cache(maxsize=2)
+def _index(program: Program) -> Index:
+    return Index(Glossary(program.rulebook))
 
 
 class Reader:

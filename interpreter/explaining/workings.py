@@ -23,6 +23,7 @@ from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.occasions import due
 from chitlang.interpreter.runtime.records import Cause
 from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.things import in_play
 
 UNKNOWN: Any = object()
 
@@ -81,6 +82,12 @@ class Inquiry(Watcher):
         with Blaming(self.state) as state, suppress(UnseenError):
             state.engine.function(question.name)(state, 0, *arguments)
         return self._done[question, arguments]
+
+    def is_out_of_play(self, thing: Thing) -> bool:
+        """As far as the asker can tell."""
+        with Blaming(self.state) as state, suppress(UnseenError):
+            return not in_play(state, 0, thing)
+        return False
 
     def is_due(self, clause: Clause, cause: Cause) -> bool:
         """Whether the asker could have told that this reaction would run."""

@@ -26,7 +26,7 @@ def as_page(title: str, setting: str, versions: Mapping[str, Balance]) -> str:
         versions=versions,
         rows=rows,
         changes=found,
-        verdict=verdict(found) if len(balances) == 2 else "",
+        verdict=verdict(*balances) if len(balances) == 2 else "",
         bins=[(low + n * step, [each[n] for each in histograms]) for n in range(_BARS)],
         tallest=max(max(each.values(), default=1) for each in histograms),
     )

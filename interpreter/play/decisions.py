@@ -216,6 +216,17 @@ class Decision:
         return f"Decision(player={self.player}, prompt={self.prompt!r}, options={self.options})"
 
 
+def ids_by_place(state: State) -> list[str]:
+    """In the order in which the rules gave the options, which is not always that of a decision."""
+    decision = Decision(state)
+    ids = {
+        (name, id(subject)): o.id
+        for o in decision.options
+        for name, subject in [decision.parts_of(o)]
+    }
+    return [ids[group.name, id(each)] for group in state.pending.groups for each in group.subjects]
+
+
 @frozen
 class Outcome:
     id: str

@@ -4,7 +4,11 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from chitlang.dsl.linking import tags_of
+from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.rulebook import Rulebook
+from chitlang.dsl.source import Source
+from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value, key, numbered, plain_id
 from chitlang.interpreter.play.blame import Blaming
@@ -22,6 +26,7 @@ permission shows_stack_order(thing)
 permission tells_lists_in_order = yes
 permission tray_shows(holder: Thing, thing) = holder is Place
 permission is_drawn_as_counter(thing) = no
+tag with_no_earlier_tags "A replacement from the days when those kept no tags"
 """,
     "stdlib/stacks.chit": """
 rule boxes_are_heaps "Nobody can tell where in a box a hidden unit lies":
@@ -42,7 +47,20 @@ rule cards_are_laid_out "Cards are shown beside the map, whoever holds them":
 
 
 def _to_language_2(name: str, text: str) -> str:
-    return text + _ADDED_IN_2.get(name, "")
+    return _keeping_no_tags(Source(name, text)) + _ADDED_IN_2.get(name, "")
+
+
+def _keeping_no_tags(source: Source) -> str:
+    """A replacement with a tag of its own takes none from the rule that it replaces."""
+    text = source.text
+    declarations = parse(source)[0].declarations if "replace" in text else ()
+    for rule in (each.replacement for each in declarations[::-1] if isinstance(each, d.Replace)):
+        if isinstance(rule, d.WrittenRule) and not tags_of(rule):
+            first, end = rule.clauses[0].span, rule.span.start + len(rule.span.text.rstrip())
+            indent = text[source.line_starts[first.line - 1] : first.start]
+            end += len(text[end:].partition("\n")[0])
+            text = f"{text[:end]}\n{indent}tagged with_no_earlier_tags{text[end:]}"
+    return text
 
 
 _FROM_LANGUAGE: dict[int, Callable[[str, str], str]] = {1: _to_language_2}

@@ -10,7 +10,7 @@ from typing import Any
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.runtime.faults import TroubleError
 from chitlang.interpreter.runtime.pauses import Asking, Group
-from chitlang.interpreter.runtime.records import Cause
+from chitlang.interpreter.runtime.records import NO_TAGS, Cause
 from chitlang.interpreter.runtime.registry import Pause, builtin
 from chitlang.interpreter.runtime.state import PAUSED, State
 
@@ -28,7 +28,7 @@ def gather(state: State, depth: int, players: tuple[Thing, ...]) -> Any:
 
 @builtin("@take_part")
 def take_part(state: State, depth: int, players: tuple[Thing, ...]) -> Thing:
-    part = Cause(GATHER, None, players[:1], frozenset(), False)
+    part = Cause(GATHER, None, players[:1], NO_TAGS, False)
     state.set_causes((*state.causes, part))
     return players[0]
 

@@ -15,13 +15,12 @@ from chitlang.dsl.program import Clause
 from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Items
 from chitlang.interpreter.runtime.faults import TroubleError, conflict
-from chitlang.interpreter.runtime.records import Cause, Reaction
+from chitlang.interpreter.runtime.records import NO_TAGS, Cause, Reaction
 from chitlang.interpreter.runtime.registry import Pause, builtin
 from chitlang.interpreter.runtime.state import CAUSES, PAUSED, State
 from chitlang.interpreter.runtime.text import phrase
 
 Agenda = tuple[tuple[Any, ...], ...]
-_NO_TAGS = frozenset[str]()
 
 
 @builtin("@agenda", pauses=Pause.IN_WHAT_IT_RUNS)
@@ -48,7 +47,7 @@ def play_part(
     state: State, name: str, arguments: Items, first: str | None, until: str | None
 ) -> Any:
     """Run a sequence from one of its steps, or stop short of one."""
-    _enter(state, Cause(name, None, arguments, _NO_TAGS, False))
+    _enter(state, Cause(name, None, arguments, NO_TAGS, False))
     steps = _ordered_steps(state, 0, name, arguments)
     steps = steps[steps.index(first) if first else 0 : steps.index(until) if until else None]
     agenda: Agenda = (
@@ -81,7 +80,7 @@ def _begin(state: State, depth: int, name: str, arguments: Items) -> Agenda:
     is_event = state.engine.program.occasions[name].is_event
     if name in state.engine.ending:
         _reset(state, name, history_only=True)
-    _enter(state, Cause(name, None, arguments, _NO_TAGS, is_event))
+    _enter(state, Cause(name, None, arguments, NO_TAGS, is_event))
     return (
         (_react_to, name, "before", arguments),
         (_carry_out, name, arguments),

@@ -10,6 +10,7 @@ from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Items
 
 STEPS_UNMEASURED = 1_000_000
+NO_TAGS = frozenset[str]()
 
 record: Any = tuple.__new__
 """Makes a named tuple from all its fields at a third of the usual cost, for the busiest paths."""

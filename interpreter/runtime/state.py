@@ -52,6 +52,7 @@ class Compiled(Protocol):
     fields_of: Callable[[ThingType | None], list[Field]]
     figures_of: Callable[[ThingType], tuple[int, ...]]
     links_of: Callable[[ThingType], tuple[Field, ...]]
+    decisive_in: Callable[[str], tuple[Thing, ...]]
     ending: dict[str, list[Field]]
     invariants: list[Clause]
     interactive: frozenset[str]

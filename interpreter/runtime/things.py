@@ -107,6 +107,11 @@ def scenario_is(state: State, depth: int, name: str) -> bool:
     return state.scenario == name
 
 
+@builtin("decisive_places")
+def decisive_places(state: State, depth: int) -> tuple[Thing, ...]:
+    return state.engine.decisive_in(state.scenario)
+
+
 def seat(player: Thing) -> int:
     """Python counts seats from 0."""
     return player.serial - 1

@@ -1,20 +1,23 @@
 """Runs examples and properties, and notes which rules they fire."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from itertools import islice
-from pathlib import PurePath
+from os.path import realpath
+from pathlib import Path, PurePath
 from random import Random
 from typing import Any
 
 from attrs import evolve, frozen
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
+from chitlang.dsl.loading.files import STDLIB
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import natural_order
 from chitlang.dsl.values import Items, Value, plain_id
+from chitlang.interpreter.explaining.figures import left_out
 from chitlang.interpreter.explaining.workings import Inquiry
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.scripts import Picker, UnfitError, run_script
@@ -78,8 +81,11 @@ def run_case(rules: Rules, example: Example, picker: Picker, telling: bool = Fal
 def _rules_behind(state: State, about: tuple[Any, ...]) -> str:
     if not about:
         return ""
-    steps = Inquiry(state, None).work_out(state.engine.program.questions[about[0]], about[1:]).steps
-    clauses = [each.clause for each in steps if not each.exemption]
+    inquiry = Inquiry(state, None)
+    working = inquiry.work_out(state.engine.program.questions[about[0]], about[1:])
+    if idle := next(left_out(inquiry, working), None):
+        return f"{idle.text}. A `rule` of its own, outside the piece, would apply anywhere."
+    clauses = [each.clause for each in working.steps if not each.exemption]
     if barring := dict.fromkeys(str(each.rule) for each in clauses if each.action == "forbid"):
         return f"It is forbidden by {', '.join(barring)}. No `allow` beats that, but `exempt` does."
     names = dict.fromkeys(str(each.rule) for each in clauses)
@@ -138,18 +144,29 @@ def failure_of(rules: Rules, example: Example, telling: bool = False) -> Diagnos
 
 def in_files(program: Program, parts: Sequence[str]) -> Callable[[Span], bool]:
     """A test of whether a place is in a file with any of these in its name. With none, all are."""
-    names = {module.source.name for module in program.rulebook.modules}
+    names, wanted = {module.source.name for module in program.rulebook.modules}, set[str]()
     for part in parts:
-        if not any(part in PurePath(name).name for name in names):
+        found = {n for n in names if part in PurePath(n).name or _is_path_to(part, n)}
+        if not found:
             raise ChitError(f"No rule file has `{part}` in its name.")
-    return lambda span: not parts or any(part in PurePath(span.source.name).name for part in parts)
+        wanted |= found
+    return lambda span: not parts or span.source.name in wanted
 
 
-def run_examples(rules: Rules, wanted: Callable[[Span], bool] = lambda span: True) -> list[Result]:
+def _is_path_to(typed: str, name: str) -> bool:
+    homes = (Path(name), STDLIB.parent / name)
+    return f"/{name}".endswith(f"/{typed}") or any(realpath(typed) == realpath(h) for h in homes)
+
+
+def run_examples(
+    rules: Rules,
+    wanted: Callable[[Span], bool] = lambda span: True,
+    track: Callable[[list[Example]], Iterable[Example]] = iter,
+) -> list[Result]:
     fired: set[str] = set()
     traced = rules.traced(lambda firing: fired.add(firing.key))
     results = []
-    for example in (each for each in rules.program.examples if wanted(each.span)):
+    for example in track([each for each in rules.program.examples if wanted(each.span)]):
         fired.clear()
         failure = failure_of(traced, example, telling=True)
         results.append(

@@ -1,7 +1,8 @@
 """Finds which part of a mod is behind a failure, by trying the game without each in turn."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
 
 from chitlang.dsl.diagnostics import Diagnostic, RulesError
 from chitlang.dsl.graphs import reachable
@@ -14,14 +15,18 @@ from chitlang.interpreter.explaining.answers import Reference, reference
 from chitlang.interpreter.rules import Rules, rules_from
 from chitlang.interpreter.testing.examples import failure_of
 
-_MOST_TRIED = 40
-_MOST_LINES_TRIED = 20  # Each means loading the rules again. A longer mod is named as a whole.
+_MOST_TRIED, _FEW = 40, 5
+_HARMLESS = d.ModTitle | d.Use | d.RepealChanged
+_MOST_LOADS, _TEXT_TO_LOAD = 40, 5_000_000
+"""To try the game without a line means loading it again. Past these, a mod is named as a whole."""
 
 
 class Suspects:
     def __init__(self, rules: Rules) -> None:
         self._rules, self._program = rules, rules.program
-        self._less = cache(self._load_less)
+        self._loaded: dict[tuple[Span, ...], Rules | None] = {}
+        size = sum(len(module.source.text) for module in rules.program.rulebook.modules)
+        self._most_loads = min(_MOST_LOADS, _TEXT_TO_LOAD // size)
         self._declarations = {
             module.source.name: parse(module.source)[0].declarations
             for module in rules.program.rulebook.modules
@@ -32,39 +37,39 @@ class Suspects:
         """The mods' rules without which it passes; or else their other lines."""
         program = self._program
         modded = [rule for rule in program.rules.values() if rule.span.source.name in program.mods]
-        modded.sort(key=lambda rule: rule.name not in fired)
+        fired = {*fired, *(rule.name for rule in modded[:_FEW])}  # One that faults has not fired.
         guilty = [
             reference(program, rule)
-            for rule in modded[:_MOST_TRIED]
+            for rule in [each for each in modded if each.name in fired][:_MOST_TRIED]
             if not rule.is_invariant and not fails(self._rules.without(rule.name))
         ]
 
         def cures(*spans: Span) -> bool:
             return (rules := self._less(spans)) is not None and not fails(rules)
 
-        files = [[each.span for each in file] for file in self._declarations.values()]
-        if guilty or not files or not cures(*(span for file in files for span in file)):
+        files = {name: (*(e.span for e in file),) for name, file in self._declarations.items()}
+        if guilty or not files or not cures(*chain(*files.values())):
             return guilty
-        blamed = [
-            name for name, file in zip(self._declarations, files, strict=True) if cures(*file)
-        ]
+        if files.keys() > {next(iter(files))} and self._can_load(files.values()):
+            files = {name: file for name, file in files.items() if cures(*file)} or files
         lines = [
             each.span
-            for name in blamed or self._declarations
+            for name in files
             for each in self._declarations[name]
-            if not isinstance(each, d.ModTitle | d.Use | d.Example | d.RepealChanged)
+            if not (isinstance(each, _HARMLESS) or is_for_testing(each))
         ]
-        if len(lines) > _MOST_LINES_TRIED:
-            firsts = {span.source.name: self._declarations[span.source.name][0] for span in lines}
-            return [self._line(first.span) for first in firsts.values()]
-        if found := [span for span in lines if cures(span)]:
+        if lines[1:] and not self._can_load((span,) for span in lines):
+            return [self._line(file[0]) for file in files.values() if set(file) & set(lines)]
+        if found := [span for span in lines if not lines[1:] or cures(span)]:
             return list(map(self._line, found))
         # No one line is to blame, so put back as many as can be.
-        examples = [span for file in files for span in file if span not in lines]
+        every = (each.span for file in self._declarations.values() for each in file)
+        others = [span for span in every if span not in lines]
         for span in tuple(lines):
-            if cures(*examples, *(rest := [each for each in lines if each != span])):
+            rest = [each for each in lines if each != span]
+            if self._can_load([(*others, *rest)]) and cures(*others, *rest):
                 lines = rest
-        return list(map(self._line, lines or examples[:1]))
+        return list(map(self._line, lines or others[:1]))
 
     def changing(self, example: Example, fired: Collection[str]) -> list[Reference]:
         """For one of the game's own examples, which fails."""
@@ -100,11 +105,15 @@ class Suspects:
             )
         )
 
-    def _load_less(self, spans: tuple[Span, ...]) -> Rules | None:
-        try:
-            return rules_from(self._program.rulebook.blanking(spans))
-        except RulesError:
-            return None
+    def _can_load(self, trials: Iterable[tuple[Span, ...]]) -> bool:
+        return len(self._loaded.keys() | set(trials)) <= self._most_loads
+
+    def _less(self, spans: tuple[Span, ...]) -> Rules | None:
+        if spans not in self._loaded:
+            self._loaded[spans] = None
+            with suppress(RulesError):
+                self._loaded[spans] = rules_from(self._program.rulebook.blanking(spans))
+        return self._loaded[spans]
 
     def _line(self, span: Span) -> Reference:
         file, opening = span.source.name, span.text.partition("\n")[0].rstrip(": ")

@@ -142,6 +142,8 @@ class Encoder:
                 return self.survivors(value) if value in self._layout.kinds else None
             case "survivors", Field():
                 return self.survivors(value.slot) if value.changing else None
+            case "decisive_in", str():
+                return engine.decisive_in(value) if value in engine.program.scenarios else None
             case "interactive", str():
                 return value in engine.interactive
             case _, str():

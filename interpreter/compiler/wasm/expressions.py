@@ -30,17 +30,8 @@ from chitlang.interpreter.runtime.state import State
 
 _LOOKUPS = frozenset(
     {"function", "occasions", "routines", "ending", "watchers", "interactive", "overrides"}
-    | {
-        "precedes",
-        "ranks",
-        "owners",
-        "presence_tests",
-        "fields_of",
-        "figures_of",
-        "links_of",
-        "absent",
-        "gone",
-    }
+    | {"precedes", "ranks", "owners", "decisive_in", "presence_tests", "absent", "gone"}
+    | {"fields_of", "figures_of", "links_of"}
 )
 
 

@@ -37,7 +37,7 @@ ATTRIBUTES: dict[type, str] = {
     Rule: "name tags",
     Table: "axes results",
     str: "function selectors roster_at survivors"
-    " occasions routines ending watchers interactive overrides precedes ranks owners",
+    " occasions routines ending watchers interactive overrides precedes ranks owners decisive_in",
     types.Kind: "name",
     types.ThingType: "leaves fields_of figures_of links_of",
 }

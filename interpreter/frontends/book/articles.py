@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
+from pathlib import PurePosixPath
 
 from attrs import define, field, frozen
 
 from chitlang.dsl.index.glossary import RULES, Glossary
-from chitlang.dsl.index.terms import sort_of
+from chitlang.dsl.index.terms import Term, sort_of
 from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.program import Program
 from chitlang.dsl.source import Span
@@ -130,7 +132,7 @@ class Articles:
         articles = sorted(
             (each for each in articles if each.is_altered or not only_mods), key=self._order
         )
-        headings = dict(self._headings())
+        headings = self._titles
         chapters = []
         for key, within in groupby(articles, self._chapter_of):
             title = f"{key}. {headings.get(key, '')}".rstrip(". ") if key.isdigit() else key
@@ -138,6 +140,21 @@ class Articles:
             sections = [Section(number, headings.get(number, ""), [*run]) for number, run in runs]
             chapters.append(Chapter(f"Section {title}" if title.isdigit() else title, sections))
         return chapters
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return dict(self._headings())
+
+    def topic_of(self, term: Term) -> tuple[tuple[str, ...], str]:
+        """The chapter that it cites, or else its file; after what sorts it among the others."""
+        stem = PurePosixPath(term.span.source.name).stem
+        number = re.match(r"0*(\d*)", (*term.about.citations, stem)[0])
+        if number and number[1] in self._titles:
+            return ("", *natural_order(number[1])), f"{number[1]}. {self._titles[number[1]]}"
+        words = re.sub(r"^\d+\w?-", "", stem).replace("-", " ").capitalize()
+        is_library = term.span.source.name.startswith("stdlib/")
+        topic = f"From the library: {stem}" if is_library else words
+        return ("~" * (1 + is_library), topic), topic
 
     def _chapter_of(self, article: Article) -> str:
         if article.section:

@@ -11,13 +11,17 @@ from typing import Any
 from attrs import evolve
 
 from chitlang.dsl.index.glossary import Glossary
+from chitlang.dsl.index.searching import Index
 from chitlang.dsl.program import Program, as_typed
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
 from chitlang.interpreter.frontends import pages
 from chitlang.interpreter.frontends.book.articles import Article, Articles
 from chitlang.interpreter.frontends.book.changes import changes_between
 from chitlang.interpreter.frontends.book.components import rosters
+from chitlang.interpreter.frontends.book.guide import guide_to
 from chitlang.interpreter.frontends.book.provenance import marked_in
+from chitlang.interpreter.frontends.book.sheets import backs
 from chitlang.interpreter.frontends.drawing import images, looks
 from chitlang.interpreter.rules import Rules, rules_from
 
@@ -25,7 +29,8 @@ _DRAWING = files("chitlang.interpreter.frontends.drawing") / "static"
 _OWN = files("chitlang.interpreter.frontends.book") / "static"
 
 
-def bound(rules: Rules, only_changes: bool) -> str:
+def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None) -> str:
+    """`with_scripts` is the same rules with their examples, if those are to hand."""
     rulebook = rules.program.rulebook
     unmodded = tuple(module for module in rulebook.modules if module.role != "mod")
     plain = rules_from(evolve(rulebook, modules=unmodded))
@@ -42,9 +47,14 @@ def bound(rules: Rules, only_changes: bool) -> str:
 
     board = looks.board(sight, program)
     has_map = board["places"] and (not only_changes or any("Place" in t.kinds for t in changed))
-    drawn = (row.thing for roster in tables for row in roster.rows if row.is_drawn)
+    drawn = [row.thing for roster in tables for row in roster.rows if row.is_drawn]
     counters = {thing.name: looks.counter(sight, thing) for thing in drawn}
-    addresses = {each["image"] for each in counters.values() if "image" in each}
+    reverses = backs(rules.engine, drawn)
+    faces = (*counters.values(), *reverses.values())
+    addresses = {each["image"] for each in faces if "image" in each}
+    index = Index(Glossary(with_scripts) if with_scripts else glossary)
+    words = {(articles.find(term.sort, term.key)): each for term, each in index.weights.items()}
+    guide = guide_to(program, index, articles)
     addresses |= {board["image"]["address"]} if has_map and "image" in board else set()
     return pages.render(
         "book/book.html",
@@ -61,17 +71,29 @@ def bound(rules: Rules, only_changes: bool) -> str:
         changes=changes,
         changed=changed,
         rosters=tables,
+        guide=guide,
+        stems=lambda article: " ".join(words.get(article, ())),
+        stems_of=lambda term: " ".join(index.weights[term]),
+        aid=[each for each in articles.by_anchor.values() if each.table and _is_an_aid(each)],
+        scenarios=program.scenarios.values(),
         marked=[m for m in marked if m.span.source.name in program.mods or not only_changes],
         quoted=partial(_quoted, glossary, articles),
         drawing={
             "board": board if has_map else None,
             "counters": counters,
+            "backs": reverses,
+            "order": list(counters),
             "images": {address: _embedded(images.shown[address]) for address in sorted(addresses)},
         },
         imports=_import_map(),
         style="".join(f.read_text("utf-8") for f in (_OWN / "book.css", _DRAWING / "map.css")),
         script=(_OWN / "book.js").read_text("utf-8"),
     )
+
+
+def _is_an_aid(table: Article) -> bool:
+    """Those that are read with a die, as players do again and again."""
+    return len(table.table) > 2 and any(row[0][:1].isdigit() for row in table.table[1:])
 
 
 def _embedded(image: images.Image) -> str:
@@ -106,6 +128,7 @@ def _quoted(
 
 def _import_map() -> dict[str, Any]:
     """Inside the page, the modules that draw cannot use relative addresses."""
-    scripts = sorted((f for f in _DRAWING.iterdir() if f.name.endswith(".js")), key=str)
+    modules = (*_DRAWING.iterdir(), _OWN / "printing.js")
+    scripts = sorted((f for f in modules if f.name.endswith(".js")), key=str)
     encoded = {f.name: b64encode(f.read_bytes().replace(b'from "./', b'from "')) for f in scripts}
     return {"imports": {n: f"data:text/javascript;base64,{t.decode()}" for n, t in encoded.items()}}

@@ -10,6 +10,7 @@ from pygls.workspace import TextDocument
 from chitlang.dsl.diagnostics import RulesError
 from chitlang.dsl.formatting import formatted
 from chitlang.dsl.index.glossary import Lexeme
+from chitlang.dsl.index.searching import Index
 from chitlang.dsl.index.terms import Term, terms_in
 from chitlang.dsl.source import Span, line_end
 from chitlang.interpreter.frontends import bugs
@@ -20,6 +21,7 @@ from chitlang.interpreter.frontends.editor.mistakes import mistakes_in
 from chitlang.interpreter.frontends.editor.sorts import TOKEN_TYPES, looks_of
 
 _PAUSE_IN_TYPING = 0.25
+_MOST_FOUND = 50
 _TOP = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
 _Pointing = lsp.HoverParams | lsp.DefinitionParams | lsp.ImplementationParams | lsp.ReferenceParams
 
@@ -149,6 +151,22 @@ def _outline(asked: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
         )
 
     return [symbol(term) for term in terms_in(document.source)]
+
+
+@server.feature(lsp.WORKSPACE_SYMBOL)
+def _search(asked: lsp.WorkspaceSymbolParams) -> list[lsp.SymbolInformation]:
+    """In the game of the file last opened. Editors show only names that hold what was typed."""
+    if not (uris := list(server.workspace.text_documents)):
+        return []
+    document = server.document(uris[-1])
+    return [
+        lsp.SymbolInformation(
+            name=f"{term.key}: {term.about.summary}".removesuffix(": "),
+            kind=looks_of(term.sort).symbol,
+            location=document.location(term.span),
+        )
+        for term in Index(document.glossary).search(asked.query)[:_MOST_FOUND]
+    ]
 
 
 @server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(TOKEN_TYPES, []))

@@ -121,7 +121,7 @@ def import_(
     lines, to_do = [line for each in parts.values() for line in each], list[Diagnostic]()
     if system and is_a_game:
         out = out or Path("my-game")
-        texts, to_do = samples.game_on(system, title_for(out.resolve()), parts, draft, out)
+        texts, to_do = samples.game_on(system, quoted(title_for(out.resolve())), parts, draft, out)
         write_folder(out, texts)
         remark = f"Now try: chit {'check' if to_do else 'play'} {quote(str(out))}"
     else:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from chitlang.dsl.loading.library import gather
 from chitlang.interpreter.frontends.book.binding import bound
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.play import files
@@ -18,11 +19,11 @@ from chitlang.interpreter.rules import load
 @click.option("--out", type=common.PATH, help="A new HTML file to write.")
 @common.reporting
 def book(game: str, mods: Sequence[str], changes: bool, out: Path | None, as_json: bool) -> None:
-    """Write the rules in force as one HTML file, to read and search at the table."""
+    """Write the rules in force as one HTML file, with a player aid and counters to print."""
     rules = load(game, mods)
     if changes and not rules.program.mods:
         raise click.UsageError("--changes needs a --mod.")
-    page = bound(rules, changes).encode()
+    page = bound(rules, changes, gather(game, mods, with_examples=True)).encode()
     if out:
         files.write_new(out, page)
     else:

@@ -54,7 +54,7 @@ _STAGES = tuple(100 * 2**n for n in range(9))
     type=click.IntRange(0),
     default=10,
     show_default=True,
-    help="In how many of the games to count the rules that fire.",
+    help="In how many of the games to count the rules that fire, and the actions.",
 )
 @click.option("--workers", type=click.IntRange(1), help="The default is one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
@@ -170,7 +170,11 @@ def _print_data(versions: Mapping[str, Balance], seed: int, faults: list[dict[st
             | {"more_than_noise": c.estimate.excludes_zero}
             for c in found
         ]
-        data["compare"] = {**other.as_data(), "changes": differences, "verdict": verdict(found)}
+        data["compare"] = {
+            **other.as_data(),
+            "changes": differences,
+            "verdict": verdict(first, other),
+        }
     common.print_json(data)
 
 
@@ -199,10 +203,13 @@ def _tell(
             screen.say(f"  Rules fired most, in a game: {', '.join(commonest)}")
             share = f"{len(silent)} of {len(balance.rules)}"
             screen.say(f"  {share} never fired in {balance.traced} games{named}.")
+        if actions := sorted(balance.actions.items(), key=lambda each: -each[1].offered):
+            told = (f"{name} {each.taken} of {each.offered}" for name, each in actions)
+            screen.say(f"  Actions taken, of the times offered: {', '.join(told)}")
         if unused := sorted({pick for match in balance.matches for pick in match.unused_picks}):
             screen.say(f"  In some games these picks were never offered: {', '.join(unused)}")
     if len(versions) > 1:
-        screen.say(verdict(changes(*versions.values())), "bold")
+        screen.say(verdict(*versions.values()), "bold")
     for fault in faults[:_MOST_SAVED]:
         screen.say(f"\nGame {fault['game']} ended in a fault, and is not counted.", "bold")
         common.show_error(fault["message"], screen.console)

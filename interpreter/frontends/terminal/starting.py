@@ -12,8 +12,13 @@ from textwrap import dedent
 import click
 
 from chitlang.dsl.diagnostics import ChitError, suggestion
+from chitlang.dsl.index.glossary import Glossary
+from chitlang.dsl.index.searching import Index
+from chitlang.dsl.loading.catalogue import bases_of, shipped_home
+from chitlang.dsl.loading.files import STARTS, is_file, read_text
 from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.program import Example, Program
+from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted
 from chitlang.interpreter.frontends.terminal import common
@@ -21,6 +26,9 @@ from chitlang.interpreter.play import files
 from chitlang.interpreter.porting.samples import sample_on
 from chitlang.interpreter.rules import Rules, load
 from chitlang.interpreter.testing import examples
+
+_STARTS = ("unit", "action", "table", "scenario")
+_RESTATING = "# This restates a rule, and an example of it. Change the rule, then the example."
 
 
 @click.group()
@@ -31,16 +39,46 @@ def new() -> None:
 @new.command("mod")
 @common.game_argument
 @click.argument("file", type=common.PATH, default="house-rules.chit")
-@click.option("--rule", help="The rule to start from. The default is one of the shortest.")
+@click.option("--rule", help="The rule to start from, by its name or in words.")
+@click.option("--start", type=click.Choice(_STARTS), help="Start from something new instead.")
 @common.reporting
-def new_mod(game: str, file: Path, rule: str | None, as_json: bool) -> None:
-    """Write a mod that restates one of a game's rules, with an example, ready to be changed."""
-    rules = load(game, examples=True)
+def new_mod(game: str, file: Path, rule: str | None, start: str | None, as_json: bool) -> None:
+    """Write a mod with an example, ready to be changed. By default it restates a short rule."""
+    if rule and start:
+        raise click.UsageError("Give --rule or --start, and not both.")
+    rules = load(game, examples=not start)
+    file = file.with_name(file.name.removesuffix(".chit") + ".chit")
+    commands, rulebook = f"{quote(game)} --mod {quote(str(file))}", rules.program.rulebook
+    text = _starting_point(rulebook, start) if start else _restated(rules, rule)
+    _write(
+        file,
+        "mod",
+        commands,
+        as_json,
+        title=quoted(title_for(file)),
+        game=rulebook.game,
+        start=text,
+    )
+
+
+def _starting_point(rulebook: Rulebook, start: str) -> str:
+    """The game's own, or else that of what it is built on."""
+    names = (rulebook.game, *(base.name.text for base in bases_of(rulebook)))
+    files = (home / STARTS / f"{start}.chit" for home in filter(None, map(shipped_home, names)))
+    if not (file := next(filter(is_file, files), None)):
+        raise ChitError(f"`{rulebook.game}` has no starting point for that. Try --rule.")
+    return read_text(file).partition("\n")[2].lstrip()
+
+
+def _restated(rules: Rules, rule: str | None) -> str:
     texts = _rule_texts(rules.program)
     if rule is not None and rule not in texts:
-        raise ChitError(
-            f"There is no rule `{rule}` to start from. {suggestion(rule, texts)}".strip()
-        )
+        found = (term.name for term in Index(Glossary(rules.program.rulebook)).search(rule))
+        best = next((name for name in found if name in texts), None)
+        if not best or "_" in rule:
+            hint = suggestion(rule, texts) or "`chit find` looks for one."
+            raise ChitError(f"There is no rule `{rule}` to start from. {hint}")
+        rule = best
     shown = _best_examples(rules)
     rule = rule or min(
         texts,
@@ -50,17 +88,7 @@ def new_mod(game: str, file: Path, rule: str | None, as_json: bool) -> None:
     start = f"replace {texts[rule]}\n" if rule else ""
     if example := shown.get(rule or ""):
         start += f"\nreplace {example.whole.text.strip()}\n"
-    file = file.with_name(file.name.removesuffix(".chit") + ".chit")
-    commands = f"{quote(game)} --mod {quote(str(file))}"
-    _write(
-        file,
-        "mod",
-        commands,
-        as_json,
-        title=title_for(file),
-        game=rules.program.rulebook.game,
-        start=start,
-    )
+    return f"{_RESTATING}\n\n{start}"
 
 
 @new.command("game")
@@ -71,7 +99,7 @@ def new_game(folder: Path, system: str | None, as_json: bool) -> None:
     """Write a small game into a new folder, ready to be made your own."""
     if any(folder.glob("*.chit")):
         raise ChitError(f"`{folder}` already holds rule files. Name a new folder.")
-    title, commands = title_for(folder.resolve()), quote(str(folder))
+    title, commands = quoted(title_for(folder.resolve())), quote(str(folder))
     if not system:
         return _write(folder / "game.chit", "game", commands, as_json, title=title)
     write_folder(folder, sample_on(system, title))
@@ -116,8 +144,7 @@ def _rule_texts(program: Program) -> dict[str, str]:
 
 
 def title_for(path: Path) -> str:
-    words = re.sub(r"[\W_]+", " ", path.name.removesuffix(".chit")).strip().capitalize()
-    return quoted(words)
+    return re.sub(r"[\W_]+", " ", path.name.removesuffix(".chit")).strip().capitalize()
 
 
 def _write(file: Path, template: str, commands: str, as_json: bool, **parts: str) -> None:

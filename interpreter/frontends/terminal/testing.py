@@ -1,6 +1,7 @@
 """The command that runs examples."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import click
 from attrs import asdict
@@ -9,35 +10,43 @@ from chitlang.dsl.source import Span
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.terminal.screen import Screen
 from chitlang.interpreter.rules import load
-from chitlang.interpreter.testing import examples, mutation
+from chitlang.interpreter.testing import accepting, examples, mutation
 from chitlang.interpreter.testing.suspects import Suspects
 
 _IF_MEANT = """\
-If a change is meant, the mod can `replace example "Its title":` or `repeal example "Its title"`.
-To accept them all, it can `repeal changed examples`.
+If these changes are meant, run this again with --accept, which writes them into the mod by name.
+Or give an example its new figures, with `replace example "Its title":`.
 """
+_BY_NAME = (
+    "`repeal changed examples` would let any other through too. --accept names these instead."
+)
 
 
 @click.command()
 @common.game_argument
 @common.mod_option
 @click.option("--mutate", is_flag=True, help="Also list what can be knocked out unnoticed.")
+@click.option("--accept", is_flag=True, help="Write the examples that a mod changes into it.")
 @common.only_option
 @common.reporting
-def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_json: bool) -> None:
+def test(
+    game: str, mods: Sequence[str], mutate: bool, accept: bool, only: Sequence[str], as_json: bool
+) -> None:
     """Run a game's examples, and list the rules that none of them fires."""
     rules = load(game, mods, examples=True)
     wanted = examples.in_files(rules.program, only)
-    results, suspects = examples.run_examples(rules, wanted), Suspects(rules)
-    failures = [
-        (
-            each.example,
-            each.failure,
-            suspects.changing(each.example, set(map(examples.rule_of, each.fired))),
-        )
-        for each in results
-        if each.failure
-    ]
+    suspects = Suspects(rules)
+    with common.progress() as bar:
+        results = examples.run_examples(rules, wanted, partial(bar.track, description="Examples"))
+        failing = [(each, each.failure) for each in results if each.failure]
+        failures = [
+            (
+                each.example,
+                why,
+                suspects.changing(each.example, {*map(examples.rule_of, each.fired)}),
+            )
+            for each, why in bar.track(failing, description="Finding what changed them")
+        ]
     passed = len(results) - len(failures)
     changed = {
         example.name: changes
@@ -45,7 +54,10 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
         if changes and suspects.is_only_unmet(why)
     }
     repealed = [name for name, changes in changed.items() if suspects.accept(changes)]
-    failures = [failure for failure in failures if failure[0].name not in repealed]
+    accepted = accepting.accept(rules.program, changed) if accept else {}
+    repealed = [] if accept else repealed
+    let_through = {*repealed, *(title for titles in accepted.values() for title in titles)}
+    failures = [failure for failure in failures if failure[0].name not in let_through]
     unfired = examples.unfired(rules.program, {key for each in results for key in each.fired})
 
     def is_own(span: Span) -> bool:
@@ -68,6 +80,7 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
                 "passed": passed,
                 "failed": len(failures),
                 "repealed": repealed,
+                "accepted": accepted,
                 "failures": [
                     {
                         "example": example.name,
@@ -89,11 +102,15 @@ def test(game: str, mods: Sequence[str], mutate: bool, only: Sequence[str], as_j
             screen.rules("By", changes)
             common.show_error(why, screen.console)
             screen.say("")
-        if len(changed) > len(repealed):
+        if len(changed) > len(let_through):
             screen.say(_IF_MEANT)
         if repealed:
             are = "are" if repealed[1:] else "is"
             screen.say(f"{len(repealed)} of the game's examples {are} changed, as the mod accepts.")
+            screen.say("".join(f"  {title}\n" for title in repealed) + _BY_NAME)
+        for file, titles in accepted.items():
+            screen.say(f"Written into {file}, as meant to change:")
+            screen.say("\n".join(f"  {title}" for title in titles))
         if not results:
             screen.say("There is no example" + " in those files" * bool(only) + ".")
         if unfired:

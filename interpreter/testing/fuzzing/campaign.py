@@ -236,6 +236,10 @@ class Campaign:
     def _look_into(self, failure: Failure) -> None:
         if failure.signature not in self._known and self._found < _MOST_FINDINGS:
             self._known.add(failure.signature)
+            at_fault = (
+                self._rules.program.entry_at(each.span) for each in failure.diagnostic.labels
+            )
+            self._coverage.effects.fired.update(entry.name for entry in at_fault if entry)
             guilty: Sequence[Reference] = []
             try:
                 failure = shrinking.shrink(self._rules, failure, self._effort(), self._short_games)

@@ -6,9 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, Label
+from chitlang.interpreter.play import saves
 from chitlang.interpreter.play.blame import broken_invariant
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError
 from chitlang.interpreter.play.history import Moment, advance, again, seeded
+from chitlang.interpreter.play.migrations import Entry
+from chitlang.interpreter.play.record import mover
+from chitlang.interpreter.play.setup import as_saved
 from chitlang.interpreter.resuming import resume
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.gathering import is_gathering
@@ -58,14 +62,23 @@ def goals_can_be_weighed(run: Run, moment: Moment) -> Diagnostic | None:
 
 
 def save_resumes(run: Run, moment: Moment) -> Diagnostic | None:
+    if not run.has_own_dice:
+        return None  # A save is resumed with the dice of its seed.
     if is_gathering(moment.state):
         return None  # A game that is resumed goes on to the players' own decisions.
+    program, moves = run.rules.program, (Entry(mover(each.seat), each.id) for each in run.answers)
     with TemporaryDirectory() as folder:
-        run.game(moment).save(path := Path(folder, "game.json"))
+        text = saves.as_text(program.rulebook, as_saved(program, run.setup), (), moves)
+        (path := Path(folder, "game.json")).write_bytes(text.encode())
         try:
-            is_same = resume(path).digest() == digest(moment.state)
+            resumed = resume(path)
         except ChitError as error:
             return Diagnostic("A save does not open", hint=f"{error} {OURS}")
+    # A save has no examples, and so keeps no record of what only they ask has happened.
+    state, kept = moment.state.copy(), set(map(repr, resumed.program.fields))
+    for field in (each for each in program.fields if repr(each) not in kept):
+        state.columns[field.slot] = {}
+    is_same = resumed.digest() == digest(state)
     return None if is_same else Diagnostic("A save resumes to another position", hint=OURS)
 
 

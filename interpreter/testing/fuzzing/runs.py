@@ -94,7 +94,7 @@ class Run:
         """The same so far, to be played on with other dice."""
         assert self.moment
         twin = copy(self)
-        twin.answers, twin.fired, twin.has_own_dice = self.answers.copy(), self.fired.copy(), False
+        twin.answers, twin.fired = self.answers.copy(), self.fired.copy()
         return twin
 
     def game(self, moment: Moment) -> Game:
@@ -112,6 +112,7 @@ class Run:
         picker: Picker | None = None,
     ) -> Failure | None:
         """From where it stands, if it has begun. Raises UnfitError if it cannot begin."""
+        self.has_own_dice = dice is None
         thrown = dice or history.seeded(self.setup.seed)
 
         def rolled(rolling: Rolling, number: int) -> str | None:

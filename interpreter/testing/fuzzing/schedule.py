@@ -80,7 +80,7 @@ class Schedule:
             leaks.deals_keep_secrets: has_hidden and (place_of(state), newest),
             leaks.moves_keep_secrets: secrets,
             leaks.answers_keep_secrets: bool(secrets or has_hidden),
-            checks.save_resumes: run.has_own_dice and not state.pending,
+            checks.save_resumes: not state.pending,
         }
 
     def _newest(self, run: Run) -> str:

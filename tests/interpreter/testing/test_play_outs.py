@@ -107,3 +107,10 @@ def test_the_command_finds_what_its_whole_games_are_too_few_for(chit, write, tmp
     assert one["playouts"] > one["games"]
     assert "Division by zero" in one["failures"][0]["message"]
     assert (one["decisions"], one["playouts"]) == (other["decisions"], other["playouts"])
+
+
+def test_a_record_that_only_an_example_asks_for_is_no_fault_of_a_save(chit, write, tmp_path):
+    example = 'example "prodded":\n    play prod(pawn)\n    dice 1, 1\n'
+    game = write(f"{GAME}{example}    expect prod(pawn) happened this game\n")
+    result = chit("fuzz", game, "--games", 3, "--seed", 1, "--out", tmp_path / "out")
+    assert (result.exit_code, "no faults" in result.stdout) == (0, True)

@@ -5,7 +5,8 @@ import { button, html, replace, select, tick } from "./dom.js";
 
 const SEATS = {
   human: "A person",
-  greedy: "Computer",
+  planner: "Computer",
+  greedy: "Computer, never looking ahead",
   search: "Computer, thinking longer",
   random: "Computer, at random",
 };
@@ -44,7 +45,7 @@ export async function showHall(key) {
     if (order.scenario !== scenario.name) order.options = {};
     order.scenario = scenario.name;
     const count = scenario.players.includes(players) ? players : scenario.players[0];
-    order.seats = Array.from({ length: count }, (_, seat) => order.seats[seat] ?? "greedy");
+    order.seats = Array.from({ length: count }, (_, seat) => order.seats[seat] ?? "planner");
     const scenarios = Object.fromEntries(rules.scenarios.map((each) => [each.name, each.title]));
     const counts = Object.fromEntries(scenario.players.map((n) => [n, String(n)]));
     const focused = [...setting.querySelectorAll("select, input")].indexOf(document.activeElement);

@@ -1,0 +1,73 @@
+"""Finds the places on which a home-made victory condition turns, for the goals to make for."""
+
+from collections.abc import Iterator
+
+from chitlang.dsl import code
+from chitlang.dsl.graphs import breadth_first
+from chitlang.dsl.program import Clause, Program, as_typed
+from chitlang.dsl.source import Span
+from chitlang.dsl.things import Thing
+
+_ENDINGS = {"@end", "@pay_off"}
+Part = tuple[Span, code.Code]
+
+
+def decisive_places(program: Program, scenario: str) -> tuple[Thing, ...]:
+    """Those named in a test that leads to an `end`, or in any value that such a test asks."""
+    others = program.scenarios.keys() - {scenario}
+    clauses = [
+        c for c in program.clauses if as_typed(program.owners.get(c.rule.name, "")) not in others
+    ]
+    unused = {program.scenarios[name].routine for name in others}
+    unused |= {c.routine for c in program.clauses} - {c.routine for c in clauses}
+    unused |= {example.routine for example in program.examples}
+    guards = {clause.routine: clause.guard.condition for clause in clauses}
+    tests = [
+        (routine.entry.span, test)
+        for name, routine in program.routines.items()
+        if name not in unused and _ends(*routine.body)
+        for test in (guards.get(name, code.YES), *_leading_to_the_end(routine.body))
+    ]
+    asked = breadth_first(
+        code.called_names(*(test for _, test in tests)),
+        lambda name: code.called_names(*(part for _, part in _parts(program, clauses, name))),
+    )
+    parts = [*tests, *(part for name in sorted(asked) for part in _parts(program, clauses, name))]
+    nodes = code.walk(*(part for span, part in parts if program.is_homemade(span)))
+    values = (node.value for node in nodes if isinstance(node, code.Constant))
+    return tuple(dict.fromkeys(v for v in values if isinstance(v, Thing) and _is_on_a_map(v)))
+
+
+def _is_on_a_map(thing: Thing) -> bool:
+    return "Place" in thing.kinds and bool(thing.printed["neighbours"])
+
+
+def _ends(*statements: code.Code) -> bool:
+    return not _ENDINGS.isdisjoint(code.called_names(*statements))
+
+
+def _leading_to_the_end(block: code.Block) -> Iterator[code.Code]:
+    """A scenario also names places as it sets up, and those are not wanted."""
+    for place, statement in enumerate(block):
+        if not _ends(statement):
+            continue
+        found: list[code.Code] = [statement]
+        if isinstance(statement, code.If):
+            inner = (*statement.then, *statement.otherwise)
+            found = [statement.condition, *_leading_to_the_end(inner)]
+        elif isinstance(statement, code.While | code.ForEach):
+            found = [*_leading_to_the_end(statement.body)]
+        used = set[str]().union(*map(code.free_locals, found))
+        yield from found
+        yield from (s for s in block[:place] if isinstance(s, code.SetLocal) and s.name in used)
+
+
+def _parts(program: Program, clauses: list[Clause], name: str) -> Iterator[Part]:
+    if question := program.questions.get(name):
+        yield question.span, question.base
+        for clause in (each for each in clauses if each.target == name):
+            yield from (
+                (clause.guard.span, each) for each in (clause.guard.condition, clause.amount)
+            )
+    elif name.endswith("/base"):
+        yield from ((program.routines[name].entry.span, s) for s in program.routines[name].body)

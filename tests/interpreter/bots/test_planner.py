@@ -1,0 +1,111 @@
+"""The default opponent tries what the goals do not know."""
+
+import json
+from random import Random
+
+import pytest
+
+from chitlang.interpreter import load
+from chitlang.interpreter.bots import answer, bot_named
+from chitlang.interpreter.bulk.orders import Lineup
+from chitlang.interpreter.series import Series
+
+RACE = """game "Race"
+use dice
+extend Player:
+    var score = 0
+replace value prospects(player): Fraction = player.score / 4
+goal hurry "Further is better":
+    prefer steps in run by steps
+event run(player):
+    player chooses steps from [1, 2] "How far?"
+    player.score += steps + roll(d6, "")
+scenario basic "The highest score after five turns wins":
+    players 2
+    play:
+        for each turn in 1 to 5:
+            for each player in players: run(player)
+        end won by highest(players, given player: player.score)
+"""
+OFFER = """mod "Offer" for race
+var debt = 0
+rule offer "The first player may strike a bargain":
+    before run(player) when player is seat(1):
+        player chooses "A bargain?":
+            option bargain "Take it":
+                {}
+            default option pass "No":
+                return
+rule reckoning "A debt is felt at the very end":
+    after run(player) when player is seat(2) and debt is not 0 and seat(2).score > 12:
+        seat(1).score -= debt
+"""
+
+
+@pytest.fixture
+def modded(tmp_path):
+    def files(effect):
+        (tmp_path / "race.chit").write_text(RACE)
+        (mod := tmp_path / "offer.chit").write_text(OFFER.format(effect))
+        return mod
+
+    return files
+
+
+@pytest.mark.parametrize(
+    ("effect", "least", "most"),
+    [
+        ("player.score += 2", 20, 20),
+        ("player.score -= 2", 0, 0),
+        ("debt = -6", 18, 20),
+        ("debt = 6", 0, 2),
+        ("player.score += 1\n                debt = 30", 0, 2),
+        ('log "Nothing happens"', 0, 0),
+    ],
+)
+def test_it_takes_a_good_bargain_and_leaves_a_bad_one(modded, effect, least, most):
+    rules, planner = load(modded(effect)), bot_named("planner")
+    taken = [planner(rules.start(seed=seed), Random(seed)).id for seed in range(20)]
+    assert least <= taken.count("bargain") <= most
+
+
+def test_greedy_still_passes(modded):
+    assert answer(bot_named("greedy"), load(modded("player.score += 2")).start()).id == "pass"
+
+
+def test_both_back_ends_plan_alike(modded):
+    opening = load(modded("debt = -2")).start(dice="manual")
+    series = Series(opening, 3, [Lineup(("planner", "planner"), ((), ()))])
+    assert all(series.in_machine(n, keeps_moves=True) == series.in_python(n) for n in range(3))
+
+
+def test_it_is_greedy_in_the_shipped_games():
+    rules = load("tin-isle")
+    assert rules.playouts(8, 1, ["planner"] * 2) == rules.playouts(8, 1, ["greedy"] * 2)
+
+
+def test_sim_counts_actions_and_owns_up_to_one_that_nobody_took(chit, modded):
+    def compared(effect):
+        mod = modded(effect)
+        game, usual = mod.with_name("race.chit"), ("--games", 10, "--seed", 1, "--workers", 1)
+        return json.loads(chit("sim", game, "--compare", mod, *usual, "--json").stdout)["compare"]
+
+    good, bad = compared("player.score += 2"), compared("player.score -= 2")
+    assert bad["actions"] == {"bargain": {"offered": 50, "taken": 0}}
+    assert good["actions"]["bargain"]["taken"] >= 45
+    assert "nobody took `bargain`" in bad["verdict"] and "nobody" not in good["verdict"]
+
+
+@pytest.mark.slow
+def test_it_gives_secret_orders():
+    game, planner = load("five-gods", ["secret-orders"]).start(seed=1), bot_named("planner")
+    while not any("Create an army at" in line for line in map(str, game.log(None))):
+        assert game.moment.decisions < 100
+        game.choose(answer(planner, game))
+
+
+@pytest.mark.slow
+def test_it_makes_for_the_place_that_a_new_scenario_names(chit, tmp_path):
+    chit("new", "mod", "nomad-gods", mod := tmp_path / "race.chit", "--start", "scenario")
+    played = load(mod).playouts(20, 1, ["planner", "random"], "race")
+    assert played.wins[0] >= 18
