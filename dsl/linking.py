@@ -311,7 +311,8 @@ class Linked:
         """A mod for a system may change examples that only some of its games have."""
         lines = parse(change.span.source)[0].declarations
         games = (each.game.text for each in lines if isinstance(each, d.ModTitle))
-        return isinstance(change, d.Repeal) and next(games, self._game) != self._game
+        is_shared = next(games, self._game) != self._game or 0 in self._system_depths
+        return isinstance(change, d.Repeal) and self.role_of(change) == "mod" and is_shared
 
     def prevailing(self, rivals: Sequence[Amendment], title: str) -> Amendment:
         """Of changes to one thing, a mod's beats the game's, and those of any mod it uses."""

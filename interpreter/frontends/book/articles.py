@@ -110,7 +110,7 @@ class Articles:
     def _cell_text(self, cell: d.Cell) -> str:
         things = (self._program.aliases.get(each.span.text) for each in cell.entries)
         return ", ".join(
-            thing.title if thing else each.span.text
+            thing.title if thing else each.span.text.strip('"')
             for thing, each in zip(things, cell.entries, strict=True)
         )
 

@@ -15,6 +15,7 @@ from chitlang.dsl.index.searching import Index
 from chitlang.dsl.program import Program, as_typed
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
+from chitlang.dsl.things import Thing
 from chitlang.interpreter.frontends import pages
 from chitlang.interpreter.frontends.book.articles import Article, Articles
 from chitlang.interpreter.frontends.book.changes import changes_between
@@ -52,6 +53,7 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
     reverses = backs(rules.engine, drawn)
     faces = (*counters.values(), *reverses.values())
     addresses = {each["image"] for each in faces if "image" in each}
+    terrain = _on_places(program)
     index = Index(Glossary(with_scripts) if with_scripts else glossary)
     words = {(articles.find(term.sort, term.key)): each for term, each in index.weights.items()}
     guide = guide_to(program, index, articles)
@@ -75,7 +77,7 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
         stems=lambda article: " ".join(words.get(article, ())),
         stems_of=lambda term: " ".join(index.weights[term]),
         aid=[each for each in articles.by_anchor.values() if each.table and _is_an_aid(each)],
-        scenarios=program.scenarios.values(),
+        charts=[each for each in tables if any(row.thing in terrain for row in each.rows)],
         marked=[m for m in marked if m.span.source.name in program.mods or not only_changes],
         quoted=partial(_quoted, glossary, articles),
         drawing={
@@ -92,8 +94,15 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
 
 
 def _is_an_aid(table: Article) -> bool:
-    """Those that are read with a die, as players do again and again."""
-    return len(table.table) > 2 and any(row[0][:1].isdigit() for row in table.table[1:])
+    """Those that are read by a number, such as a die's. One with no source is only a helper."""
+    is_told = table.about.citations or table.about.summary or table.mod
+    return bool(is_told) and any(row[0][:1].isdigit() for row in table.table[1:])
+
+
+def _on_places(program: Program) -> set[object]:
+    """Such as the sorts of terrain."""
+    figures = (v for t in program.things.values() if "Place" in t.kinds for v in t.printed.values())
+    return {each for each in figures if isinstance(each, Thing) and "Place" not in each.kinds}
 
 
 def _embedded(image: images.Image) -> str:

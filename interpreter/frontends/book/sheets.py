@@ -1,12 +1,15 @@
 """The counters to print and cut out, each with its back if it has one."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
 
 from chitlang.dsl import types
-from chitlang.dsl.things import Thing
+from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.frontends.drawing import looks
 from chitlang.interpreter.play.setup import opening_state, settle
+from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.secrecy.sight import Referee
 
 
@@ -18,15 +21,20 @@ def backs(engine: Engine, things: Iterable[Thing]) -> dict[str, looks.Data]:
     turning = [
         f for f in program.fields if f.slot in read and f.type in (types.YES_NO, types.WHOLE)
     ]
-    found = {}
-    for thing in things:
-        for field in (each for each in engine.fields_of(thing.type) if each in turning):
-            state = opening.copy()
-            state.absent = state.absent - {thing}  # So that its own rules apply.
-            state.store(field, thing, True if field.type == types.YES_NO else 1)
-            state.playing = {}
-            state.forget()
+    turning.sort(key=lambda field: -len(field.kind.type.kinds) if field.kind else 0)
+
+    def back(thing: Thing, field: Field, has_own_rules: bool) -> looks.Data | None:
+        state = opening.copy()
+        state.store(field, thing, True if field.type == types.YES_NO else 1)
+        state.absent, state.playing = state.absent - ({thing} if has_own_rules else set()), {}
+        state.forget()
+        with suppress(FaultError):  # Its own rules may take it to be on the map.
             if (sight := Referee(state)).look("is_flipped", thing):
-                found[thing.name] = looks.counter(sight, thing)
-                break
-    return found
+                return looks.counter(sight, thing)
+        return None
+
+    def any_back(thing: Thing) -> looks.Data | None:
+        ways = product((f for f in turning if f in engine.fields_of(thing.type)), (False, True))
+        return next(filter(None, (back(thing, *way) for way in ways)), None)
+
+    return {thing.name: found for thing in things if (found := any_back(thing))}
