@@ -23,8 +23,8 @@ _EMPTY_WORDS = re.compile(
     "an?|and|are|at|be|by|can|do|does|for|from|how|i[fnst]?|its|o[fnr]|that|the|their|to"
     "|what|when|where|whether|which|who|with"
 )
-_NAME, _SUMMARY, _CONTEXT, _ECHO = 3, 2, 0.6, 0.5
-_SATURATION, _WORDS_IN_A_LINE = 1.5, 15
+_NAME, _SUMMARY, _CONTEXT, _ECHO = 3, 2, 0.6, 1.2
+_SATURATION, _WORDS_IN_A_LINE = 1.5, 7
 _STANDING = {
     "thing": 0.7,
     "field": 0.8,
@@ -73,11 +73,14 @@ class Index:
             (_SUMMARY, f"{about.summary} {' '.join(about.citations)}"),
             (_CONTEXT, f"{term.within} {term.heading} {about.doubt or ''} {comments}"),
             (_CONTEXT, " ".join(chapter for each in about.citations for chapter in _above(each))),
-            *((_ECHO, _words_of(rule)) for rule in {e.rule.name: e.rule for e in bending}.values()),
         ]
         for weight, text in texts:
             for stem in (own := set(stems(text))):
                 found[stem] += weight * min(1, _WORDS_IN_A_LINE / len(own))
+        rules = {link.rule.name: link.rule for link in bending}.values()
+        echoes = Counter(stem for rule in rules for stem in set(stems(_words_of(rule))))
+        for stem, times in echoes.items():
+            found[stem] += _ECHO * times / (times + 3)
         return found
 
     @cached_property

@@ -5,6 +5,7 @@ from math import inf, sqrt
 from random import Random
 from time import monotonic
 
+from chitlang.interpreter.bots.greedy import greedy
 from chitlang.interpreter.bots.planner import planner
 from chitlang.interpreter.bulk import in_machine, tree
 from chitlang.interpreter.bulk.machines import machine_for
@@ -28,7 +29,9 @@ Grown = tuple[tuple[Branch, ...], bool]
 def search(game: Game, random: Random, seconds: float = inf, playouts: float = inf) -> Option:
     decision = game.decision
     assert decision
-    instinct, looking = planner(game, random), _Search(game, random)
+    # With goals it tries only what they like, and so has to be told of a good new action.
+    instinct = (planner if game.program.has_goals else greedy)(game, random)
+    looking = _Search(game, random)
     with suppress(FaultError):
         if seconds < inf:
             looking.run_for(instinct.id, seconds)

@@ -63,18 +63,22 @@ def choice(state: State, novelties: Any, instinct: int, luck: int) -> int:
 def _best(state: State, instinct: int, places: list[int], luck: int) -> int:
     now = state.trying(tree.shares_of)[state.pending.player.serial - 1]
     at_once, later, squares = [0] * len(places), [0] * len(places), [0] * len(places)
-    rounds, is_open = 0, True
-    while rounds < _FEWEST_ROUNDS or (is_open and rounds < _MOST_ROUNDS):
+    rounds, is_open, left = 0, True, tree.LONGEST_PLAYOUT * limits.STEPS
+    spent = 0
+    while left > 2 * spent and rounds < (_MOST_ROUNDS if is_open else _FEWEST_ROUNDS):
         rounds, is_open = rounds + 1, False
-        usual_soon, _, usual = state.trying(_trial, instinct, mixed(luck, 7, rounds))
+        chance = mixed(luck, 7, rounds)
+        usual_soon, _, usual, spent = state.trying(_trial, instinct, chance, left)
         for n in range(len(places)):
-            soon, is_asked_again, late = state.trying(_trial, places[n], mixed(luck, 7, rounds))
+            soon, is_asked_again, late, more = state.trying(_trial, places[n], chance, left - spent)
+            spent += more
             at_once[n] += soon - (now if is_asked_again else usual_soon)
             later[n] += late - usual
             squares[n] += (late - usual) ** 2
             agree = (at_once[n] > 0 and later[n] >= 0) or (at_once[n] < 0 and later[n] <= 0)
             if squares[n] and not (agree or _exceeds(later[n], squares[n], rounds, _CLEAR)):
                 is_open = True
+        left -= spent
     best, most = instinct, 0
     for n in range(len(places)):
         is_told = _exceeds(later[n], squares[n], rounds, _CLEAR if at_once[n] else _LIKELY)
@@ -89,8 +93,8 @@ def _exceeds(total: int, squares: int, count: int, bar: int) -> int:
     return total * total * (count - 1) > bar * (count * squares - total * total)
 
 
-def _trial(state: State, place: int, luck: int) -> tuple[int, bool, int]:
-    """The player's share when the option is done; whether the same is then asked; and later."""
+def _trial(state: State, place: int, luck: int, most: int) -> tuple[int, bool, int, int]:
+    """The share when the option is done; if the same is then asked; the share later; the steps."""
     seat, depth, asker = state.pending.player.serial - 1, len(state.frames), state.frames[-1]
     soon, is_asked_again, rolls, spent = -1, False, 0, 0
     seats.answer(state, place)
@@ -110,7 +114,7 @@ def _trial(state: State, place: int, luck: int) -> tuple[int, bool, int]:
             chance, has_goals = mixed(luck, 4, number), state.engine.program.has_goals
             place = seats.by_goals(state, chance) if has_goals else below(chance, size)
         seats.answer(state, place)
-        if (spent := spent + max(0, before - state.steps)) > tree.LONGEST_PLAYOUT * limits.STEPS:
+        if (spent := spent + max(0, before - state.steps)) > most:
             raise RunawayError("This playout takes too long")
     late = tree.shares_of(state)[seat]
-    return late if soon < 0 else soon, is_asked_again, late
+    return late if soon < 0 else soon, is_asked_again, late, spent

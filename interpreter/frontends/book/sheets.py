@@ -6,10 +6,10 @@ from itertools import product
 
 from chitlang.dsl import types
 from chitlang.dsl.things import Field, Thing
+from chitlang.interpreter import FaultError
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.frontends.drawing import looks
 from chitlang.interpreter.play.setup import opening_state, settle
-from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.secrecy.sight import Referee
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from chitlang.dsl import limits
 from chitlang.interpreter.bots import bot_named
+from chitlang.interpreter.bulk import machines
 from chitlang.interpreter.runtime import machine
 
 GAME = """
@@ -24,10 +25,10 @@ ENDLESS = {
 }
 
 
-@pytest.mark.parametrize("bot", ["greedy", "search:200"])
+@pytest.mark.parametrize("bot", ["greedy", "planner", "search:200"])
 @pytest.mark.parametrize("case", ENDLESS)
 def test_a_bot_soon_gives_up(rules, monkeypatch, bot, case):
-    monkeypatch.setattr("chitlang.interpreter.bulk.machines.obstacle", lambda game: "Counted here")
+    monkeypatch.setattr(machines, "_obstacle_to_any", lambda *_: "Counted here")
     monkeypatch.setattr(limits, "STEPS", 20_000)
     game, spent, resume = rules(GAME.format(ENDLESS[case])).start(seed=1), [], machine.resume
 

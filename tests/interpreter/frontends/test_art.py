@@ -121,7 +121,7 @@ def test_an_image_that_nothing_aligns_is_named(painted, chit):
 def test_the_book_holds_its_images(painted, chit, tmp_path):
     chit("book", painted, "--out", tmp_path / "book.html")
     kinds = re.findall(r"data:image/(\w+);base64", (tmp_path / "book.html").read_text())
-    assert sorted(kinds) == ["jpeg", "png", "png"]
+    assert sorted(kinds) == ["jpeg", "png", "png", "webp"]  # The last is a back.
 
 
 def test_the_server_gives_out_no_image_that_it_has_not_shown(painted, tmp_path):
