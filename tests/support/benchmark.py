@@ -4,12 +4,14 @@ Needs the `benchmark` extra. Games are random playouts through each library's pu
 only decisions with two or more options count. Times are CPU seconds, the best of several rounds.
 """
 
+import json
 import re
 import resource
 import subprocess
 import sys
 import tracemalloc
 from collections import Counter
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -301,11 +303,34 @@ print(int(games) / (time.perf_counter() - started))
 """
 
 
-def greedy_games():
-    """Beside the release, which is taken from git. Neither is timed while it compiles."""
+@contextmanager
+def the_release():
+    """A folder in which Python imports it."""
     with TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", "--prefix=chitlang/", RELEASE])
         subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        yield folder
+
+
+def fuzzed(package, folder, minutes):
+    chit = f"from chitlang.interpreter.{package}.commands import main; main()"
+    arguments = "fuzz", "nomad-gods", "--minutes", f"{minutes}", "--seed", "1", "--json"
+    run = subprocess.run(
+        [sys.executable, "-c", chit, *arguments], cwd=folder, capture_output=True, check=False
+    )
+    return json.loads(run.stdout)["decisions"]
+
+
+def fuzzing(minutes=5):
+    """On the clock, compiling and all."""
+    with the_release() as old, TemporaryDirectory() as new:
+        then, now = fuzzed("terminal", old, minutes), fuzzed("frontends.terminal", new, minutes)
+    print(f"Fuzzed in {minutes} minutes: {now:,} decisions; {now / then:.0f}x the release")
+
+
+def greedy_games():
+    """Beside the release, which is taken from git. Neither is timed while it compiles."""
+    with the_release() as folder:
         for name, scenario, players, games in (
             ("nomad-gods", "basic", 2, 16),
             ("nomad-gods", "full", 5, 2),
@@ -322,7 +347,7 @@ def greedy_games():
 
 
 PARTS = {part.__name__: part for part in (memory, start_up, classics, full_game, scaling, loading)}
-PARTS |= {"rollouts": rollouts, "greedy_games": greedy_games, "duel": duel}
+PARTS |= {"rollouts": rollouts, "greedy_games": greedy_games, "duel": duel, "fuzzing": fuzzing}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -137,3 +137,12 @@ def test_the_appendix_says_what_a_ruling_settles(chit, write, tmp_path):
     chit("book", "tic-tac-toe", "--mod", mod, "--out", file := tmp_path / "book.html")
     appendix = file.read_text(encoding="utf-8").partition('id="appendix"')[2]
     assert "Unclear: Is a &lt;corner&gt; an edge?" in appendix
+
+
+def test_the_guide_has_the_sequence_the_hooks_and_the_scripts(book):
+    guide = words(book("five-gods").partition('id="guide"')[2])
+    steps = ["game_turn.new_year", "game_turn.gods", "god_turn(player)", "game_turn.year_end"]
+    assert sorted(steps, key=guide.index) == steps
+    assert "invasion_bonus (player: Player, province: Province): Whole" in guide
+    assert "invasion_bonus(player, province) += 1" in guide
+    assert "found(god, race, capital: Province): Player" in guide

@@ -319,6 +319,36 @@ def test_the_book_draws_its_map_and_counters_and_can_be_searched(page, chit, tmp
     expect(page.locator("#term-melee_cf")).to_be_in_viewport()
 
 
+def test_the_book_prints_an_aid_and_counters_at_their_true_size(page, chit, tmp_path):
+    chit("new", "mod", "dragon-tithe", mod := tmp_path / "ours.chit", "--start", "unit")
+    chit("book", mod, "--changes", "--out", file := tmp_path / "book.html")
+    page.goto(file.as_uri())
+    counters = page.locator("#sheets .counter")
+    expect(counters).to_contain_text(["Freebooters4-3-6", "Freebooters2-2-3"])
+    page.get_by_label("Counters of").select_option("25.4")
+    front, back = (each.bounding_box() for each in page.locator("#sheets .cut").all())
+    sheet = page.locator(".sheet").bounding_box()
+    assert front["width"] == pytest.approx(96, abs=1)  # CSS has 96 pixels to the inch.
+    assert front["x"] + back["x"] + front["width"] == pytest.approx(
+        2 * sheet["x"] + sheet["width"], abs=1
+    )
+    expect(page.locator("#aid")).to_contain_text("No hex costs them more than 1")
+    page.evaluate("window.print = () => {}")
+    page.get_by_role("button", name="Print this page alone").click()
+    for paper in ("A4", "Letter"):
+        page.evaluate("document.body.dataset.printing = 'aid'")
+        assert page.pdf(format=paper).count(b"/Type /Page\n") == 1
+
+
+def test_the_books_search_knows_stems(page, chit, tmp_path):
+    chit("book", "five-gods", "--out", file := tmp_path / "book.html")
+    page.goto(file.as_uri())
+    page.get_by_label("Search the rules").fill("invaded capitals")
+    expect(page.locator("#guide .hook:visible, article:visible").first).to_be_visible()
+    page.get_by_label("Search the rules").fill("zeppelins")
+    expect(page.locator(".item:visible")).to_have_count(0)
+
+
 def test_text_in_the_book_stays_text(page, chit, tmp_path, write):
     markup = "</script><img src=x onerror=alert(1)>"
     mod = write(

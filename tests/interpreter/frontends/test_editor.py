@@ -324,3 +324,9 @@ async def test_a_lint_is_shown(edit):
     [mistake] = await game.mistakes()
     assert mistake.message.startswith("A dash subtracts")
     assert mistake.range == lsp.Range(game.at("[^1-3]"), game.at("[1-3^]"))
+
+
+async def test_a_search_of_the_workspace_goes_by_meaning(edit, client):
+    edit(GAME)
+    found = await client.workspace_symbol_async(lsp.WorkspaceSymbolParams("what units attack with"))
+    assert "attack: What a unit attacks with" in [each.name for each in found[:2]]

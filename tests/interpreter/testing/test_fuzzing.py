@@ -135,6 +135,7 @@ SHIPPED += [
 SHIPPED = [slow_if(each[0] == "nomad-gods", each, " ".join(each)) for each in SHIPPED]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", SHIPPED)
 def test_a_quick_fuzz_of_what_is_shipped_finds_nothing(fuzz, arguments):
     shorter = {"five-gods": ["--set", "last_year=12"], "nomad-gods": ["--players", 2]}

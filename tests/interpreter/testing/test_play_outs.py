@@ -114,3 +114,9 @@ def test_a_record_that_only_an_example_asks_for_is_no_fault_of_a_save(chit, writ
     game = write(f"{GAME}{example}    expect prod(pawn) happened this game\n")
     result = chit("fuzz", game, "--games", 3, "--seed", 1, "--out", tmp_path / "out")
     assert (result.exit_code, "no faults" in result.stdout) == (0, True)
+
+
+def test_a_goal_that_breaks_down_is_found(write):
+    goal = 'goal rash "A test":\n    prefer piece in basic by 1 / (luck - 420)\n'
+    (failure,), _, _ = played_out(write, goal)
+    assert failure.diagnostic.title == "Division by zero"
