@@ -34,8 +34,20 @@ def decisive_places(program: Program, scenario: str) -> tuple[Thing, ...]:
     )
     parts = [*tests, *(part for name in sorted(asked) for part in _parts(program, clauses, name))]
     nodes = code.walk(*(part for span, part in parts if program.is_homemade(span)))
-    values = (node.value for node in nodes if isinstance(node, code.Constant))
-    return tuple(dict.fromkeys(v for v in values if isinstance(v, Thing) and _is_on_a_map(v)))
+    things = (thing for node in nodes for thing in _named_by(node, program))
+    return tuple(dict.fromkeys(filter(_is_on_a_map, things)))
+
+
+def _named_by(node: code.Code, program: Program) -> list[Thing]:
+    """`all Mine` names each mine, but `all Hex` singles out none."""
+    match node:
+        case code.Constant(value):
+            return [v for v in (value if isinstance(value, tuple) else [value]) if type(v) is Thing]
+        case code.Call(name="@all", arguments=(code.Constant(kind),)):
+            places = [thing for thing in program.things.values() if _is_on_a_map(thing)]
+            members = [thing for thing in places if kind in thing.kinds]
+            return members if 2 * len(members) < len(places) else []
+    return []
 
 
 def _is_on_a_map(thing: Thing) -> bool:

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from chitlang.dsl import code, types
 from chitlang.dsl.checking.signatures import MANNERS
-from chitlang.dsl.index.glossary import OCCASIONS, RULES, Glossary
+from chitlang.dsl.index.glossary import KINDS, OCCASIONS, RULES, Glossary
 from chitlang.dsl.index.relations import Link
 from chitlang.dsl.index.searching import HOOKS
 from chitlang.dsl.index.terms import Term
@@ -23,6 +23,8 @@ class Hook:
     result: str
     stages: list[str]
     steps: list[str]
+    fields: list[str]
+    """Of a kind, with the values that read like them."""
     asked_by: list[str]
     bent_by: list[Link]
     clause: str
@@ -73,11 +75,19 @@ class Hooks:
             str(question.result) if question and question.stages else "",
             [f"{each.name} ({each.manner})" for each in self._stages(question)],
             [step.partition(".")[2] for step in occasion.steps] if occasion else [],
+            self._fields(term) if term.sort in KINDS else [],
             sorted(self._askers.get(term.key, ())) if is_hook or term.sort == "procedure" else [],
             links.get(term.key, []) if is_hook or term.sort in RULES else [],
             clause,
             self._declaration(term),
         )
+
+    def _fields(self, kind: Term) -> list[str]:
+        program = self._program
+        type_ = program.vocabulary.type_of([kind.name], kind.span)
+        derived = (q for q in program.questions.values() if len(q.parameters) == 1)
+        own = (q.name for q in derived if q.parameters[0].type == type_ and not q.apart_from)
+        return sorted({*program.vocabulary.fields_of(type_), *own})
 
     def _stages(self, question: Question | None) -> tuple[Stage, ...]:
         """Only a number can use them all."""

@@ -28,12 +28,13 @@ _SATURATION, _WORDS_IN_A_LINE = 1.5, 7
 _STANDING = {
     "thing": 0.7,
     "field": 0.8,
-    "stage": 0.1,
     "board": 0.5,
     "invariant": 0.6,
     "goal": 0.6,
     "script": 0.6,
 }
+_UNLISTED = ("example", "property", "position", "stage")
+_BUILT_IN = 0.45
 _PLAIN_HELPER, _FOR_USE = 0.75, 0.25
 _stem = cache(snowballstemmer.stemmer("english").stemWord)
 
@@ -61,9 +62,7 @@ class Index:
             return term.name in linked.rules and linked.rules[term.name].span == term.whole
         first = next(t for t in rivals if (t.sort, t.within) == (term.sort, term.within))
         is_gone = term.name in linked.removed or term.name in linked.repealed
-        return (
-            first is term and not is_gone and term.sort not in ("example", "property", "position")
-        )
+        return first is term and not is_gone and term.sort not in _UNLISTED
 
     def _weighed(self, term: Term, comments: str) -> dict[str, float]:
         about, found = term.about, defaultdict[str, float](float)
@@ -114,6 +113,8 @@ class Index:
 
     def _standing(self, term: Term) -> float:
         """What rules already bend is most often what a new rule should."""
+        if term.heading.startswith("builtin"):
+            return _BUILT_IN
         if term.sort not in HOOKS:
             return _STANDING.get(term.sort, 1)
         bending = len(self.glossary.relations.touching.get(term.key, ()))
@@ -121,7 +122,11 @@ class Index:
 
     def hint(self, words: str, *sorts: str) -> str:
         """For an error about a name that is not known."""
-        found = [term.key for term in self.search(words) if term.sort in sorts][:3]
+        found = [
+            term.key
+            for term in self.search(words)
+            if term.sort in sorts and not term.heading.startswith("builtin")
+        ][:3]
         return f"These may be meant: {', '.join(f'`{each}`' for each in found)}." * bool(found)
 
 

@@ -66,6 +66,9 @@ class StatementBuilder(ExpressionBuilder):
     def _menu_option(self, span: Span, default: Any, *rest: Any) -> s.MenuOption:
         return s.MenuOption(span, bool(default), *rest)
 
+    def _nothing_to_do(self, span: Span) -> s.Block:
+        return ()
+
     def _condition(self, span: Span, test: x.Expression) -> x.Expression:
         return test
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
+from chitlang.dsl.linking import is_for_testing
+from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.program import Program
 from chitlang.interpreter.analysis import intervals
 from chitlang.interpreter.analysis.intervals import Estimate
@@ -91,6 +93,12 @@ class Balance:
             taken.update(match.taken)
         self.actions = {name: Action(times, taken[name]) for name, times in sorted(offered.items())}
         """In the traced games."""
+        self.endings = Counter(match.ended_by for match in self.matches if match.ended_by)
+        mods = (parse(m.source)[0] for m in program.rulebook.modules if m.role == "mod")
+        rules = (each for mod in mods for each in mod.declarations if not is_for_testing(each))
+        words = {word for each in rules for word in each.span.words}
+        self.new_actions = {name: each for name, each in self.actions.items() if name in words}
+        """Those that a mod names."""
 
     def _by(self, group: str, names: Sequence[Sequence[str]]) -> Iterator[Tally]:
         """Nothing, if it would only repeat the seats or lump them all together."""
@@ -124,6 +132,7 @@ class Balance:
                 | t.share._asdict()
                 for t in self.tallies
             ],
+            "endings": self.endings,
             "length": self.length,
             "traced": self.traced,
             "actions": {name: each._asdict() for name, each in self.actions.items()},

@@ -16,6 +16,8 @@ from chitlang.interpreter.bulk.orders import Lineup
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.rules import Rules, rules_from
 from chitlang.interpreter.runtime.pauses import Rolling
+from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.series import FEWEST_TO_COMPILE, Series
 
 Item = TypeVar("Item")
@@ -73,6 +75,8 @@ class Match:
     offered: Mapping[str, int] = Factory(dict)
     taken: Mapping[str, int] = Factory(dict)
     """Of each action, in a game whose rules were counted too."""
+    ended_by: str = ""
+    """In such a game, the rule that ended it, or else the scenario."""
 
 
 def play(plan: Plan, numbers: range, is_compiled: bool) -> list[Match]:
@@ -91,23 +95,31 @@ def _match(plan: Plan, rules: Rules, series: Series, number: int, is_compiled: b
     try:
         quick = series.in_machine(number, is_traced) if is_compiled else None
         played = quick or series.in_python(number)
-        fired, offered, taken = _traced(plan, rules, played.moves) if is_traced else (None, {}, {})
+        traced = _traced(plan, rules, played.moves) if is_traced else {}
     except BrokenGameError as broken:
         save = broken.game.as_text(names, broken.attempt)
         return Match(number, names, fault=str(broken), save=save)
     except ChitError as error:
         return Match(number, names, fault=str(error))
-    match = Match(number, names, played.factions, played.winners, played.decisions, fired)
-    match = evolve(match, offered=offered, taken=taken)
+    match = Match(number, names, played.factions, played.winners, played.decisions, **traced)
     unused, payoffs = sorted(set(played.unused_picks)), [*map(float, played.payoffs)]
     return evolve(match, unused_picks=unused, payoffs=payoffs, is_slow=is_compiled and not quick)
 
 
-def _traced(plan: Plan, rules: Rules, moves: Sequence[int]) -> tuple[dict[str, int], ...]:
+class _Tracer(Probe[State]):
+    ended_by = ""
+
+    def game_ending(self, state: State) -> None:
+        names = (cause.name for cause in reversed(state.causes))
+        self.ended_by = next((name for name in names if name in state.engine.program.rules), "")
+
+
+def _traced(plan: Plan, rules: Rules, moves: Sequence[int]) -> dict[str, Any]:
     """A rule counts once for each decision after which it fires. The bots' thinking is left out."""
     fired, offered, taken = Counter[str](), Counter[str](), Counter[str]()
     lately: set[str] = set()
-    game = plan.opening(rules.traced(lambda firing: lately.add(firing.rule.name)))
+    tracer = _Tracer(lambda firing: lately.add(firing.rule.name))
+    game = plan.opening(Rules(rules.engine, tracer))
     for place, size in zip(moves[::2], moves[1::2], strict=True):
         if size > 1:
             names = action_names(game.state)
@@ -117,7 +129,12 @@ def _traced(plan: Plan, rules: Rules, moves: Sequence[int]) -> tuple[dict[str, i
         if type(game.state.pending) is not Rolling:
             fired.update(lately)
             lately.clear()
-    return dict(fired), dict(offered), dict(taken)
+    return {
+        "fired": fired,
+        "offered": offered,
+        "taken": taken,
+        "ended_by": tracer.ended_by or game.scenario.name,
+    }
 
 
 def _tagged(version: int, plan: Plan, numbers: range, is_compiled: bool) -> list[tuple[int, Match]]:

@@ -87,3 +87,11 @@ def plan(state: Any, novelties: Any, instinct: Any, luck: Any) -> Any:
 @instead_of(tree.tidied)
 def tidied(state: Any, kept: Any) -> Any:
     return memory.collected(state.rows_end, kept) if memory.is_littered(state.rows_end) else kept
+
+
+@instead_of(look_ahead.tried)
+def tried(state: Any, place: Any, luck: Any, pauses: Any, most: Any) -> Any:
+    top = memory.top_of_heap()
+    standing, is_back, spent = state.trying(look_ahead.trial, place, luck, pauses, most)
+    memory.give_back(top)
+    return standing, is_back, spent

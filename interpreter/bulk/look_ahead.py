@@ -4,21 +4,23 @@ Each is played out beside the one that the goals would take, with the same luck.
 once counts, unless the play that follows clearly says otherwise.
 """
 
+from math import floor
 from typing import Any, NamedTuple
 
 from chitlang.dsl import limits
 from chitlang.interpreter.bulk import seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm.raw import on_wholes
-from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
-from chitlang.interpreter.runtime.pauses import Rolling
+from chitlang.interpreter.runtime.faults import TroubleError
+from chitlang.interpreter.runtime.pauses import PASS, Rolling
 from chitlang.interpreter.runtime.state import State
 
-_MOST_TRIED, _FEWEST_ROUNDS, _MOST_ROUNDS = 6, 5, 24
+_MOST_TRIED, _GLIMPSES, _MOST_ROUNDS = 6, 6, 24
 _SOON, _HORIZON = 8, 80
 """In pauses."""
-_CLEAR, _LIKELY = 7, 1
-"""Squares of a number of standard errors."""
+_BUDGET = 6
+"""In times the limit on steps."""
+_WON = 10_000
 
 
 class Novelties(NamedTuple):
@@ -37,10 +39,12 @@ def untaught(state: State, novelties: Any) -> list[int]:
     is_new = asker is not None and (
         asker.routine in routines or any(each in actions for each in asker.variables)
     )
+    is_spoken_of = any(group.appeal for group in state.pending.groups)
     places, place = [], 0
     for group in state.pending.groups:
         for subject in group.subjects:
-            if (is_new and not group.appeal) or (
+            declines = group.name == PASS or subject is False or len(group.defaults) > 0
+            if (is_new and not (group.appeal or (is_spoken_of and declines))) or (
                 subject in actions and not (group.appeal and group.appeal(state, 0, subject))
             ):
                 places.append(place)
@@ -61,60 +65,109 @@ def choice(state: State, novelties: Any, instinct: int, luck: int) -> int:
 
 
 def _best(state: State, instinct: int, places: list[int], luck: int) -> int:
-    now = state.trying(tree.shares_of)[state.pending.player.serial - 1]
-    at_once, later, squares = [0] * len(places), [0] * len(places), [0] * len(places)
-    rounds, is_open, left = 0, True, tree.LONGEST_PLAYOUT * limits.STEPS
-    spent = 0
-    while left > 2 * spent and rounds < (_MOST_ROUNDS if is_open else _FEWEST_ROUNDS):
-        rounds, is_open = rounds + 1, False
-        chance = mixed(luck, 7, rounds)
-        usual_soon, _, usual, spent = state.trying(_trial, instinct, chance, left)
-        for n in range(len(places)):
-            soon, is_asked_again, late, more = state.trying(_trial, places[n], chance, left - spent)
-            spent += more
-            at_once[n] += soon - (now if is_asked_again else usual_soon)
-            later[n] += late - usual
-            squares[n] += (late - usual) ** 2
-            agree = (at_once[n] > 0 and later[n] >= 0) or (at_once[n] < 0 and later[n] <= 0)
-            if squares[n] and not (agree or _exceeds(later[n], squares[n], rounds, _CLEAR)):
-                is_open = True
+    left, gains = _BUDGET * limits.STEPS, [0] * len(places)
+    now = state.trying(_lead, state.pending.player.serial - 1)
+    for number in range(_GLIMPSES):
+        usual, _, spent = tried(state, instinct, mixed(luck, 9, number), _SOON, left)
         left -= spent
-    best, most = instinct, 0
-    for n in range(len(places)):
-        is_told = _exceeds(later[n], squares[n], rounds, _CLEAR if at_once[n] else _LIKELY)
-        if (worth := later[n] if is_told else at_once[n]) > most:
-            best, most = places[n], worth
-    return best
+        for n in range(len(places)):
+            lead, is_back, spent = tried(state, places[n], mixed(luck, 9, number), _SOON, left)
+            gains[n], left = gains[n] + lead - (now if is_back else usual), left - spent
+            if left < 0:
+                return instinct
+    usuals: list[int] = []
+    for n in sorted(range(len(places)), key=lambda each: -gains[each]):
+        total = squares = rounds = spent = 0
+        while (
+            left > 2 * spent
+            and rounds < _MOST_ROUNDS
+            and _is_open(gains[n], total, squares, rounds)
+        ):
+            chance, before = mixed(luck, 7, rounds), left
+            if rounds == len(usuals):
+                usual, _, spent = tried(state, instinct, chance, _HORIZON, left)
+                usuals.append(usual)
+                left -= spent
+            share, _, spent = tried(state, places[n], chance, _HORIZON, left)
+            gap, left, spent = share - usuals[rounds], left - spent, before - left + spent
+            total, squares, rounds = total + gap, squares + gap**2, rounds + 1
+        if _is_good(gains[n], total, squares, rounds):
+            return places[n]
+    return instinct
+
+
+def _t_squared(total: int, squares: int, rounds: int) -> int:
+    """Student's, of the gaps between the two options' shares, in tenths."""
+    spread = rounds * squares - total * total
+    return 10 * total * total * (rounds - 1) // spread if spread else 1000 if total else 0
 
 
 @on_wholes
-def _exceeds(total: int, squares: int, count: int, bar: int) -> int:
-    """Whether the square of Student's t does."""
-    return total * total * (count - 1) > bar * (count * squares - total * total)
+def _is_open(gain: int, total: int, squares: int, rounds: int) -> int:
+    """Whether more play might overturn what the option does at once, or find that it does good."""
+    if rounds < (5 if gain > 0 else 3):
+        return 1
+    clearness = _t_squared(total, squares, rounds)
+    if gain == 0:
+        return 1 if squares > 0 and clearness < 70 and (total > 0 or rounds < 8) else 0
+    if (total > 0) == (gain > 0) or total == 0:
+        return 0
+    return 1 if rounds < 8 or clearness > (rounds if gain > 0 else 10 * rounds) else 0
 
 
-def _trial(state: State, place: int, luck: int, most: int) -> tuple[int, bool, int, int]:
-    """The share when the option is done; if the same is then asked; the share later; the steps."""
+@on_wholes
+def _is_good(gain: int, total: int, squares: int, rounds: int) -> int:
+    clearness = _t_squared(total, squares, rounds)
+    if gain == 0:
+        return 1 if total > 0 and clearness >= 15 else 0
+    # A harmful action is offered again and again, so the case for it has to be far stronger.
+    is_overturned = clearness >= 50 if gain > 0 else rounds >= 16 and clearness >= 200
+    return total > 0 if rounds >= 8 and is_overturned else gain > 0
+
+
+def _lead(state: State, seat: int) -> int:
+    """In 64ths of prospects, over the others. Unlike a share, it moves in a hopeless game too."""
+    players = state.players
+    if not state.pending:
+        return _WON * (tree.shares_of(state)[seat] * len(players) - tree.WIN) // tree.WIN
+    state.steps = limits.STEPS
+    scores: list[int] = [
+        floor(state.engine.function("prospects")(state, 0, each) * 64) for each in players
+    ]
+    return scores[seat] * max(2, len(players)) - sum(scores)
+
+
+def tried(state: State, place: int, luck: int, pauses: int, most: int) -> tuple[int, bool, int]:
+    """Machine code gives memory back here."""
+    found: tuple[int, bool, int] = state.trying(trial, place, luck, pauses, most)
+    return found
+
+
+def trial(state: State, place: int, luck: int, pauses: int, most: int) -> tuple[int, bool, int]:
+    """How the player stands, whether they are asked the same again, and the steps taken.
+
+    A glimpse stops once the option is done, and gives the lead. Longer play gives a share.
+    """
     seat, depth, asker = state.pending.player.serial - 1, len(state.frames), state.frames[-1]
-    soon, is_asked_again, rolls, spent = -1, False, 0, 0
+    rolls = spent = 0
     seats.answer(state, place)
-    for number in range(_HORIZON):
+    for number in range(pauses):
         if not (pending := state.pending):
             break
         before, place = state.steps, 0
         if type(pending) is Rolling:
             place, rolls = seats.thrown(pending, mixed(luck, 6, rolls)), rolls + 1
         elif (size := seats.count_options(pending)) > 1:
-            if soon < 0 and (len(state.frames) <= depth or number >= _SOON):
-                frame = state.frames[-1]
-                is_asked_again = frame.routine == asker.routine and frame.point == asker.point
-                is_asked_again = is_asked_again and pending.player.serial - 1 == seat
-                soon = tree.shares_of(state)[seat]
+            frame, is_own = state.frames[-1], pending.player.serial - 1 == seat
+            is_back = is_own and frame.routine == asker.routine and frame.point == asker.point
+            is_within = is_own and frame.routine == asker.routine
+            if pauses == _SOON and (is_back or (len(state.frames) <= depth and not is_within)):
+                return _lead(state, seat), is_back, spent
             before = state.steps = limits.STEPS
             chance, has_goals = mixed(luck, 4, number), state.engine.program.has_goals
             place = seats.by_goals(state, chance) if has_goals else below(chance, size)
+            spent, before = spent + before - state.steps, limits.STEPS
         seats.answer(state, place)
         if (spent := spent + max(0, before - state.steps)) > most:
-            raise RunawayError("This playout takes too long")
-    late = tree.shares_of(state)[seat]
-    return late if soon < 0 else soon, is_asked_again, late, spent
+            break
+    return _lead(state, seat) if pauses == _SOON else tree.shares_of(state)[seat], False, spent

@@ -197,6 +197,7 @@ def chance(state: State, depth: int, site: Site, odds: Number, reason: str) -> A
 def end(state: State, depth: int, winners: tuple[Thing, ...]) -> None:
     state.winners = tuple(player for player in state.members("Player") if player in winners)
     if state.probe:
+        state.probe.game_ending(state)
         for cause in state.causes:
             state.probe.leaving(state, cause)
     raise GameEndedError

@@ -70,6 +70,9 @@ class Probe(Generic[Watched]):
     def leaving(self, state: Watched, cause: Cause) -> None:
         """One of the state's causes is over."""
 
+    def game_ending(self, state: Watched) -> None:
+        """The game is ending, with its causes still under way."""
+
     def logged(self, state: Watched) -> None:
         """The last line of the state's log has just been written."""
 

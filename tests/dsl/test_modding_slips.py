@@ -137,3 +137,17 @@ def test_each_line_that_a_hint_offers_mends_the_trouble(chit, mod, text):
     assert result.exit_code == 1 and lines
     for line in lines:
         assert chit("test", mod(f"{line}\n{text}")).exit_code == 0, line
+
+
+def test_an_option_may_do_nothing(chit, mod):
+    text = """procedure ask:
+    seat(1) chooses "Well?":
+        default option wait "Wait"
+        option go "Go" when toll(mule) > 0: log "Gone"
+        option dither "Dither" when toll(mule) > 0
+example "e":
+    play ask()
+    choose "Wait"
+    expect not waiting and not logged(seat(1), "Gone")"""
+    assert failures(chit, mod(text)) == []
+    assert chit("fmt", mod(text)).exit_code == 0

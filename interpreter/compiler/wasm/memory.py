@@ -82,6 +82,18 @@ def thing_at(address: int) -> int:
 
 
 @raw
+def top_of_heap() -> int:
+    return load(HEAP) | 1
+
+
+@raw
+def give_back(top: int) -> None:
+    """All that has been made since, of which nothing may still be in use."""
+    store(HEAP, top - 1)
+    forget()
+
+
+@raw
 def is_littered(rows_end: int) -> bool:
     """It also heeds a request to stop. Each collection goes through all the rows."""
     if load(STOP):

@@ -54,7 +54,10 @@ def _as_data(hook: Hook) -> dict[str, Any]:
         "citations": term.about.citations,
         "file": term.span.source.name,
         "line": term.span.line,
-        **{n: getattr(hook, n) for n in ("parameters", "result", "stages", "steps", "asked_by")},
+        **{
+            n: getattr(hook, n)
+            for n in ("parameters", "result", "stages", "steps", "fields", "asked_by")
+        },
         "bent_by": list(dict.fromkeys(link.rule.name.text for link in hook.bent_by)),
         "to_copy": hook.to_copy,
     }
@@ -70,6 +73,7 @@ def _tell(screen: Screen, hook: Hook, is_whole: bool) -> None:
         screen.say(f"  {told}")
     screen.say(f"  {term.span.source.name}:{term.span.line}", "dim")
     lists = {"Stages": hook.stages, "Steps": hook.steps, "Asked by": hook.asked_by}
+    lists |= {"Fields": hook.fields} if is_whole else {}
     for label, names in ((label, names) for label, names in lists.items() if names):
         shown = names if is_whole or label != "Asked by" else names[:_MOST_ASKERS]
         screen.say(f"  {label}: {', '.join(shown)}{_more(names, shown)}")

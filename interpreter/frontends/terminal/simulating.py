@@ -203,9 +203,14 @@ def _tell(
             screen.say(f"  Rules fired most, in a game: {', '.join(commonest)}")
             share = f"{len(silent)} of {len(balance.rules)}"
             screen.say(f"  {share} never fired in {balance.traced} games{named}.")
-        if actions := sorted(balance.actions.items(), key=lambda each: -each[1].offered):
+        if actions := sorted(
+            (balance.new_actions or balance.actions).items(), key=lambda each: -each[1].offered
+        ):
             told = (f"{name} {each.taken} of {each.offered}" for name, each in actions)
             screen.say(f"  Actions taken, of the times offered: {', '.join(told)}")
+        if len(balance.endings) > 1 or balance.endings.keys() & {r.name for r in balance.rules}:
+            told = (f"{name} {times}" for name, times in balance.endings.most_common())
+            screen.say(f"  Of {balance.traced} games, ended by: {', '.join(told)}")
         if unused := sorted({pick for match in balance.matches for pick in match.unused_picks}):
             screen.say(f"  In some games these picks were never offered: {', '.join(unused)}")
     if len(versions) > 1:

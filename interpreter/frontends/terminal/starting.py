@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -19,6 +20,7 @@ from chitlang.dsl.loading.files import STARTS, is_file, read_text
 from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.program import Example, Program
 from chitlang.dsl.rulebook import Rulebook
+from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.writing import quoted
 from chitlang.interpreter.frontends.terminal import common
@@ -79,7 +81,8 @@ def _restated(rules: Rules, rule: str | None) -> str:
             hint = suggestion(rule, texts) or "`chit find` looks for one."
             raise ChitError(f"There is no rule `{rule}` to start from. {hint}")
         rule = best
-    shown = _best_examples(rules)
+    shown = _best_examples(rules, _citing(rules.program, rule)) if rule else {}
+    shown = shown if rule in shown else _best_examples(rules, lambda span: True)
     rule = rule or min(
         texts,
         key=lambda name: (name not in shown, not re.search(r"= \d", texts[name]), len(texts[name])),
@@ -115,10 +118,16 @@ def write_folder(folder: Path, texts: dict[Path, str]) -> None:
         files.write_new(folder / name, text.encode())
 
 
-def _best_examples(rules: Rules) -> dict[str, Example]:
+def _citing(program: Program, rule: str) -> Callable[[Span], bool]:
+    """Those examples are likely to fire it, and are far fewer to run."""
+    cited = set(program.rules[rule].about.citations) if rule in program.rules else set()
+    return {each.span for each in program.examples if cited & {*each.about.citations}}.__contains__
+
+
+def _best_examples(rules: Rules, wanted: Callable[[Span], bool]) -> dict[str, Example]:
     """For each rule, the simplest example that fires it; one that cites it too, if there is any."""
     rivals: dict[str, list[examples.Result]] = defaultdict(list)
-    for result in (each for each in examples.run_examples(rules) if not each.failure):
+    for result in (each for each in examples.run_examples(rules, wanted) if not each.failure):
         for name in set(map(examples.rule_of, result.fired)) & rules.program.rules.keys():
             rivals[name].append(result)
 

@@ -109,3 +109,31 @@ def test_it_makes_for_the_place_that_a_new_scenario_names(chit, tmp_path):
     chit("new", "mod", "nomad-gods", mod := tmp_path / "race.chit", "--start", "scenario")
     played = load(mod).playouts(20, 1, ["planner", "random"], "race")
     assert played.wins[0] >= 18
+
+
+def test_a_goal_for_a_new_option_is_not_second_guessed(modded):
+    mod = modded("player.score -= 2")
+    mod.write_text(mod.read_text() + 'goal keen "Keen":\n    prefer bargain in offer by 1\n')
+    assert answer(bot_named("planner"), load(mod).start()).id == "bargain"
+
+
+MINES = """mod "Mines" for tin-isle
+rule cornered "Three mines win":
+    after nation_turn(nation) when every mine in {} has mine.stack is not empty:
+        end won by nation.leader
+"""
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [("all Mine", ["crags", "fells", "stannary"]), ("[fells]", ["fells"]), ("all Area", [])],
+)
+def test_the_places_that_decide_a_game_are_known_however_they_are_named(write, written, names):
+    places = load(write(MINES.format(written))).engine.decisive_in("ages")
+    assert [place.name for place in places] == names
+
+
+def test_sim_says_which_rule_ended_the_games(chit, write):
+    usual = "--games", 2, "--seed", 1, "--workers", 1, "--json"
+    found = json.loads(chit("sim", write(MINES.format("[crags]")), *usual).stdout)
+    assert found["endings"] == {"cornered": 2}
