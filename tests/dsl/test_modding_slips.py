@@ -151,3 +151,14 @@ example "e":
     expect not waiting and not logged(seat(1), "Gone")"""
     assert failures(chit, mod(text)) == []
     assert chit("fmt", mod(text)).exit_code == 0
+
+
+def test_check_warns_of_a_piece_that_bends_its_own_setting_up(chit, write):
+    piece = 'Clan hill_folk "Hill folk":\n    tribe = empire, combat = 1, magic = 1, movement = 1\n'
+    mod = f'mod "M" for dragon-tithe\n{piece}    forbid musters(self)\n    allowance(self) += 1\n'
+    told = " ".join(chit("check", write(mod)).stdout.split())
+    assert "`musters` is asked while setting up" in told and "1 clause may come too late" in told
+    line = told.partition("of its own: ")[2].partition(" The Dragon")[0]
+    moved = f'rule home "At home":\n    {line}\n'
+    mended = chit("check", write(mod.replace("    forbid musters(self)\n", "") + moved))
+    assert mended.stdout.strip().endswith("no mistakes found.")

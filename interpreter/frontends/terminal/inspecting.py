@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from chitlang.dsl.checking.dead_clauses import dead_clauses
+from chitlang.dsl.checking.early_clauses import early_clauses
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.catalogue import (
     shipped_games,
@@ -73,14 +74,18 @@ def check(game: str, mods: Sequence[str], as_json: bool) -> None:
     # The rules must stand without their examples too.
     plain = load(game, mods)
     dead, undrawn = dead_clauses(plain.program), unknown_drawings(plain.engine)
+    late = early_clauses(plain.program)
     if as_json:
-        warnings = [{**common.as_data(each), "severity": "warning"} for each in (*dead, *undrawn)]
+        warnings = [
+            {**common.as_data(each), "severity": "warning"} for each in (*dead, *late, *undrawn)
+        ]
         common.print_json({"diagnostics": [], "warnings": warnings})
         return
     screen = Screen(common.console())
-    for each in (*dead, *undrawn):
+    for each in (*dead, *late, *undrawn):
         common.show_error(f"warning:{str(each).removeprefix('error:')}\n", screen.console)
     buts = [f"{len(dead)} clause{'s' * (len(dead) > 1)} can never apply"] * bool(dead)
+    buts += [f"{len(late)} clause{'s' * (len(late) > 1)} may come too late"] * bool(late)
     buts += [f"{len(undrawn)} name{'s' * (len(undrawn) > 1)} cannot be drawn"] * bool(undrawn)
     screen.say(f"{program.title}: no mistakes found{', but ' * bool(buts)}{' and '.join(buts)}.")
 
