@@ -192,10 +192,17 @@ class Linker:
 
     def label_of(self, callee: Any, definition: Definition) -> str:
         name = getattr(definition.node, "name", "lambda")
-        plain = self._label(definition, name, lambda label: Function(self, definition).text(label))
+        plain = self._label(definition, name, partial(self._written, definition))
         if not self.is_remembered(callee):
             return plain
         return self._label(callee, f"recall {name}", partial(self._recalling, callee, plain))
+
+    def _written(self, definition: Definition, label: str) -> str:
+        """A rule's nodes take far more memory than its text, and are not needed again."""
+        text = Function(self, definition).text(label)
+        if definition.is_rule and not self.is_small(definition):
+            definition.body.clear()
+        return text
 
     def _recalling(self, callee: Called, plain: str, label: str) -> str:
         definition, number = self.definition_of(callee), next(self._questions)

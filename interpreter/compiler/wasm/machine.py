@@ -61,7 +61,7 @@ class Compiled:
                 self.module = wasmtime.Module.deserialize(own, kept)
         if not self.module:
             try:
-                self.module = wasmtime.Module(own, text)
+                self.module = wasmtime.Module(own, wasmtime.wat2wasm(text))
             except wasmtime.WasmtimeError:
                 raise CannotHoldError("A rule is too large for machine code.") from None
             files.keep(bytes(self.module.serialize()), *key)
