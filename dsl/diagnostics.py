@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from fractions import Fraction
+from unicodedata import numeric
 
 from attrs import frozen
 
@@ -86,12 +88,19 @@ def refusal(title: str, hint: str = "") -> RulesError:
     return RulesError([Diagnostic(title, hint=hint)])
 
 
+def fraction_hint(text: str) -> str:
+    """For text that ends as a rulebook prints a fraction, such as `1½`."""
+    if not (found := re.search(r"([0-9]{0,9})([¼-¾⅐-⅞])$", text)):
+        return ""
+    return f"Write `{int(found[1] or 0) + Fraction(numeric(found[2])).limit_denominator(10)}`."
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     if len(word) > _EXCERPT_WIDTH:
         return ""  # Comparing takes quadratic time.
     by_lower_case = {name.lower(): name for name in sorted(known)}
     close = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.7)
-    return f"Did you mean `{by_lower_case[close[0]]}`?" if close else ""
+    return f"Did you mean `{by_lower_case[close[0]]}`?" if close else fraction_hint(word)
 
 
 class Report:

@@ -5,12 +5,13 @@ from typing import Any
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
-from chitlang.dsl.diagnostics import RulesError, mistake, suggestion
+from chitlang.dsl.diagnostics import RulesError, fraction_hint, mistake, suggestion
 from chitlang.dsl.parsing.typed_numbers import hint_for
 from chitlang.dsl.source import Span, without_comments
 
 _WORD = re.compile(r"\w+|[=!<>]=|&&|\|\||//|\S")
 _ROUTINE_HEADING = re.compile(r"(procedure|event|script) \w+(\(.*\))?: *")
+_TWO_WORDS = re.compile(r"\b([a-z]\w{0,40}) ([a-z]\w{0,40})$")
 _LINE_ENDS = {"_NL", "_INDENT", "_DEDENT", "$END"}
 _MOST_LISTED = 8
 ROLL_THEM = 'Write `roll(2d6, "What it is for")`.'
@@ -38,7 +39,6 @@ _HABITS = {
     "\N{MINUS SIGN}": "Write `-`.",
     "\N{MULTIPLICATION SIGN}": "Write `*` to multiply.",
     "÷": "Write `/` to divide.",
-    "½": "Write `1/2`.",
     "≤": "Write `<=`.",
     "≥": "Write `>=`.",
     "'": 'Text goes in double quotes: "like this".',
@@ -88,15 +88,17 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
     if word == ":" and "_OPENING" in acceptable and not is_odds:
         hint = "Put what follows it on the next line, indented."
         return mistake("Crowded line", span, "this colon must end its line", hint=hint)
-    if hint := hint_for(span):
+    if hint := fraction_hint((earlier + word)[-20:]) or hint_for(span):
         return mistake(f"Unexpected `{word[:40]}`", span, "this does not fit here", hint=hint)
     if re.fullmatch(r"[0-9]*d[0-9]+", word) and (word[0] + earlier[-1:]).strip("d ")[:1].isdigit():
         return mistake("Dice out of place", span, "dice are thrown with `roll`", hint=ROLL_THEM)
-    if re.search(r"(?<![\w.@])[0-9]+$", earlier) and word[0].isalpha() and len(word) > 1:
+    is_split = re.search(r"(?<![\w.@])[0-9]+$", earlier) and word[0].isalpha() and len(word) > 1
+    if is_split or ("NAME" in acceptable and re.match(r"[0-9]+[a-z_]{2}", word)):
         hint = "Spell the number out, or put it last: `first_foot`, `foot_1`."
         return mistake("Not a name", span, "a name cannot start with a digit", hint=hint)
 
-    hint = _HABITS.get(word) or _hint(word, earlier, acceptable, lark)
+    is_text = isinstance(error, UnexpectedToken) and error.token.type == "STRING"
+    hint = "" if is_text else _HABITS.get(word) or _hint(word, earlier, acceptable, lark)
     if is_odds:
         hint = "Odds have a colon only in a table. Elsewhere, write `3/2` for 3:2."
     if not hint and offset in continued_at:
@@ -104,14 +106,17 @@ def explain(error: UnexpectedInput, chunk: Span, continued_at: set[int], lark: L
             "This line is indented further than its block, so it continues the line above. "
             "End that line with a colon, or line this one up."
         )
+    every_keyword = keywords_among({terminal.name for terminal in lark.terminals}, lark)
     if not hint and (first := earlier.strip()).isidentifier():
         # A misspelt keyword reads as a name, so the parser stumbles on the word after it.
-        every_keyword = keywords_among({terminal.name for terminal in lark.terminals}, lark)
         misspelt = "" if first in every_keyword else suggestion(first, every_keyword)
         if hint := _OPENING_HABITS.get(first, misspelt):
             start = span.start - len(earlier.lstrip())
             span = Span(chunk.source, start, start + len(first))
             return mistake("Unknown word", span, "no line starts with this word", hint=hint)
+    two = _TWO_WORDS.search((earlier + word)[-100:])
+    if not hint and two and every_keyword.isdisjoint(two.groups()):
+        hint = f"If that is one name, write `{'_'.join(two.groups())}`."
     cause = f"expected {wanted} here" if wanted else "this does not fit here"
     return mistake(f"Unexpected `{word[:40]}`", span, cause, hint=hint)
 
@@ -136,7 +141,7 @@ def _hint(word: str, earlier: str, acceptable: set[str], lark: Lark) -> str:
     if word == "(" and earlier.startswith("change "):
         return "To change a value, or a cell of a table, write a `rule` with this as its clause."
     if word == "once":
-        return "Keep a `var` that says it is used, and reset it `after` the turn: see Reactions."
+        return "Make it an event, and test for it, as in `not rest(unit) happened this game`."
     if word == "where" and " from " in earlier:
         return "Write the list as `each item in list where ...`."
     if word[:1].isupper() and "NAME" in acceptable:

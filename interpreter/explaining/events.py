@@ -6,6 +6,7 @@ from typing import Any
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.program import Clause, Entry
+from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.explaining.answers import Explanation, reference
@@ -83,6 +84,18 @@ def why_stored(present: Moment, field: Field, thing: Thing | None, seat: int | N
     return Explanation(text, source, tuple(_chain(recorder, recorder.changes[-1])))
 
 
+def why_ended(present: Moment, seat: int | None) -> Explanation:
+    voice, winners = Voice(present.state, seat), present.state.winners
+    text = f"The game is won by {voice(winners)}" if winners else "The game is a draw"
+    last = _first_with(present, lambda state: state.winners is not None)
+    recorder = Recorder(_leading_to(last), seat)
+    steps = tuple(_causes(recorder, *recorder.ending)) if recorder.ending else ()
+    # A scenario's own `play` is no event or rule, so its last words say more.
+    if not steps and (line := next(iter(read_entries(last.state.log, seat)), None)):
+        steps = (why_line(last, *line, seat),)
+    return Explanation(text, None, steps)
+
+
 def _length(entry: LogEntry | None) -> int:
     return entry.number if entry else 0
 
@@ -120,12 +133,18 @@ def _clause_of(cause: Cause) -> Clause | None:
 
 
 def _chain(recorder: Recorder, happening: Happening) -> Iterator[Explanation]:
+    return _causes(recorder, happening.state, happening.follows_secret, happening.span)
+
+
+def _causes(
+    recorder: Recorder, state: State, follows_secret: bool, line: Span | None = None
+) -> Iterator[Explanation]:
     """Outermost first. For a player, it stops short of anything that a secret brought about."""
-    program, voice = recorder.program, Voice(happening.state, recorder.seat)
-    causes = [cause for cause in happening.state.causes if cause.name != GATHER]
+    program, voice = recorder.program, Voice(state, recorder.seat)
+    causes = [cause for cause in state.causes if cause.name != GATHER]
     public = list(takewhile(lambda cause: _is_public(recorder, cause), causes))
-    is_open = len(public) == len(causes) and (recorder.seat is None or not happening.follows_secret)
-    author = program.entry_at(happening.span) if is_open else None
+    is_open = len(public) == len(causes) and (recorder.seat is None or not follows_secret)
+    author = program.entry_at(line) if line and is_open else None
     # A sequence goes unsaid, since its step says as much.
     named = [c for c in public if not any(each.name.startswith(f"{c.name}.") for each in causes)]
     steps: list[str] = []
@@ -139,10 +158,10 @@ def _chain(recorder: Recorder, happening: Happening) -> Iterator[Explanation]:
         entry = clause.rule if clause else program.occasions[cause.name]
         span = clause.guard.span if clause else None
         if author and not inner and author.name == entry.name:
-            span, author = happening.span, None
+            span, author = line, None
         yield Explanation(text, reference(program, entry, span))
     if author:
-        yield Explanation(voice.words(author.name), reference(program, author, happening.span))
+        yield Explanation(voice.words(author.name), reference(program, author, line))
 
 
 def _is_step(cause: Cause) -> bool:

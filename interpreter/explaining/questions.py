@@ -15,7 +15,7 @@ from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Items, plain_values, type_of
 from chitlang.dsl.words import folded
 from chitlang.interpreter.explaining.answers import Explanation
-from chitlang.interpreter.explaining.events import why_logged, why_stored
+from chitlang.interpreter.explaining.events import why_ended, why_logged, why_stored
 from chitlang.interpreter.explaining.figures import told
 from chitlang.interpreter.explaining.refusals import why_not
 from chitlang.interpreter.explaining.watching import Voice
@@ -26,6 +26,7 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.walking import things_in
 
 _WORD = re.compile(r'"[^"]*"|[^\s(),;]+')
+_OF_THE_END = {"won", "win", "end", "ended", "over", "draw", "drawn"}
 
 
 def explain(present: Moment, question: str, seat: int | None) -> Explanation:
@@ -63,6 +64,8 @@ def explain(present: Moment, question: str, seat: int | None) -> Explanation:
     try:
         return why_logged(present, question.strip('"'), seat)
     except ChitError as error:
+        if state.winners is not None and _OF_THE_END.intersection(words):
+            return why_ended(present, seat)
         hint = suggestion(name, program.questions) or _index(program).hint(question, *QUESTIONS)
         raise ChitError(f"{error} {hint}".strip()) from None
 

@@ -54,6 +54,8 @@ class Recorder(Watcher):
         """The questions that procedures asked since the last line of the log."""
         self.lines: list[Happening] = []
         self.changes: list[Happening] = []
+        self.ending: tuple[State, bool] | None = None
+        """The state as the game ended, and whether that followed from a secret."""
         self.beginnings: dict[int, Beginning] = {}
         self._watched, self._value = watched, watched(self.state)
         self._depth, self._last_event = 0, next((c for c in self.state.causes if c.is_event), None)
@@ -114,6 +116,9 @@ class Recorder(Watcher):
         self._secret_was_used &= not state.log.site.reveals
         self.lines.append(Happening(state.copy(), span, asked, self._secret_was_used))
         self.asked = []
+
+    def game_ending(self, state: State) -> None:
+        self.ending = state.copy(), self._secret_was_used
 
     def wrote(self, state: State, span: Span) -> None:
         if (value := self._watched(state)) != self._value:

@@ -304,3 +304,41 @@ def test_no_secret_figure_shows_by_matching_one_that_was_logged(rules, source):
         return str(game.start(seed=secret).why("1, 2", 0))
 
     assert len({told(secret) for secret in range(1, 7)}) == 1
+
+
+RACE = """
+    var paces = 0
+    event stride:
+        paces += 1
+    rule first_home [9.1] "Two paces win":
+        after stride when paces is 2: end won by seat(2)
+    scenario basic:
+        players 2
+        play:
+            while yes:
+                seat(1) chooses n from [1, 2] "Which?"
+                stride()
+"""
+
+
+@pytest.mark.parametrize("question", ["ended", "The game is won by", "why is the game over?"])
+def test_why_the_game_ended(rules, question):
+    game = rules(RACE).start()
+    with pytest.raises(ChitError, match="Nothing in the log"):
+        game.why(question, None)
+    while not game.over:
+        game.choose(game.decision.options[0])
+    told = str(game.why(question, 0))
+    assert "won by Player 2" in told and "first_home" in told and "9.1" in told
+
+
+def test_a_game_that_its_scenario_ends_is_explained_by_its_last_words(rules):
+    game = rules(
+        RACE.replace("while yes:", "while paces < 1:")
+        + """            log "Dusk falls"
+            end drawn
+"""
+    ).start()
+    game.choose(game.decision.options[0])
+    told = str(game.why("ended", 0))
+    assert "The game is a draw" in told and "Dusk falls" in told
