@@ -14,7 +14,7 @@ from chitlang.interpreter.runtime.occasions import PART_TASKS
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import phrase
 
-_SPEED_UP, _THING_COST = 25, 15
+SPEED_UP, _THING_COST = 25, 15
 _POLICIES = {"default": contests.BY_DEFAULT, "random": contests.AT_RANDOM}
 
 
@@ -34,13 +34,13 @@ class Repeater:
             raise TooMuchWorkError
         viewer = None if self._seat is None else state.players[self._seat]
         orders = keys_for(random.getrandbits(64)), self._policy, asked, arguments, viewer
-        allowed = min(effort.left * _SPEED_UP >> 10, LARGEST)
+        allowed = min(effort.left * SPEED_UP >> 10, LARGEST)
         try:
             self._machine.stand_at(state, orders)
             found, left = self._machine.run(contests.endings, times, allowed)
         except (CannotHoldError, TrappedError):
             raise TooMuchWorkError from None
         things = len(state.engine.program.things)
-        effort.spend(((allowed - left) << 10) // _SPEED_UP + _THING_COST * things)
+        effort.spend(((allowed - left) << 10) // SPEED_UP + _THING_COST * things)
         texts = {words: str(phrase(state.scratch(), 0, *words)) for words in set(found)}
         return [texts[words] for words in found]

@@ -8,6 +8,7 @@ from itertools import chain, cycle, islice, pairwise
 from random import Random
 
 from chitlang.dsl import limits
+from chitlang.interpreter.analysis.repeats import SPEED_UP
 from chitlang.interpreter.analysis.trials import Trials
 from chitlang.interpreter.play.chains import Shares
 from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
@@ -41,12 +42,17 @@ class Sampler:
         while self.samples < self._trials.query.samples and self._effort.left > 0:
             self._take(worlds, 1, 0)
             if self.samples == _PILOTS:
-                drawn = Counter(islice(worlds, self._trials.query.samples - _PILOTS))
-                if found := self._quickly(
-                    drawn.items(), self._effort.spent // _PILOTS * drawn.total()
-                ):
+                cost = self._effort.spent // _PILOTS
+                most = min(self._trials.query.samples - _PILOTS, self._affordable(cost))
+                drawn = Counter(islice(worlds, most))
+                if found := self._quickly(drawn.items(), cost * drawn.total()):
                     self.batches += ({outcome: 1} for each in found for outcome in each)
                     self.samples = len(self.batches)
+                    return
+
+    def _affordable(self, cost: int) -> int:
+        """In machine code, with room for the pilots to have been cheap."""
+        return max(0, self._effort.left * SPEED_UP // (3 * cost))
 
     def take_batches(self, batches: Sequence[Iterator[State]]) -> None:
         """A batch's size is fixed before it is seen, or cheap outcomes would count for more."""
@@ -70,7 +76,8 @@ class Sampler:
     def _took_quickly(self, batches: Sequence[Iterator[State]], size: int, cost: int) -> bool:
         """Dealing now costs more than playing, so each deal is played several times."""
         deals = max(1, min(size // _FOR_A_DEAL, self._effort.left // (4 * cost * len(batches))))
-        times = min(size // deals, _MOST_FOR_A_DEAL)
+        affordable = self._affordable(cost) // (deals * len(batches))
+        times = max(1, min(size // deals, _MOST_FOR_A_DEAL, affordable))
         worlds = ((world, times) for each in batches for world in islice(each, deals))
         if not (found := self._quickly(worlds, cost * size * len(batches))):
             return False

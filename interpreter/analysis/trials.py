@@ -77,7 +77,7 @@ class Trials:
             if isinstance(contest, Contest):
                 with Blaming(contest.state):
                     judge = self._judge(contest, effort)
-                    found = exact_odds(contest.state, stepper, judge, most)
+                    found = exact_odds(contest.state, stepper, judge, most, foresees=True)
             chains.add(total, found.items(), odds, effort)
         return total
 

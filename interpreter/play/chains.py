@@ -12,6 +12,7 @@ from chitlang.dsl import limits
 from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
 
 ENDLESS = "It never ends"
+_ENOUGH_TO_FORESEE = 1_000
 
 Position = TypeVar("Position")
 Shares = dict[Hashable, Fraction]
@@ -30,8 +31,9 @@ def explored(
     onward: Callable[[Position], Iterable[tuple[Position | Ending, int]]],
     key: Callable[[Position], Hashable],
     most: int,
+    foresees: bool = False,
 ) -> list[Leads]:
-    """The start is number 0."""
+    """The start is number 0. If it `foresees`, it gives up once it is heading past the most."""
     numbers, waiting = {key(start): 0}, {0: start}
     chain: list[Leads] = []
     while waiting:
@@ -47,6 +49,9 @@ def explored(
                 raise TooMuchWorkError
             leads[number] += weight
         chain.append(leads)
+        coming = len(waiting) * len(numbers) // len(chain)
+        if foresees and len(chain) > _ENOUGH_TO_FORESEE and len(numbers) + coming > most:
+            raise TooMuchWorkError
     return chain
 
 

@@ -43,7 +43,11 @@ def is_logged(state: State, seat: int, words: str) -> bool:
 
 
 def exact_odds(
-    start: State, stepper: Stepper, judge: Judge, most: int = limits.ODDS_POSITIONS
+    start: State,
+    stepper: Stepper,
+    judge: Judge,
+    most: int = limits.ODDS_POSITIONS,
+    foresees: bool = False,
 ) -> Shares:
     """Raises TooMuchWorkError if there are too many positions, or the effort runs out."""
     if start.pending is None:
@@ -51,7 +55,7 @@ def exact_odds(
     searches, is_numbered = frozenset[_Search](), False
     while True:
         survey = _Survey(start, stepper, judge, searches, is_numbered)
-        chain, asked = survey.explored(most)
+        chain, asked = survey.explored(most, foresees)
         if not asked <= searches:
             searches |= asked
         elif survey.misses_numbers():
@@ -77,11 +81,11 @@ class _Survey:
         self._endings: list[State] = []
         """Those on the way to which something was made."""
 
-    def explored(self, most: int) -> tuple[list[Leads], set[_Search]]:
+    def explored(self, most: int, foresees: bool) -> tuple[list[Leads], set[_Search]]:
         token = _searches.set(asked := set[_Search]())
         try:
             first: _Position = self._start, frozenset()
-            return chains.explored(first, self._onward, self._key, most), asked
+            return chains.explored(first, self._onward, self._key, most, foresees), asked
         finally:
             _searches.reset(token)
 
