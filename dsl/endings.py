@@ -1,4 +1,4 @@
-"""Finds the places on which a home-made victory condition turns, for the goals to make for."""
+"""Finds the things on which a home-made victory condition turns, for the goals to make for."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _ENDINGS = {"@end", "@pay_off"}
 Part = tuple[Span, code.Code]
 
 
-def decisive_places(program: Program, scenario: str) -> tuple[Thing, ...]:
+def decisive_things(program: Program, scenario: str) -> tuple[Thing, ...]:
     """Those named in a test that leads to an `end`, or in any value that such a test asks."""
     others = program.scenarios.keys() - {scenario}
     clauses = [
@@ -35,23 +35,32 @@ def decisive_places(program: Program, scenario: str) -> tuple[Thing, ...]:
     parts = [*tests, *(part for name in sorted(asked) for part in _parts(program, clauses, name))]
     nodes = code.walk(*(part for span, part in parts if program.is_homemade(span)))
     things = (thing for node in nodes for thing in _named_by(node, program))
-    return tuple(dict.fromkeys(filter(_is_on_a_map, things)))
+    return tuple(dict.fromkeys(each for each in things if _sort_of(each, program)))
 
 
 def _named_by(node: code.Code, program: Program) -> list[Thing]:
-    """`all Mine` names each mine, but `all Hex` singles out none."""
     match node:
         case code.Constant(value):
             return [v for v in (value if isinstance(value, tuple) else [value]) if type(v) is Thing]
-        case code.Call(name="@all", arguments=(code.Constant(kind),)):
-            places = [thing for thing in program.things.values() if _is_on_a_map(thing)]
-            members = [thing for thing in places if kind in thing.kinds]
-            return members if 2 * len(members) < len(places) else []
+        case code.Call(name="@all", arguments=(code.Constant(kind),)) | code.IsKind(kind=kind):
+            return _singled_out(str(kind), program)
     return []
 
 
-def _is_on_a_map(thing: Thing) -> bool:
-    return "Place" in thing.kinds and bool(thing.printed["neighbours"])
+def _singled_out(kind: str, program: Program) -> list[Thing]:
+    """`Mine` names each mine, but `Hex` and `Unit` single out none."""
+    things = program.things.values()
+    members = [thing for thing in things if kind in thing.kinds]
+    sorts = {_sort_of(each, program) for each in members} - {"box"}
+    others = [thing for thing in things if _sort_of(thing, program) in sorts]
+    return members if 2 * len(members) < len(others) else []
+
+
+def _sort_of(thing: Thing, program: Program) -> str:
+    """Empty for one that is nowhere, and where nothing can be."""
+    if "Place" in thing.kinds:
+        return "place" if thing.printed["neighbours"] else "box"
+    return "piece" * any(f.listing and f.kind in thing.type.kinds for f in program.fields)
 
 
 def _ends(*statements: code.Code) -> bool:

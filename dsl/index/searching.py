@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
+from importlib.resources import files
 from math import log
 
 import snowballstemmer
@@ -34,7 +35,7 @@ _STANDING = {
     "script": 0.6,
 }
 _UNLISTED = ("example", "property", "position", "stage")
-_BUILT_IN = 0.45
+_BUILT_IN, _SYNONYM = 0.45, 0.6
 _PLAIN_HELPER, _FOR_USE = 0.75, 0.25
 _stem = cache(snowballstemmer.stemmer("english").stemWord)
 
@@ -43,6 +44,17 @@ def stems(text: str) -> list[str]:
     """`rivers` is `river`; `MotionRune` and `step_cost` are two words each."""
     words = (word.lower() for word in _WORD.findall(_HUMP.sub(" ", text)))
     return [_stem(word) for word in words if not _EMPTY_WORDS.fullmatch(word)]
+
+
+@cache
+def synonyms() -> dict[str, list[str]]:
+    """For a stem, the others that wargames use for the same thing."""
+    lines = files(__package__).joinpath("synonyms.txt").read_text("utf-8").splitlines()
+    found = defaultdict[str, list[str]](list)
+    for group in (stems(line) for line in lines if not line.startswith("#")):
+        for stem in group:
+            found[stem] += (other for other in group if other != stem)
+    return dict(found)
 
 
 class Index:
@@ -95,21 +107,30 @@ class Index:
         wanted, scores = dict.fromkeys(stems(words)), defaultdict[Term, float](float)
         met = Counter[Term]()
         for stem in wanted:
-            holders = self._holders.get(stem, ())
-            for term in holders:
-                weight = self.weights[term][stem]
-                rarity = log(1 + len(self.weights) / len(holders))
-                scores[term] += rarity * weight / (weight + _SATURATION)
+            best = self._scores(stem)
+            for other in synonyms().get(stem, ()):
+                for term, score in self._scores(other).items():
+                    best[term] = max(best.get(term, 0), _SYNONYM * score)
+            for term, score in best.items():
+                scores[term] += score
                 met[term] += 1
 
+        meant = {other: stem for stem in wanted for other in synonyms().get(stem, ())}
+        meant |= {stem: stem for stem in wanted}
+
         def rank(term: Term) -> tuple[bool, float, str]:
-            own = set(stems(term.name))
+            own = {meant.get(stem, stem) for stem in stems(term.name)}
             closeness = 1 + len(own & wanted.keys()) / len(own | wanted.keys())
             score = scores[term] * met[term] ** 0.5 * closeness * self._standing(term)
             return words.strip() not in (term.name, term.key), -score, term.key
 
         named = (term for term in self.weights if words.strip() in (term.name, term.key))
         return sorted({*scores, *named}, key=rank)
+
+    def _scores(self, stem: str) -> dict[Term, float]:
+        weights = {term: self.weights[term][stem] for term in self._holders.get(stem, ())}
+        rarity = log(1 + len(self.weights) / (len(weights) or 1))
+        return {term: rarity * each / (each + _SATURATION) for term, each in weights.items()}
 
     def _standing(self, term: Term) -> float:
         """What rules already bend is most often what a new rule should."""

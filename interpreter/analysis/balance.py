@@ -15,7 +15,7 @@ from chitlang.interpreter.analysis import intervals
 from chitlang.interpreter.analysis.intervals import Estimate
 from chitlang.interpreter.analysis.matches import Match
 
-_FEWEST_TO_COMPARE = 10
+FEWEST_TO_COMPARE = 10
 
 
 @frozen
@@ -142,7 +142,7 @@ class Balance:
 
 def changes(before: Balance, after: Balance) -> list[Change]:
     """Empty if there were too few games to say anything."""
-    if min(before.games, after.games) < _FEWEST_TO_COMPARE:
+    if min(before.games, after.games) < FEWEST_TO_COMPARE:
         return []
     old = {(tally.group, tally.name): tally for tally in before.tallies}
     pairs = [(old[key], new) for new in after.tallies if (key := (new.group, new.name)) in old]
@@ -179,7 +179,7 @@ def verdict(before: Balance, after: Balance) -> str:
 
 def _in_words(found: Sequence[Change]) -> str:
     if not found:
-        return f"It takes at least {_FEWEST_TO_COMPARE} games of each to compare them."
+        return f"It takes at least {FEWEST_TO_COMPARE} games of each to compare them."
     real = [change.name for change in found if change.estimate.excludes_zero]
     bound = f"No share of wins has changed by more than {ceil(100 * _widest(found))} points."
     if not real:

@@ -52,7 +52,7 @@ class Sampler:
 
     def _affordable(self, cost: int) -> int:
         """In machine code, with room for the pilots to have been cheap."""
-        return max(0, self._effort.left * SPEED_UP // (3 * cost))
+        return max(0, self._effort.left * SPEED_UP // (3 * cost + 1))
 
     def take_batches(self, batches: Sequence[Iterator[State]]) -> None:
         """A batch's size is fixed before it is seen, or cheap outcomes would count for more."""

@@ -11,7 +11,7 @@ from typing import Any
 from attrs import evolve
 
 from chitlang.dsl import code, limits, types
-from chitlang.dsl.endings import decisive_places
+from chitlang.dsl.endings import decisive_things
 from chitlang.dsl.program import Blueprint, Clause, Program, Question, Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
@@ -56,7 +56,7 @@ class Engine:
         )
         self._figure_numbers: dict[str, int] = {}
         self.decisive_in: Callable[[str], tuple[Thing, ...]] = cache(
-            partial(decisive_places, program)
+            partial(decisive_things, program)
         )
         self.revealed_of = cache(self._revealed_of)
         self.in_name_order = cache(

@@ -107,8 +107,8 @@ def scenario_is(state: State, depth: int, name: str) -> bool:
     return state.scenario == name
 
 
-@builtin("decisive_places")
-def decisive_places(state: State, depth: int) -> tuple[Thing, ...]:
+@builtin("decisive_things")
+def decisive_things(state: State, depth: int) -> tuple[Thing, ...]:
     return state.engine.decisive_in(state.scenario)
 
 

@@ -230,7 +230,7 @@ FLAT = {
     ),
     "geometry": of("distance beyond", "distance(start, the beyond(goal, 1))", BOARD, CORNERS),
     "causes": of("@during acting_thing", "during raid or acting_thing is nothing", EVENT),
-    "decisive": of("decisive_places", "count(decisive_places)"),
+    "decisive": of("decisive_things", "count(decisive_things)"),
     "short text": of("@text", '"{n}"'),
     "making": Case("@new unmake", "unmake(new Pawn)", "", PAWNS),
     "dice": Case("@throw", 'roll(20d100, "")'),

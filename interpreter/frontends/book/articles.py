@@ -41,10 +41,14 @@ class Article:
     """Other articles, under words such as "Exceptions"."""
 
     @property
+    def house_rules(self) -> list["Article"]:
+        """Those that bend it."""
+        return [article for article in self.links.get(_ABOUT_IT, ()) if article.mod]
+
+    @property
     def is_altered(self) -> bool:
         """A table counts if a house rule sets one of its cells."""
-        bending = self.links.get(_ABOUT_IT, ()) if self.table else ()
-        return any(article.mod for article in (self, *bending))
+        return bool(self.mod or (self.table and self.house_rules))
 
     @property
     def section(self) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from chitlang.dsl.diagnostics import ChitError, Diagnostic, RulesError, printable
@@ -17,6 +17,7 @@ from chitlang.interpreter.bots import DEFAULT_BOT, SEATS, is_seat
 from chitlang.interpreter.frontends import bugs
 
 BUG_STATUS = 70  # EX_SOFTWARE
+_SECONDS_A_LINE = 30
 _FOR_CLICK = (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError)
 _NOT_UNICODE = Diagnostic(
     "A file's name or an argument holds a character that is not Unicode",
@@ -87,11 +88,23 @@ def announce(path: Path, remark: str, as_json: bool) -> None:
         console().print(Text(printable(f"Wrote {path}. {remark}".strip())), soft_wrap=True)
 
 
+class _Progress(Progress):
+    """Where there is no terminal to draw on, a long run writes a line now and then."""
+
+    _lines = 0
+
+    def advance(self, task_id: TaskID, advance: float = 1) -> None:
+        super().advance(task_id, advance)
+        task = next(each for each in self.tasks if each.id == task_id)
+        if self.disable and (due := int((task.elapsed or 0) // _SECONDS_A_LINE)) > self._lines:
+            self._lines = due
+            self.console.print(f"{task.description}: {task.percentage:.0f}%")
+
+
 def progress() -> Progress:
-    """Shown only on a terminal, and gone when it ends."""
     to = console(errors=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
-    return Progress(*columns, console=to, transient=True, disable=not to.is_terminal)
+    return _Progress(*columns, console=to, transient=True, disable=not to.is_terminal)
 
 
 def console(errors: bool = False) -> Console:

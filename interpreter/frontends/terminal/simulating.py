@@ -12,7 +12,13 @@ import click
 from attrs import evolve
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.interpreter.analysis.balance import Balance, changes, is_settled, verdict
+from chitlang.interpreter.analysis.balance import (
+    FEWEST_TO_COMPARE,
+    Balance,
+    changes,
+    is_settled,
+    verdict,
+)
 from chitlang.interpreter.analysis.matches import Match, Plan, play_all
 from chitlang.interpreter.bots import bot_named
 from chitlang.interpreter.frontends import report
@@ -84,6 +90,8 @@ def sim(
     as_json: bool,
 ) -> None:
     """Have the computer play itself many times, and report who wins. Ctrl-C keeps what is done."""
+    if compare and games and games < FEWEST_TO_COMPARE:
+        click.echo(f"It takes {FEWEST_TO_COMPARE} games to compare. Playing {games}.", err=True)
     programs = {"As given": load(game, mods).program}
     if compare:
         programs[f"With {Path(compare).stem}"] = load(game, [*mods, compare]).program

@@ -137,3 +137,37 @@ def test_sim_says_which_rule_ended_the_games(chit, write):
     usual = "--games", 2, "--seed", 1, "--workers", 1, "--json"
     found = json.loads(chit("sim", write(MINES.format("[crags]")), *usual).stdout)
     assert found["endings"] == {"cornered": 2}
+
+
+HUNT = """mod "Hunt" for nomad-gods
+scenario hunt "Kill the khan":
+    players 2
+    play:
+        let far = the first(each hex in all Hex where hex.is_passable and distance(hex, paps) is 12)
+        for each unit in [bison_a, bison_b, bison_c]:
+            unit.owner = seat(1)
+            unit.place = paps
+        morocanth_khan.owner = seat(2)
+        morocanth_khan.place = far
+        for each round in 1 to 5:
+            player_turn(seat(1))
+            if {}: end won by seat(1)
+        end won by seat(2)
+    rule rooted "He stands his ground, and nobody goes hungry":
+        forbid can_retreat(_)
+        forbid needs_support(_)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "test",
+    [
+        "not in_play(morocanth_khan)",
+        "no unit in seat(2).units_on_map is Khan",
+        "dead_pile.stack is not empty",
+    ],
+)
+def test_it_hunts_the_piece_that_a_new_scenario_names(write, test):
+    played = load(write(HUNT.format(test))).playouts(20, 1, ["planner", "planner"], "hunt")
+    assert played.wins[0] >= 18

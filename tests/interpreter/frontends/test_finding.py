@@ -36,6 +36,10 @@ def prax():
         ("rallying", "may_rally"),
         ("6.5.1", "zone_to_zone"),
         ("melee", "melee"),
+        ("supply range", "support_reach"),
+        ("shooting uphill", "firing_uphill"),
+        ("zoc", "has_zone"),
+        ("kill a unit", "eliminate"),
     ],
 )
 def test_a_players_words_find_the_name_among_the_first_five(prax, words, name):

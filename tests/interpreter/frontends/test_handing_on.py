@@ -103,3 +103,10 @@ def test_the_mods_in_a_save_can_be_handed_on(chit, folder):
     assert program.things["humans"].printed["build_time"] == 1 and "red_moon" in program.things
     assert "Red Moon" not in Path("all.chit").read_text()
     assert "already exists" in chit("bundle", "game.json", "--out", "all.chit").stderr
+
+
+def test_the_player_aid_has_a_house_rule_at_its_step(chit, tmp_path):
+    chit("new", "mod", "tin-isle", mod := tmp_path / "ours.chit", "--start", "action")
+    chit("book", "tin-isle", "--mod", mod, "--out", page := tmp_path / "book.html")
+    sequence = page.read_text().partition("<h4>Sequence of play")[2].partition("<h4>")[0]
+    assert "House rule: Before it moves, a nation may build a monument" in sequence

@@ -48,3 +48,12 @@ def test_a_rule_can_be_asked_for_in_words(chit, tmp_path):
 def test_a_game_with_no_starting_points_says_so(chit, tmp_path):
     result = chit("new", "mod", "tic-tac-toe", tmp_path / "ours.chit", "--start", "unit")
     assert result.exit_code == 1 and "no starting point" in result.stderr
+
+
+@pytest.mark.parametrize("system", ["nations", "odds-table", "hero-wars"])
+def test_a_game_of_your_own_has_its_systems_new_unit(chit, tmp_path, system):
+    game, file = tmp_path / "ours", tmp_path / "unit.chit"
+    chit("new", "game", game, "--system", system)
+    assert chit("new", "mod", game, file, "--start", "unit").exit_code == 0
+    tested = json.loads(chit("test", game, "--mod", file, "--only", file, "--json").stdout)
+    assert (tested["passed"], tested["failures"]) == (1, [])
