@@ -349,7 +349,14 @@ class Program:
 
     @cached_property
     def has_art(self) -> bool:
-        return any(module.source.name == "stdlib/art.chit" for module in self.rulebook.modules)
+        return self._uses("art")
+
+    @cached_property
+    def has_guidance(self) -> bool:
+        return self._uses("guidance")
+
+    def _uses(self, library: str) -> bool:
+        return any(m.source.name == f"stdlib/{library}.chit" for m in self.rulebook.modules)
 
     def is_inherited(self, span: Span) -> bool:
         """In the system or the game that this one is built on, which has examples of its own."""

@@ -113,6 +113,10 @@ class Sight:
         looks = {name: self.words(name) for name in ("headline", "legend")}
         questions = ["caption", "symbol", "colour", "pictures", "face_text", "is_flipped"]
         questions += ["image_of"] * self.program.has_art
+        if self.program.has_guidance:
+            questions += ["card_text", "caution"]
+            looks |= {name: str(self.look(name)) for name in ("how_to_win", "players_ahead")}
+            looks["briefing"] = str(self.viewer and self.look("briefing", self.viewer))
         for thing in self._notable():
             for question in questions:
                 looks[f"{question}({thing.name})"] = str(self.look(question, thing))
