@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from importlib.resources import files
 from math import log
+from typing import TypeVar
 
 import snowballstemmer
 
@@ -20,7 +21,7 @@ from chitlang.dsl.syntax import declarations as d
 HOOKS = (*QUESTIONS, *OCCASIONS)
 _WORD = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_EMPTY_WORDS = re.compile(
+EMPTY_WORDS = re.compile(
     "an?|and|are|at|be|by|can|do|does|for|from|how|i[fnst]?|its|o[fnr]|that|the|their|to"
     "|what|when|where|whether|which|who|with"
 )
@@ -35,15 +36,44 @@ _STANDING = {
     "script": 0.6,
 }
 _UNLISTED = ("example", "property", "position", "stage")
-_BUILT_IN, _SYNONYM = 0.45, 0.6
+SYNONYM = 0.6
+"""What one is worth, beside the word itself."""
+_BUILT_IN = 0.45
 _PLAIN_HELPER, _FOR_USE = 0.75, 0.25
+_Key = TypeVar("_Key")
 _stem = cache(snowballstemmer.stemmer("english").stemWord)
 
 
-def stems(text: str) -> list[str]:
-    """`rivers` is `river`; `MotionRune` and `step_cost` are two words each."""
+def words_in(text: str) -> list[str]:
+    """`MotionRune` and `step_cost` are two words each."""
     words = (word.lower() for word in _WORD.findall(_HUMP.sub(" ", text)))
-    return [_stem(word) for word in words if not _EMPTY_WORDS.fullmatch(word)]
+    return [word for word in words if not EMPTY_WORDS.fullmatch(word)]
+
+
+def stems(text: str) -> list[str]:
+    """`rivers` is `river`."""
+    return list(map(_stem, words_in(text)))
+
+
+def weighed(name: str, summary: str, *contexts: str) -> defaultdict[str, float]:
+    """How much each stem tells of something. A word counts for less among many."""
+    found = defaultdict[str, float](float)
+    for weight, text in ((_NAME, name), (_SUMMARY, summary), *((_CONTEXT, c) for c in contexts)):
+        for stem in (own := set(stems(text))):
+            found[stem] += weight * min(1, _WORDS_IN_A_LINE / len(own))
+    return found
+
+
+def scored(weights: Mapping[_Key, Mapping[str, float]]) -> dict[str, dict[_Key, float]]:
+    """For each stem, how well it finds each thing that has it. A rare one counts for more."""
+    holders = defaultdict[str, dict[_Key, float]](dict)
+    for key, own in weights.items():
+        for stem, weight in own.items():
+            holders[stem][key] = weight / (weight + _SATURATION)
+    return {
+        stem: {key: log(1 + len(weights) / len(found)) * each for key, each in found.items()}
+        for stem, found in holders.items()
+    }
 
 
 @cache
@@ -77,17 +107,14 @@ class Index:
         return first is term and not is_gone and term.sort not in _UNLISTED
 
     def _weighed(self, term: Term, comments: str) -> dict[str, float]:
-        about, found = term.about, defaultdict[str, float](float)
+        about = term.about
         bending = self.glossary.relations.touching.get(term.key, ()) if term.sort in HOOKS else ()
-        texts = [
-            (_NAME, term.name),
-            (_SUMMARY, f"{about.summary} {' '.join(about.citations)}"),
-            (_CONTEXT, f"{term.within} {term.heading} {about.doubt or ''} {comments}"),
-            (_CONTEXT, " ".join(chapter for each in about.citations for chapter in _above(each))),
-        ]
-        for weight, text in texts:
-            for stem in (own := set(stems(text))):
-                found[stem] += weight * min(1, _WORDS_IN_A_LINE / len(own))
+        found = weighed(
+            term.name,
+            f"{about.summary} {' '.join(about.citations)}",
+            f"{term.within} {term.heading} {about.doubt or ''} {comments}",
+            " ".join(chapter for each in about.citations for chapter in _above(each)),
+        )
         rules = {link.rule.name: link.rule for link in bending}.values()
         echoes = Counter(stem for rule in rules for stem in set(stems(_words_of(rule))))
         for stem, times in echoes.items():
@@ -95,22 +122,18 @@ class Index:
         return found
 
     @cached_property
-    def _holders(self) -> dict[str, list[Term]]:
-        holders = defaultdict(list)
-        for term, weights in self.weights.items():
-            for stem in weights:
-                holders[stem].append(term)
-        return holders
+    def _scores(self) -> dict[str, dict[Term, float]]:
+        return scored(self.weights)
 
     def search(self, words: str) -> list[Term]:
         """Best first: a rare word counts for more, and so does having all of them."""
         wanted, scores = dict.fromkeys(stems(words)), defaultdict[Term, float](float)
         met = Counter[Term]()
         for stem in wanted:
-            best = self._scores(stem)
+            best = dict(self._scores.get(stem, {}))
             for other in synonyms().get(stem, ()):
-                for term, score in self._scores(other).items():
-                    best[term] = max(best.get(term, 0), _SYNONYM * score)
+                for term, score in self._scores.get(other, {}).items():
+                    best[term] = max(best.get(term, 0), SYNONYM * score)
             for term, score in best.items():
                 scores[term] += score
                 met[term] += 1
@@ -126,11 +149,6 @@ class Index:
 
         named = (term for term in self.weights if words.strip() in (term.name, term.key))
         return sorted({*scores, *named}, key=rank)
-
-    def _scores(self, stem: str) -> dict[Term, float]:
-        weights = {term: self.weights[term][stem] for term in self._holders.get(stem, ())}
-        rarity = log(1 + len(self.weights) / (len(weights) or 1))
-        return {term: rarity * each / (each + _SATURATION) for term, each in weights.items()}
 
     def _standing(self, term: Term) -> float:
         """What rules already bend is most often what a new rule should."""

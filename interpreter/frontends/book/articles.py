@@ -1,44 +1,52 @@
-"""The rules, in the order of their citations, each linked to those that bend it."""
+"""The rules and their definitions, each linked to those that bend it."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import groupby
-from pathlib import PurePosixPath
 
-from attrs import define, field, frozen
+from attrs import define, field
 
 from chitlang.dsl.index.glossary import RULES, Glossary
-from chitlang.dsl.index.terms import Term, sort_of
-from chitlang.dsl.loading.parse_cache import parse
-from chitlang.dsl.program import Program
+from chitlang.dsl.index.terms import sort_of
+from chitlang.dsl.program import Program, as_typed
 from chitlang.dsl.source import Span
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import About
-from chitlang.dsl.things import natural_order
 
-_NUMBERED_HEADING = re.compile(r"# (\d+(?:\.\d+)*)((?:,? (?:to|and) [\d.]+?)*)\.? ([A-Z][^.]*)")
 _ABOUT_IT = "Rules about it"
-_UNCITED = "Without a citation"
-_LIBRARY = "From the standard library"
+_SELF_CONTAINED = ("rule", "invariant", "scenario")
+_HUMP = re.compile(r"(?<=[a-z])[A-Z](?=[a-z])")
 
 
 @define(eq=False)
 class Article:
     anchor: str
     name: str
-    summary: str
-    """Its name in words, if it has none."""
-    sort: str
-    about: About
-    span: Span
+    node: d.Named
+    headword: str
+    """What it defines, or whose rule it is. Most rules have none."""
+    words: str
+    """What is said of that. It may be empty."""
     mod: str | None
-    within: str = ""
     steps: list["Article"] = field(factory=list)
     table: list[list[str]] = field(factory=list)
     links: dict[str, dict["Article", None]] = field(factory=lambda: defaultdict(dict))
     """Other articles, under words such as "Exceptions"."""
+
+    @property
+    def summary(self) -> str:
+        return self.words or self.headword
+
+    @property
+    def sort(self) -> str:
+        return sort_of(self.node)
+
+    @property
+    def about(self) -> About:
+        return self.node.about
+
+    @property
+    def span(self) -> Span:
+        return self.node.span
 
     @property
     def house_rules(self) -> list["Article"]:
@@ -50,27 +58,11 @@ class Article:
         """A table counts if a house rule sets one of its cells."""
         return bool(self.mod or (self.table and self.house_rules))
 
-    @property
-    def section(self) -> str:
-        return self.about.citations[0] if self.about.citations else ""
-
-
-@frozen
-class Section:
-    number: str
-    title: str
-    articles: list[Article]
-
-
-@frozen
-class Chapter:
-    title: str
-    sections: list[Section]
-
 
 class Articles:
     def __init__(self, glossary: Glossary, program: Program) -> None:
-        self._glossary, self._program, linked = glossary, program, glossary.linked
+        self._glossary, self._program = glossary, program
+        self.linked = linked = glossary.linked
         self.by_anchor: dict[str, Article] = {}
         touched = glossary.relations.touching
         for rule in linked.rules.values():
@@ -90,13 +82,13 @@ class Articles:
         self.by_span = {article.span: article for article in self.by_anchor.values()}
 
     def _add(self, node: d.Named, space: str, prefix: str = "", within: str = "") -> Article:
-        name, linked = prefix + node.name.text, self._glossary.linked
+        name, linked = prefix + node.name.text, self.linked
         mod = linked.mods.get(node.span.source.name)
-        is_bare = node.about.summary in ("", name)
-        summary = self._program.in_words(name) if is_bare else node.about.summary
-        article = Article(
-            f"{space}-{name}", name, summary, sort_of(node), node.about, node.span, mod, within
-        )
+        words = "" if node.about.summary == name else node.about.summary
+        headword = _title_of(within, self._program) if within else ""
+        if not headword and not (words and sort_of(node) in _SELF_CONTAINED):
+            headword = name_in_words(name, self._program)
+        article = Article(f"{space}-{name}", name, node, headword, words * (words != headword), mod)
         self.by_anchor[article.anchor] = article
         return article
 
@@ -131,63 +123,14 @@ class Articles:
         space = "scenario" if sort == "scenario" else "rule" if sort in RULES else "term"
         return None if sort == "field" else self.by_anchor.get(f"{space}-{key}")
 
-    def chapters(self, only_mods: bool) -> list[Chapter]:
-        articles = [each for each in self.by_anchor.values() if each.sort != "step"]
-        articles = sorted(
-            (each for each in articles if each.is_altered or not only_mods), key=self._order
-        )
-        headings = self._titles
-        chapters = []
-        for key, within in groupby(articles, self._chapter_of):
-            title = f"{key}. {headings.get(key, '')}".rstrip(". ") if key.isdigit() else key
-            runs = groupby(within, lambda each: _nearest_heading(each.section, headings))
-            sections = [Section(number, headings.get(number, ""), [*run]) for number, run in runs]
-            chapters.append(Chapter(f"Section {title}" if title.isdigit() else title, sections))
-        return chapters
 
-    @cached_property
-    def _titles(self) -> dict[str, str]:
-        return dict(self._headings())
-
-    def topic_of(self, term: Term) -> tuple[tuple[str, ...], str]:
-        """The chapter that it cites, or else its file; after what sorts it among the others."""
-        stem = PurePosixPath(term.span.source.name).stem
-        number = re.match(r"0*(\d*)", (*term.about.citations, stem)[0])
-        if number and number[1] in self._titles:
-            return ("", *natural_order(number[1])), f"{number[1]}. {self._titles[number[1]]}"
-        words = re.sub(r"^\d+\w?-", "", stem).replace("-", " ").capitalize()
-        is_library = term.span.source.name.startswith("stdlib/")
-        topic = f"From the library: {stem}" if is_library else words
-        return ("~" * (1 + is_library), topic), topic
-
-    def _chapter_of(self, article: Article) -> str:
-        if article.section:
-            return (
-                article.section.partition(".")[0]
-                if article.section[0].isdigit()
-                else article.section
-            )
-        return _LIBRARY if self._is_library(article) else _UNCITED
-
-    def _is_library(self, article: Article) -> bool:
-        return article.span.source.name.startswith("stdlib/") and not article.mod
-
-    def _order(self, article: Article) -> tuple[object, ...]:
-        section, span = article.section, article.span
-        place = self._is_library(article), span.source.name, span.start
-        return not section, not section[:1].isdigit(), natural_order(section), place
-
-    def _headings(self) -> Iterator[tuple[str, str]]:
-        """From comments such as `# 7.10 Melee`. One about a single section has the last word."""
-        sources = (module.source for module in self._glossary.rulebook.modules)
-        comments = (each for source in sources for each in parse(source)[0].comments)
-        found = (_NUMBERED_HEADING.match(each.text) for each in comments if each.span.column == 1)
-        for heading in sorted(filter(None, found), key=lambda each: not each[2]):
-            yield heading[1], heading[3].strip()
+def name_in_words(name: str, program: Program) -> str:
+    """`AirSpirit` is "Air spirit"."""
+    return program.in_words(_HUMP.sub(lambda hump: f"_{hump[0].lower()}", name))
 
 
-def _nearest_heading(section: str, headings: dict[str, str]) -> str:
-    """Below the level of a chapter."""
-    while "." in section and section not in headings:
-        section = section.rpartition(".")[0]
-    return section if "." in section else ""
+def _title_of(owner: str, program: Program) -> str:
+    if owner in program.aliases:
+        return program.aliases[owner].title
+    scenario = program.scenarios.get(as_typed(owner))
+    return (scenario and scenario.about.summary) or name_in_words(owner, program)

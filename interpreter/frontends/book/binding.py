@@ -12,22 +12,27 @@ from attrs import evolve
 
 from chitlang.dsl.index.glossary import Glossary
 from chitlang.dsl.index.searching import Index
-from chitlang.dsl.program import Program, as_typed
+from chitlang.dsl.program import Program
 from chitlang.dsl.rulebook import Rulebook
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.frontends import pages
-from chitlang.interpreter.frontends.book.articles import Article, Articles
+from chitlang.interpreter.frontends.book.articles import Article, Articles, name_in_words
 from chitlang.interpreter.frontends.book.changes import changes_between
+from chitlang.interpreter.frontends.book.chapters import Contents
 from chitlang.interpreter.frontends.book.components import rosters
+from chitlang.interpreter.frontends.book.figures import figures_of
 from chitlang.interpreter.frontends.book.guide import guide_to
+from chitlang.interpreter.frontends.book.opening import introductions
 from chitlang.interpreter.frontends.book.provenance import marked_in
+from chitlang.interpreter.frontends.book.search import Search
 from chitlang.interpreter.frontends.book.sheets import backs
 from chitlang.interpreter.frontends.drawing import images, looks
 from chitlang.interpreter.rules import Rules, rules_from
 
 _DRAWING = files("chitlang.interpreter.frontends.drawing") / "static"
 _OWN = files("chitlang.interpreter.frontends.book") / "static"
+_FOLDER = re.compile(rb'from "\.[\w./]*/')
 
 
 def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None) -> str:
@@ -42,8 +47,11 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
     changed = {*changes.added, *(each.thing for each in changes.differences)}
     sight = looks.in_the_box(rules.engine)
     tables = rosters(program, sight, glossary, lambda thing: thing in changed or not only_changes)
-    chapters = articles.chapters(only_changes)
-    listed = [each for chapter in chapters for part in chapter.sections for each in part.articles]
+    shown = {
+        each: figures_of(each, glossary.linked, program) for each in articles.by_anchor.values()
+    }
+    contents = Contents(articles, shown, program, only_changes)
+    listed = [each for chapter in contents.chapters for each in chapter.articles]
     marked = marked_in(glossary.linked)
 
     board = looks.board(sight, program)
@@ -55,27 +63,31 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
     addresses = {each["image"] for each in faces if "image" in each}
     terrain = _on_places(program)
     index = Index(Glossary(with_scripts) if with_scripts else glossary)
-    words = {(articles.find(term.sort, term.key)): each for term, each in index.weights.items()}
-    guide = guide_to(program, index, articles)
+    guide = guide_to(program, index, contents)
+    told = [] if only_changes else introductions(rules.engine)
+    search = Search(
+        index, articles, told, contents.chapters, tables, None if only_changes else guide
+    )
     addresses |= {board["image"]["address"]} if has_map and "image" in board else set()
     return pages.render(
         "book/book.html",
         title=program.title,
         mods=sorted(program.mods.values()),
         only_changes=only_changes,
-        chapters=chapters,
+        introductions=told,
+        chapters=[chapter for chapter in contents.chapters if chapter.sections],
+        backstage=[chapter for chapter in contents.chapters if not chapter.sections],
+        figures=shown,
         present={*listed, *(step for article in listed for step in article.steps)},
         house_rules=[article for article in listed if article.mod],
         lookups=[article for article in listed if article.table],
         articles=articles,
-        in_words=program.in_words,
-        owners={name: _title_of(name, program) for name in program.owners.values()},
+        in_words=partial(name_in_words, program=program),
         changes=changes,
         changed=changed,
         rosters=tables,
         guide=guide,
-        stems=lambda article: " ".join(words.get(article, ())),
-        stems_of=lambda term: " ".join(index.weights[term]),
+        search=search,
         aid=[each for each in articles.by_anchor.values() if each.table and _is_an_aid(each)],
         charts=[each for each in tables if any(row.thing in terrain for row in each.rows)],
         marked=[m for m in marked if m.span.source.name in program.mods or not only_changes],
@@ -89,7 +101,6 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
         },
         imports=_import_map(),
         style="".join(f.read_text("utf-8") for f in (_OWN / "book.css", _DRAWING / "map.css")),
-        script=(_OWN / "book.js").read_text("utf-8"),
     )
 
 
@@ -107,13 +118,6 @@ def _on_places(program: Program) -> set[object]:
 
 def _embedded(image: images.Image) -> str:
     return f"data:{image.media_type};base64,{b64encode(image.file.read_bytes()).decode()}"
-
-
-def _title_of(owner: str, program: Program) -> str:
-    if owner in program.aliases:
-        return program.aliases[owner].title
-    scenario = program.scenarios.get(as_typed(owner))
-    return scenario.about.summary or owner if scenario else re.sub(r"\B[A-Z]", r" \g<0>", owner)
 
 
 def _quoted(
@@ -136,8 +140,8 @@ def _quoted(
 
 
 def _import_map() -> dict[str, Any]:
-    """Inside the page, the modules that draw cannot use relative addresses."""
-    modules = (*_DRAWING.iterdir(), _OWN / "printing.js")
-    scripts = sorted((f for f in modules if f.name.endswith(".js")), key=str)
-    encoded = {f.name: b64encode(f.read_bytes().replace(b'from "./', b'from "')) for f in scripts}
+    """Inside the page, modules cannot use relative addresses, so each is known by its file name."""
+    static = sorted((*_DRAWING.iterdir(), *_OWN.iterdir()), key=str)
+    scripts = (each for each in static if each.name.endswith(".js"))
+    encoded = {f.name: b64encode(_FOLDER.sub(b'from "', f.read_bytes())) for f in scripts}
     return {"imports": {n: f"data:text/javascript;base64,{t.decode()}" for n, t in encoded.items()}}

@@ -11,7 +11,7 @@ from chitlang.dsl.index.hooks import Hook, Hooks
 from chitlang.dsl.index.searching import HOOKS, Index
 from chitlang.dsl.index.terms import Term
 from chitlang.dsl.program import Occasion, Program
-from chitlang.interpreter.frontends.book.articles import Articles
+from chitlang.interpreter.frontends.book.chapters import Contents
 
 
 @frozen
@@ -20,6 +20,8 @@ class Moment:
 
     occasion: Occasion
     within: list["Moment"]
+    deeds: list[str]
+    """The procedures and events that it plays."""
 
 
 @frozen
@@ -30,7 +32,7 @@ class Guide:
     scripts: list[Term]
 
 
-def guide_to(program: Program, index: Index, articles: Articles) -> Guide:
+def guide_to(program: Program, index: Index, contents: Contents) -> Guide:
     hooks, topics = Hooks(index.glossary, program), defaultdict(list)
     touched = index.glossary.relations.touching
     terms = (t for t in index.weights if t.sort in HOOKS and t.sort != "step")
@@ -41,7 +43,7 @@ def guide_to(program: Program, index: Index, articles: Articles) -> Guide:
     }
     for _, hook in sorted(described.items()):
         if hook.clause:
-            topics[articles.topic_of(hook.term)].append(hook)
+            topics[contents.topic_of(hook.term)].append(hook)
     scripts = sorted((t for t in index.weights if t.sort == "script"), key=lambda t: t.name)
     by_topic = {topic: each for (_, topic), each in sorted(topics.items())}
     return Guide(sequence_of_play(program), by_topic, scripts)
@@ -52,8 +54,7 @@ def sequence_of_play(program: Program) -> list[Moment]:
     told: set[str] = set()
 
     def sequences_in(routine: str, seen: set[str]) -> Iterator[str]:
-        calls = code.walk(*program.routines[routine].body) if routine in program.routines else ()
-        for name in (n.name for n in calls if isinstance(n, code.Call) and n.acts):
+        for name in deeds(routine):
             if name not in seen:
                 seen.add(name)
                 occasion = program.occasions.get(name)
@@ -66,7 +67,11 @@ def sequence_of_play(program: Program) -> list[Moment]:
         fresh = [name for name in dict.fromkeys(names) if name not in told]
         told.update(fresh)
         occasions = (program.occasions[name] for name in fresh)
-        return [Moment(each, outline(parts(each))) for each in occasions]
+        return [Moment(each, outline(parts(each)), deeds(each.effect or "")) for each in occasions]
+
+    def deeds(routine: str) -> list[str]:
+        calls = code.walk(*program.routines[routine].body) if routine in program.routines else ()
+        return [n.name for n in calls if isinstance(n, code.Call) and n.acts][::-1]
 
     def parts(occasion: Occasion) -> list[str]:
         return list(occasion.steps) or list(sequences_in(occasion.effect or "", set()))

@@ -74,7 +74,7 @@ def words(markup):
 def test_rules_come_in_citation_order_with_exceptions_linked_both_ways(book, write):
     page = book(write(GAME, "duel"))
     anchors = re.findall(r'<article id="(?:rule|term)-(\w+)', page)
-    assert anchors[:7] == ["attack", "charging", "fatigue", "bog", "Wader", "hits", "ground"]
+    assert anchors[:5] == ["attack", "charging", "fatigue", "bog", "Wader"]
     assert "<h2>10. Heroes</h2>" in page
     assert 'href="#rule-Wader"' in part(page, "rule-bog")
     assert 'href="#rule-bog"' in part(page, "rule-Wader")
@@ -146,3 +146,91 @@ def test_the_guide_has_the_sequence_the_hooks_and_the_scripts(book):
     assert "invasion_bonus (player: Player, province: Province): Whole" in guide
     assert "invasion_bonus(player, province) += 1" in guide
     assert "found(god, race, capital: Province): Player" in guide
+
+
+MARKET = """
+    game "Market"
+    use guidance
+
+    var coins = 0
+    scenario basic "A day's trade":
+        players 2 to 3
+        play:
+            trade()
+            trade_ends()
+            end drawn
+
+    rule welcome "What the table says":
+        introduction = "Buy low."
+        how_to_win = if count(players) is 2 then "Be richer." else "Be richest."
+
+    # Trading
+
+    procedure trade [Trade] "Each sale pays its price":
+        if is_odd(coins): coins += price + stalls + toll
+    value is_odd(number: Whole) [Trade] = remainder(number, 2) is 1
+    value stalls [Trade] "How many stalls there are" = 12
+    value price: Whole [Trade] "What a sale pays" = 0
+    value toll [Trade] "What the gate takes" = if coins > 40 then 7 else 5
+    rule boom [Trade] "Prices are high":
+        price += 4
+    rule fair [Trade] "A fair doubles prices":
+        price *= 2
+
+    # Scoring
+
+    value lure "Where the computer makes for" = 9
+    rule greed "The computer is greedy":
+        lure += 1
+    rule payday reconstructed "Coins score":
+        after trade_ends: coins += 1
+    event trade_ends
+"""
+
+
+@pytest.fixture
+def market(book, write):
+    return book(write(MARKET, "market"))
+
+
+def for_players(page):
+    chapters = page[page.index('id="chapter-1"') : page.index('id="aid"')]
+    return re.sub(r'<details class="helpers">.*?</section>', "", chapters, flags=re.DOTALL)
+
+
+def test_helpers_are_folded_away_but_keep_their_anchors(market):
+    shown = set(re.findall(r'<article id="\w+-(\w+)', for_players(market)))
+    assert shown == {"basic", "trade", "stalls", "price", "toll", "boom", "fair", "payday"}
+    for anchor in ("term-is_odd", "term-lure", "rule-greed", "rule-welcome"):
+        assert f'id="{anchor}"' in market
+
+
+def test_figures_that_a_summary_lacks_stand_beside_it(market):
+    def seen(anchor):
+        return words(part(market, anchor).partition("<details")[0])
+
+    assert seen("term-stalls").endswith("How many stalls there are 12")
+    assert seen("term-trade").endswith("Stalls: 12")
+    assert seen("term-toll").endswith("if coins > 40 then 7 else 5")
+    assert seen("rule-boom").endswith("Prices are high Price: +4")
+    assert seen("rule-fair").endswith("A fair doubles prices")
+
+
+def test_the_book_opens_with_each_scenario(market):
+    assert words(part(market, "start")).endswith(
+        "A day's trade 2 to 3 players Buy low. How to win, with 2 players. Be richer."
+        " How to win, with 3 players. Be richest."
+    )
+
+
+def test_an_introduction_that_needs_the_set_up_is_left_out(book, write):
+    page = book(write(MARKET.replace('"Buy low."', '"Buy at {1 / coins}."'), "market"))
+    assert "Buy" not in part(page, "start") and "Be richer" in part(page, "start")
+
+
+def test_chapters_without_numbers_come_from_comments_in_the_order_of_play(book, market):
+    assert re.findall("<h2>(.*)</h2>", for_players(market))[:2] == ["Trading", "Scoring"]
+    titles = re.findall("<h2>(.*)</h2>", for_players(book("kralorela")))
+    wanted = ["The sequence of play", "Phase 2: movement", "Phase 3: battles", "Scoring"]
+    assert [title for title in titles if title in wanted] == wanted
+    assert not any("computer" in title or "players see" in title for title in titles)

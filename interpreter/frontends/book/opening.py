@@ -1,0 +1,47 @@
+"""What the game tells a new player about each scenario."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from attrs import frozen
+
+from chitlang.dsl.program import Scenario
+from chitlang.interpreter import FaultError
+from chitlang.interpreter.compiler.engine import Engine
+from chitlang.interpreter.play.setup import opening_state, settle
+from chitlang.interpreter.secrecy.sight import Sight
+
+
+@frozen
+class Introduction:
+    scenario: Scenario
+    players: str
+    text: str
+    how_to_win: tuple[tuple[str, str], ...]
+    """Each wording, after the numbers of players that it is for, if there are several."""
+
+
+def introductions(engine: Engine) -> list[Introduction]:
+    return [_introduction(engine, each) for each in engine.program.scenarios.values()]
+
+
+def _in_words(players: Sequence[int]) -> str:
+    lowest = f"{players[0]} to " if players[1:] else ""
+    return f"{lowest}{players[-1]} player{'s' * (players[-1] > 1)}"
+
+
+def _introduction(engine: Engine, scenario: Scenario) -> Introduction:
+    def said(question: str, players: int) -> str:
+        """To an onlooker, before any set-up."""
+        state = opening_state(engine, settle(engine.program, scenario.name, players, {}), None)
+        try:
+            return Sight(state, None).words(question) if engine.program.has_guidance else ""
+        except FaultError:  # It may speak of what the set-up brings.
+            return ""
+
+    runs = [(text, [*run]) for text, run in groupby(scenario.players, partial(said, "how_to_win"))]
+    ways = tuple((_in_words(run) if runs[1:] else "", text) for text, run in runs if text)
+    return Introduction(
+        scenario, _in_words(scenario.players), said("introduction", scenario.players[0]), ways
+    )
