@@ -350,11 +350,19 @@ class Game:
         with closing(files.SaveFile(path)) as file:
             file.write(self.as_text(seats))
 
+    @property
+    def entries(self) -> list[Entry]:
+        """Every move so far, as a save has them."""
+        return record.entries(self._standing)
+
+    def has_same_start(self, other: "Game") -> bool:
+        return self._first_rules is other._first_rules and self._setup is other._setup
+
     def as_text(self, seats: Sequence[str] = (), attempt: Option | str | None = None) -> str:
         """What a save holds. With an attempt that failed, its replay ends in the same fault."""
         if self._imagined:
             raise saves.SaveError("An imagined game has no history, so it cannot be saved.")
-        moves, program = record.entries(self._standing), self._first_rules
+        moves, program = self.entries, self._first_rules
         if isinstance(attempt, Option):
             moves.append(Entry(record.mover(attempt.player), attempt.id))
         elif attempt:

@@ -45,10 +45,10 @@ def resume(path: Location) -> Game:
 
 def replayed(save: saves.Save, path: Location, other: Rules | None = None) -> Replayed:
     """A save from `chit fuzz` may end in a fault. Other rules stop at a step that differs."""
-    run = _Run(save, path, other)
+    run = Run(save, path, other)
     reached, trouble = None, None
     try:
-        for reached in run.compared_with(_Run(save, path, None)) if other else run:  # noqa: B007
+        for reached in run.compared_with(Run(save, path, None)) if other else run:  # noqa: B007
             pass
     except ChitError as error:
         if not (reached and (other or isinstance(error, FaultError))):
@@ -71,7 +71,9 @@ def _engine_for(path: Location, rulebook: Rulebook) -> Engine:
         raise saves.damaged(path, "rules", error.diagnostics[0].message) from None
 
 
-class _Run:
+class Run:
+    """One playing of a save, under its own rules or others."""
+
     def __init__(self, save: saves.Save, path: Location, other: Rules | None) -> None:
         own, self._path = partial(_engine_for, path), path
         self.rules = other or Rules(own(save.rulebook))
@@ -98,7 +100,7 @@ class _Run:
             cause = "starts from a position that these rules lack"
             raise saves.SaveError(f"`{self._path}` {cause}.") from None
 
-    def compared_with(self, original: "_Run") -> Iterator[Standing]:
+    def compared_with(self, original: "Run") -> Iterator[Standing]:
         """Where the original rules broke down, there is nothing to compare with."""
         olds, was, now = iter(original), None, None
         for standing in self:

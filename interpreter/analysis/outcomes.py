@@ -14,17 +14,19 @@ from chitlang.interpreter.secrecy.sight import sight_of
 
 _SIGHT_COST, _THING_COST = 200, 40
 
+Wanted = str | tuple[str, Items] | None
+
 
 def question_of(
-    contest: Contest, seat: int | None, of: str | None, effort: Effort
+    contest: Contest, seat: int | None, of: Wanted, effort: Effort
 ) -> tuple[str, Items] | None:
     """None if the outcome is told as what changed."""
     if of:
-        return _question(contest.start, seat, of, effort)
+        return _question(contest.start, seat, of, effort) if isinstance(of, str) else of
     return ("outcome", (contest.subject,)) if contest.subject else None
 
 
-def judge_of(contest: Contest, seat: int | None, of: str | None, effort: Effort) -> Judge:
+def judge_of(contest: Contest, seat: int | None, of: Wanted, effort: Effort) -> Judge:
     start = contest.start
     if not (question := question_of(contest, seat, of, effort)):
         return lambda state: "; ".join(_changes(start, state, seat, effort)) or "Nothing changes"

@@ -13,7 +13,7 @@ from attrs import frozen
 from chitlang.dsl import limits
 from chitlang.interpreter.analysis import contests
 from chitlang.interpreter.analysis.contests import NO_CONTEST, Contest, Prelude, Sentry
-from chitlang.interpreter.analysis.outcomes import judge_of, question_of
+from chitlang.interpreter.analysis.outcomes import Wanted, judge_of, question_of
 from chitlang.interpreter.analysis.repeats import Repeater
 from chitlang.interpreter.play import chains
 from chitlang.interpreter.play.blame import Blaming
@@ -35,8 +35,8 @@ class Query:
     policy: str = "default"
     through: str | None = None
     """The procedure, event, sequence or step to follow to its end. By default, the contest."""
-    of: str | None = None
-    """A value to give the odds of, as `why` names one. By default, the contest's `outcome`."""
+    of: Wanted = None
+    """A value to give the odds of, as `why` names one or with its arguments. Or else `outcome`."""
     most_positions: int = limits.ODDS_POSITIONS
     samples: int = 2_000
     """At most: the steps may run out first."""

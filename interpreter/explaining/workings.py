@@ -16,11 +16,12 @@ from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Guard, Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
-from chitlang.dsl.values import Items, Number, Value
+from chitlang.dsl.values import Items, Value
 from chitlang.interpreter.explaining.watching import Deferred, Voice, Watcher
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.occasions import due
+from chitlang.interpreter.runtime.probe import Stepping
 from chitlang.interpreter.runtime.records import Cause
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import in_play
@@ -160,7 +161,7 @@ class Inquiry(Watcher):
         if self._open and not self._within_revealed:
             self._open[-1].steps.append(Step(clause, exemption, amount))
 
-    def searched(self, start: Value, allowance: Number, routes: tuple[Items, ...]) -> None:
+    def searched(self, state: State, start: Value, allowance: Number, routes: tuple[Items, ...], by: Stepping) -> None:
         if self._open and not self._within_revealed:
             reached = frozenset((start, *(route[-1] for route in routes)))
             self._open[-1].searches.append(Search(start, allowance, reached))

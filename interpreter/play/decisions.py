@@ -17,6 +17,7 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import phrase
 from chitlang.interpreter.runtime.things import seat
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
+from chitlang.interpreter.runtime.walking import things_in
 
 _MOST_LISTED = 12
 
@@ -170,6 +171,11 @@ class Decision:
     def prompt(self) -> str:
         with self._wording.running():
             return self._wording.viewpoint.text(self._wording.asking.prompt)
+
+    @property
+    def mentions(self) -> list[Thing]:
+        """The things that the prompt names. The player may not see them all."""
+        return things_in(self._wording.asking.prompt)
 
     @property
     def default(self) -> Option | None:

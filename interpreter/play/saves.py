@@ -183,7 +183,10 @@ def as_text(
 
 
 def read(path: Location) -> Save:
-    document = _read_json(path)
+    return structured(_read_json(path), path)
+
+
+def structured(document: object, path: Location) -> Save:
     if not isinstance(document, dict) or "format" not in document:
         raise SaveError(f"`{path}` is not a chitlang save: it has no `format` entry.")
     for entry, known in (("format", FORMAT), ("language", LANGUAGE)):

@@ -11,11 +11,15 @@ from itertools import chain, groupby
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.play.rounds import Round, Standing, before, main_line, without_last_choice
 from chitlang.interpreter.runtime.pauses import Asking
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
 
 
 def _subject(standing: Standing) -> Thing | None:
-    state = main_line(standing).state
+    return subject_of_turn(main_line(standing).state)
+
+
+def subject_of_turn(state: State) -> Thing | None:
     occasions = state.engine.program.occasions
     sequences = (each for each in state.causes if each.name in occasions and not each.is_event)
     return next((t for each in sequences for t in each.arguments if isinstance(t, Thing)), None)

@@ -1,7 +1,7 @@
 """How tools watch the rules run, and interfere with them. Ordinary play has no probe."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from attrs import frozen
 
@@ -24,6 +24,8 @@ class Firing:
     arguments: Items
 
 
+Stepping = tuple[Any, Any, Any]
+"""How a search for routes went from one spot to the next: `onward`, `cost` and `floor`."""
 Listener = Callable[[Firing], object]
 
 
@@ -76,8 +78,8 @@ class Probe(Generic[Watched]):
     def logged(self, state: Watched) -> None:
         """The last line of the state's log has just been written."""
 
-    def searched(self, start: Value, allowance: Number, routes: tuple[Items, ...]) -> None:
-        """These are all the routes that an allowance pays for."""
+    def searched(self, state: Watched, start: Value, allowance: Number, routes: tuple[Items, ...], by: Stepping) -> None:
+        """These are all the routes that the allowance pays for."""
 
     def playing(self, state: Watched) -> None:
         """An example is about to start play."""

@@ -132,7 +132,7 @@ def cheapest_routes_above(
                 heappush(frontier, step)
     routes = tuple(settled.values())[1:]
     if state.probe:
-        state.probe.searched(start, allowance, routes)
+        state.probe.searched(state, start, allowance, routes, (onward, cost, floor))
     if isinstance(start, tuple):
         return nested(state, depth, routes)
     refuse_long(sum(map(len, routes)))

@@ -8,7 +8,9 @@ from chitlang.dsl.things import Field, Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.compiler.python.writing import Mode
+from chitlang.interpreter.play.battles import battle_among
 from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.turns import subject_of_turn
 from chitlang.interpreter.runtime.records import LogEntry
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.text import phrase, read_entries, steps_in
@@ -70,6 +72,16 @@ class Sight:
     def all_of(self, kind: str) -> list[Thing]:
         return [thing for thing in self._state.members(kind) if self.sees(thing)]
 
+    def named(self, name: str) -> Thing | None:
+        """Only if it can be seen."""
+        made = (each for each in (*self._state.players, *self._state.made) if each.name == name)
+        thing = self.program.things.get(name) or next(made, None)
+        return thing if thing and thing not in self._state.gone and self.sees(thing) else None
+
+    def is_held(self, thing: Thing) -> bool:
+        """Whether it is of a kind that lies in places or hands, as a counter or a card does."""
+        return any(field.listing and field.kind in thing.type.kinds for field in self._fields)
+
     def hidden(self) -> list[Thing]:
         with self._running():
             return self._viewpoint.hidden()
@@ -88,9 +100,24 @@ class Sight:
             return str(self._ask(_DISGUISES[question], thing)) if question in _DISGUISES else ""
         return self._masked(self._ask(question, thing))
 
-    def look(self, question: str, *things: Thing) -> Any:
+    def look(self, question: str, *given: Thing | int) -> Any:
         """Any other answer about visible things, as plain data."""
-        return self._plain(self._ask(question, *things)) if all(map(self.sees, things)) else None
+        return None if self.hides(given) else self._plain(self._ask(question, *given))
+
+    def listing(self, question: str, *given: Thing | int) -> Sequence[Thing]:
+        """An answer that is a list of things. Show each only through `text`."""
+        return self._arranged(self._ask(question, *given))
+
+    def battle(self, line: Line | None = None) -> Thing | None:
+        """The one that is under way now, or that was when a line was logged."""
+        with self._running() as state:
+            found = battle_among(state, (line.entry if line else state).causes)
+        return found[1] if found and self.sees(found[1]) else None
+
+    def turn(self) -> str:
+        """The player, or the nation or the like, whose turn it is."""
+        subject = subject_of_turn(self._state)
+        return self.text("title", subject) if subject else ""
 
     def words(self, question: str, *texts: str) -> str:
         """An answer that is about no thing, such as the headline."""
@@ -117,6 +144,9 @@ class Sight:
             questions += ["card_text", "caution"]
             looks |= {name: str(self.look(name)) for name in ("how_to_win", "players_ahead")}
             looks["briefing"] = str(self.viewer and self.look("briefing", self.viewer))
+            for side in (1, 2) if (battle := self.battle()) else ():
+                for question in ("side_members", "side_caption"):
+                    looks[f"{question}({side})"] = str(battle and self.look(question, battle, side))
         for thing in self._notable():
             for question in questions:
                 looks[f"{question}({thing.name})"] = str(self.look(question, thing))

@@ -102,18 +102,18 @@ def _taught_a_secret(before: Moment, undone: list[Moment], seat: int) -> bool:
         if worlds
         else (state for batch in batches for state in islice(batch.states, _GUESSES_A_BATCH))
     )
-    shown = [_shown(moment.state, seat) for moment in undone]
+    shown = [shown_to(moment.state, seat) for moment in undone]
     try:
         for state in others:
             for moment, truth in zip(undone, shown, strict=True):
-                if _shown(state := stepped(state, moment.moves[0].id), seat) != truth:
+                if shown_to(state := stepped(state, moment.moves[0].id), seat) != truth:
                     return True
     except ChitError:
         return True
     return False
 
 
-def _shown(state: State, seat: int) -> object:
+def shown_to(state: State, seat: int) -> object:
     return knowledge(state, seat), read_log(state.log, seat), type(state.pending)
 
 

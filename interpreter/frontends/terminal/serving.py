@@ -18,6 +18,7 @@ from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.web.app import make_app
 from chitlang.interpreter.frontends.web.hall import Hall
 from chitlang.interpreter.frontends.web.notices import Notifier
+from chitlang.interpreter.frontends.web.requests import LARGEST_REQUEST
 from chitlang.interpreter.frontends.web.seatings import new_key
 from chitlang.interpreter.play import files
 
@@ -90,7 +91,9 @@ def serve(
         if sys.stdout.isatty():
             webbrowser.open(link)
     app = make_app(hall, [*_LOOPBACK, host, *names], hall_key, url or "")
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+    config = uvicorn.Config(
+        app, log_level="warning", timeout_graceful_shutdown=1, ws_max_size=LARGEST_REQUEST
+    )
     with suppress(KeyboardInterrupt):
         _Server(config, hall).run([listener])
     click.echo("The table is closed. Every game is saved.", err=True)
@@ -113,7 +116,7 @@ class _Server(uvicorn.Server):
         self._hall = hall
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Pages that wait for news are answered. Slower requests are cut off, with no traceback."""
+        """Games are closed first. Slow requests are cut off, with no traceback."""
         logging.getLogger("uvicorn.error").disabled = True
         self._hall.close()
         await super().shutdown(sockets)

@@ -4,41 +4,51 @@ from starlette.exceptions import HTTPException
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.frontends.corrections import Correction
-from chitlang.interpreter.frontends.web import inquiries, pointing, proposals
-from chitlang.interpreter.frontends.web.requests import Given, field
+from chitlang.interpreter.frontends.web import choices, inquiries, mending, proposals
+from chitlang.interpreter.frontends.web.requests import Given, answers_in, field
 from chitlang.interpreter.frontends.web.seatings import REFEREE
 from chitlang.interpreter.frontends.web.seats import Visitor
 from chitlang.interpreter.frontends.web.served_game import ServedGame
 
 
 def perform(visitor: Visitor, action: str, given: Given) -> object:
+    table = visitor.table
     match action:
-        case "about":
-            return inquiries.about(*visitor.look(), field(given, "id", str))
-        case "odds":
-            return inquiries.odds(*visitor.look(), field(given, "option", str | None))
+        case "view":
+            return visitor.view()
         case "why":
-            return inquiries.why(*visitor.look(), field(given, "line", int))
+            (game, seat), line = visitor.look(), field(given, "line", int)
+            return table.workers.run("explaining", table.name, inquiries.why, game, seat, line)
         case "edits":
             ends = (field(given, name, str | None) for name in ("id", "to"))
-            return pointing.edits(*visitor.look(), *ends)
+            return mending.edits(*visitor.look(), *ends)
         case "history":
             line = field({"line": 0, **given}, "line", int)
-            return visitor.history(field(given, "step", int | None), line)
-        case "record" if (game := visitor.table.game).over:
-            return {"text": game.as_text(visitor.table.seating.seats)}
+            past = visitor.history(field(given, "step", int | None), line)
+            return past | {"board": None} if past["board"]["mark"] == given.get("board") else past
+        case "record" if (game := table.game).over:
+            return {"text": game.as_text(table.seating.seats)}
         case "revise" if visitor.edits_rules:
-            return proposals.ways_to_revise(visitor.table)
-    with visitor.table.lock:
-        return _change(visitor, visitor.table, action, given) or {}
+            return proposals.ways_to_revise(table)
+    with table.lock:
+        return _change(visitor, table, action, given) or {}
 
 
 def _change(visitor: Visitor, table: ServedGame, action: str, given: Given) -> object:
     seat, seating = visitor.seat, table.seating
     match action:
+        case "pick":
+            draft = table.draft(seat, ticket := field(given, "ticket", str), answers_in(given))
+            if not draft.rest or draft.needs_confirming:
+                return {"decision": choices.as_shown(draft)}
+            table.choose(seat, ticket, draft.answers)
         case "choose":
-            ticket, option = field(given, "ticket", str), field(given, "option", str)
-            table.choose(seat, ticket, option, given.get("always") is True)
+            ticket = field(given, "ticket", str)
+            table.choose(seat, ticket, answers_in(given), given.get("always") is True)
+        case "leads":
+            draft = table.draft(seat, field(given, "ticket", str), answers_in(given))
+            drafts = table.drafts(draft.decision.player)
+            return {"leads": choices.leading_to(field(given, "place", str), draft, drafts)}
         case "delegate":
             table.delegate(seat, field(given, "ticket", str))
         case "undo":
@@ -68,6 +78,7 @@ def _change(visitor: Visitor, table: ServedGame, action: str, given: Given) -> o
                 wishes = seating.wishes[seat]
                 wishes.kept_back, wishes.contact = kept_back, contact
                 wishes.is_away = given.get("is_away") is True
+                wishes.asks_all = given.get("asks_all") is True
         case "read" if seat is not None:
             seating.wishes[seat].lines_read = max(0, field(given, "lines", int))
             seating.write(table.file.path)

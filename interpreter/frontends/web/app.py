@@ -1,23 +1,23 @@
 """The routes, and the guards round them."""
 
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import anyio
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import Location
@@ -26,6 +26,7 @@ from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.book.binding import bound
 from chitlang.interpreter.frontends.drawing import images
 from chitlang.interpreter.frontends.web import actions
+from chitlang.interpreter.frontends.web.connection import Connection, in_thread
 from chitlang.interpreter.frontends.web.hall import Hall, Order
 from chitlang.interpreter.frontends.web.requests import Given, field, read
 from chitlang.interpreter.frontends.web.seatings import Seating, is_same_key
@@ -33,7 +34,6 @@ from chitlang.interpreter.frontends.web.seats import Visitor
 from chitlang.interpreter.frontends.web.served_game import ServedGame, StaleError
 from chitlang.interpreter.rules import rules_from
 
-_WAITS, _SECONDS_A_WAIT, _WAITS_BETWEEN_LOOKS = 400, 0.05, 20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -67,12 +67,18 @@ class _Json(JSONResponse):
         return json.dumps(content, allow_nan=False, separators=(",", ":")).encode()
 
 
-async def _guard(public: str, request: Request, call_next: RequestResponseEndpoint) -> Response:
+def _objection(public: str, request: HTTPConnection) -> str:
     origin = request.headers.get("origin")
     if not public and not {"forwarded", "x-forwarded-for"}.isdisjoint(request.headers):
-        return _Json({"error": "Behind a proxy, start `chit serve` with --url."}, 403)
+        return "Behind a proxy, start `chit serve` with --url."
     if origin and origin != public and origin.partition("://")[2] != request.headers.get("host"):
-        return _Json({"error": "This request comes from another site."}, 403)
+        return "This request comes from another site."
+    return ""
+
+
+async def _guard(public: str, request: Request, call_next: RequestResponseEndpoint) -> Response:
+    if objection := _objection(public, request):
+        return _Json({"error": objection}, 403)
     try:
         response = await call_next(request)
     except ClientDisconnect:
@@ -94,7 +100,8 @@ class _Server:
         self._visitors: dict[str, Visitor] = {}
 
     def _visitor(self, key: str) -> Visitor:
-        if key not in self._visitors or not self._visitors[key].table.seating.admits(key):
+        known = self._visitors.get(key)
+        if not known or known.table.is_closed or not known.table.seating.admits(key):
             self._visitors[key] = Visitor(self._table(lambda seating: seating.admits(key)), key)
         return self._visitors[key]
 
@@ -128,31 +135,24 @@ class _Server:
                 )
             case "start":
                 return {"key": self._hall.start(field(given, "order", Order)).seating.host_key}
+            case "delete":
+                self._hall.delete(field(given, "name", str))
+                return self._hall.contents()
             case "resume":
                 return {"key": self._hall.resume_listed(field(given, "name", str)).seating.host_key}
         raise HTTPException(404)
 
     async def at_table(self, request: Request) -> Response:
         key, action, given = _key(request), request.path_params["action"], await read(request)
-        visitor = await _in_thread(lambda: self._visitor(key))
+        visitor = await in_thread(lambda: self._visitor(key))
         work = partial(actions.perform, visitor, action, given)
         return await _answered(lambda: visitor.discreetly(work))
 
-    async def view(self, request: Request) -> Response:
-        """Waits for something new to show, and leaves out a board that has not changed."""
-        given = await read(request)
-        visitor = await _in_thread(lambda: self._visitor(_key(request)))
-        version, unread = None, None if given.get("mark") else await _in_thread(visitor.arrive)
-        for wait in range(_WAITS):
-            if version != visitor.table.version or wait % _WAITS_BETWEEN_LOOKS == 0:
-                version = visitor.table.version
-                view = await _in_thread(lambda: visitor.discreetly(visitor.view))
-            is_due = view["mark"] != given.get("mark") or visitor.table.is_closed
-            if is_due or await request.is_disconnected():
-                break
-            await anyio.sleep(_SECONDS_A_WAIT)
-        is_known = view["board"] and view["board"]["mark"] == given.get("board")
-        return _Json({**view, "first_unread": unread} | ({"board": None} if is_known else {}))
+    async def connect(self, public: str, socket: WebSocket) -> None:
+        if _objection(public, socket):
+            await socket.close()
+        else:
+            await Connection(socket, self._visitor).run()
 
 
 def _image(request: Request) -> Response:
@@ -168,13 +168,8 @@ def _book_of(rulebook: Rulebook) -> bytes:
     return bound(rules_from(rulebook), only_changes=False).encode(errors="replace")
 
 
-def _in_thread(work: Callable[[], Any]) -> Awaitable[Any]:
-    """Each gets a thread at once: a shared pool could fill up with one slow table's requests."""
-    return anyio.to_thread.run_sync(work, limiter=anyio.CapacityLimiter(1))
-
-
 async def _answered(work: Callable[[], object]) -> Response:
-    return _Json(await _in_thread(work))
+    return _Json(await in_thread(work))
 
 
 def _refusal(request: Request, error: Exception) -> Response:
@@ -189,7 +184,7 @@ def make_app(hall: Hall, hosts: Sequence[str], hall_key: str = "", url: str = ""
     origin = f"{public.scheme}://{public.netloc.lower()}" if url else ""
     routes = [
         Route("/hall/{action}", server.in_hall, methods=["POST"]),
-        Route("/table/view", server.view, methods=["POST"]),
+        WebSocketRoute("/updates", partial(server.connect, origin)),
         Route("/table/{action}", server.at_table, methods=["POST"]),
         Route("/book/{key}", server.book),
         Route("/image/{content}", _image),

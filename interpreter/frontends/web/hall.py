@@ -4,31 +4,28 @@ A browser names things only from these lists. It never gives a path.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
-from datetime import datetime
+from contextlib import ExitStack
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from attrs import Factory, frozen
 
-from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.catalogue import shipped_games, shipped_mods
 from chitlang.dsl.loading.files import RULESETS
-from chitlang.dsl.program import Program
-from chitlang.dsl.values import plain_id
 from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, is_seat
-from chitlang.interpreter.frontends.web import seatings
+from chitlang.interpreter.frontends.web import listings, seatings
 from chitlang.interpreter.frontends.web.notices import Notifier
 from chitlang.interpreter.frontends.web.seatings import REFEREE, Seating
 from chitlang.interpreter.frontends.web.served_game import ServedGame
+from chitlang.interpreter.frontends.web.workers import Workers
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import files, saves
 from chitlang.interpreter.resuming import replayed
 from chitlang.interpreter.rules import load
 
-_SAVES_LISTED = 20
+_SAVES_LISTED, DELETED = 20, "deleted"
 
 
 @frozen
@@ -68,7 +65,7 @@ class Hall:
             }
         self._tables: dict[Path, ServedGame] = {}
         self._opening: dict[Path, Lock] = {}
-        self._lock = Lock()
+        self._lock, self._workers = Lock(), Workers()
 
     def _mods_of(self, game: str) -> dict[str, str]:
         own = self._own_mods if game == self._own_game else {}
@@ -81,7 +78,7 @@ class Hall:
 
     def contents(self) -> dict[str, Any]:
         games = [{"name": name, "mods": self._offered_mods(name)} for name in self._games]
-        return {"games": games, "saves": [*filter(None, map(_summary, self._saves()))]}
+        return {"games": games, "saves": [*filter(None, map(listings.of_save, self._saves()))]}
 
     def _offered_mods(self, game: str) -> list[dict[str, Any]]:
         titles, ticked = shipped_mods(game), self._own_mods if game == self._own_game else {}
@@ -95,7 +92,7 @@ class Hall:
         return found[:_SAVES_LISTED]
 
     def describe(self, game: str, mods: Sequence[str]) -> dict[str, Any]:
-        return _choices(load(*self._rules(game, mods)).program)
+        return listings.of_rules(load(*self._rules(game, mods)))
 
     def start(self, order: Order) -> ServedGame:
         source, mods = self._rules(order.game, order.mods)
@@ -108,10 +105,27 @@ class Hall:
             seating.invite(REFEREE)
         return self._seat(game, seating, files.new_save(self._folder, order.game))
 
-    def resume_listed(self, name: str) -> ServedGame:
+    def _listed(self, name: str) -> Path:
         for file in (each for each in self._saves() if each.name == name):
-            return self.resume(file)
+            return file
         raise ChitError("There is no such saved game.")
+
+    def resume_listed(self, name: str) -> ServedGame:
+        return self.resume(self._listed(name))
+
+    def delete(self, name: str) -> None:
+        """It is only moved aside, so that a slip loses nothing."""
+        file = self._listed(name)
+        if table := self._tables.pop(file.resolve(), None):
+            table.close()
+        with files.held(file):
+            kept = files.claim_numbered(self._folder / DELETED, file.stem, file.suffix)
+            try:
+                file.replace(kept)
+                if (seating := seatings.beside(file)).exists():
+                    seating.replace(seatings.beside(kept))
+            except OSError as error:
+                raise ChitError(f"Cannot move `{name}`: {error.strerror}.") from None
 
     def resume(self, file: Path) -> ServedGame:
         with self._lock:
@@ -136,7 +150,7 @@ class Hall:
             return table
 
     def _seat(self, game: Game, seating: Seating, file: files.SaveFile) -> ServedGame:
-        table = ServedGame(game, seating, file, self._pace, self._notifier)
+        table = ServedGame(game, seating, file, self._pace, self._notifier, self._workers)
         self._tables[file.path.resolve()] = table
         return table
 
@@ -152,38 +166,10 @@ class Hall:
 
     def close(self) -> None:
         for table in list(self._tables.values()):
-            with table.lock:
-                table.is_closed = True
-                table.file.close()
+            table.close()
+        self._workers.close()
 
 
 def _place_of(name: str) -> str:
     """A file is remembered by its full path, since the next server may start elsewhere."""
     return str(Path(name).resolve()) if Path(name).exists() else name
-
-
-def _summary(file: Path) -> dict[str, Any] | None:
-    with suppress(ChitError):
-        saved = saves.read(file)
-        when = datetime.fromtimestamp(file.stat().st_mtime)
-        facts = {"game": saved.setup.game, "scenario": saved.setup.scenario, "seats": saved.seats}
-        return {"name": file.name, **facts, "when": f"{when:%Y-%m-%d %H:%M}"}
-    return None
-
-
-def _choices(program: Program) -> dict[str, Any]:
-    options = [field for field in program.fields if field.is_option]
-    scenarios = [
-        {
-            "name": scenario.name,
-            "title": scenario.about.summary or scenario.name,
-            "players": list(scenario.players),
-            "options": {f.name: plain_id(scenario.options.get(f.name, f.default)) for f in options},
-        }
-        for scenario in program.scenarios.values()
-    ]
-    described = [
-        {"name": f.name, "title": f.about.summary or f.name, "is_switch": f.type == types.YES_NO}
-        for f in options
-    ]
-    return {"title": program.title, "scenarios": scenarios, "options": described}

@@ -1,43 +1,87 @@
-"""What a player can ask: a thing's figures, why a place is barred, odds and causes."""
+"""What takes time to answer, and so is asked of a worker: figures, refusals, routes and odds."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
+from math import ceil
+from random import Random
 from typing import Any
+
+from attrs import asdict
 
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.things import Thing
+from chitlang.interpreter.analysis import forecasts
+from chitlang.interpreter.analysis.forecasts import Forecast
 from chitlang.interpreter.analysis.odds import NoContestError, Query, of_game
 from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.events import why_line
 from chitlang.interpreter.explaining.figures import step
+from chitlang.interpreter.explaining.reach import Reach, reach_after
 from chitlang.interpreter.explaining.refusals import why_not
 from chitlang.interpreter.explaining.workings import UNKNOWN, Inquiry, Step, Working
+from chitlang.interpreter.frontends.drawing.looks import Data
+from chitlang.interpreter.frontends.web import views
+from chitlang.interpreter.frontends.web.cards import seen
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play import history
+from chitlang.interpreter.secrecy.imagination import imagine
 from chitlang.interpreter.secrecy.sight import Sight
 
 # Somebody is holding a mouse still, so a rough answer soon beats an exact one late.
 _QUICKLY = Query(most_positions=600, samples=200, steps=8_000_000)
+_MOST_REASONS = 3
+
+Ids = tuple[str, ...]
+"""The options of a draft."""
 
 
-def about(game: Game, seat: int | None, name: str) -> dict[str, Any]:
-    sight = game.sight(seat)
-    thing = next((each for each in sight.all_of("Thing") if each.name == name), None)
-    if not thing:
-        raise ChitError("There is no such thing to be seen.")
-    decision = game.decision_of(seat)
-    refusal = None
-    if decision and decision.player == seat and "Place" in thing.kinds:
-        subjects = [decision.subject_of(option) for option in decision.options]
-        places = [each for each in subjects if isinstance(each, Thing) and "Place" in each.kinds]
-        if places and thing not in places:
-            refusal = why_not(game.moment_of(seat), thing, seat).as_data()
-    return {
-        "title": sight.text("title", thing),
-        "caption": sight.text("caption", thing),
-        "refusal": refusal,
-        "figures": [] if seat is None else _figures(game, sight, seat, thing),
+def _drafted(game: Game, seat: int, ids: Ids) -> Game:
+    return game.at(_after(game.moment_of(seat), ids)) if ids else game
+
+
+@lru_cache(maxsize=2)
+def _after(moment: history.Moment, ids: Ids) -> history.Moment:
+    for id_ in ids:
+        moment = history.advance(moment, id_, history.by_hand)
+    return moment
+
+
+def refusal(game: Game, seat: int, ids: Ids, name: str) -> Data:
+    """Why a place is not on offer, in the rules' own summaries."""
+    game = _drafted(game, seat, ids)
+    told = why_not(game.moment_of(seat), seen(game.sight(seat), name), seat)
+    reasons = {
+        part.source.summary if part.source else part.text: part.source and asdict(part.source)
+        for part in told.parts
     }
+    plain = [{"text": text, "source": source} for text, source in reasons.items() if text]
+    return {"text": told.text, "reasons": plain[:_MOST_REASONS]}
+
+
+def routes(game: Game, seat: int, ids: Ids) -> dict[str, list[str]]:
+    reach = _reach(game.moment_of(seat), seat, ids)
+    return {str(way[-1]): [*map(str, way)] for way in (reach.routes if reach else ())}
+
+
+def far_costs(game: Game, seat: int, ids: Ids) -> Data | None:
+    if not (reach := _reach(game.moment_of(seat), seat, ids)):
+        return None
+    costs = {place.name: ceil(cost) for place, cost in reach.costs_beyond().items()}
+    return {"costs": costs, "allowance": game.sight(seat).say(reach.allowance)}
+
+
+@lru_cache(maxsize=1)
+def _reach(moment: history.Moment, seat: int, ids: Ids) -> Reach | None:
+    """In an imagined world, since a search beyond the allowance could come upon a secret."""
+    has_secrets = moment.state.engine.keeps_secrets
+    return reach_after(imagine(moment, seat, Random(0)) if has_secrets else moment.state, ids)
+
+
+def figures(game: Game, seat: int, at_step: int | None, name: str) -> list[Data]:
+    game = views.at_step(game, seat, at_step)
+    return _figures(game, sight := game.sight(seat), seat, seen(sight, name))
 
 
 def _figures(game: Game, sight: Sight, seat: int, thing: Thing) -> list[dict[str, Any]]:
@@ -83,12 +127,17 @@ def why(game: Game, seat: int | None, line: int) -> dict[str, Any]:
     return why_line(game.moment_of(seat), *lines[line], seat).as_data()
 
 
-def odds(game: Game, seat: int | None, option_id: str | None) -> dict[str, Any] | None:
-    if not (decision := game.decision_of(seat)):
-        return None
-    option = next((each for each in decision.options if each.id == option_id), None)
+def forecast(game: Game, seat: int, ids: Ids, name: str | None, so_far: Forecast) -> Forecast:
+    place = seen(game.sight(seat), name) if name else None
+    return forecasts.extended(game, seat, ids, place, so_far)
+
+
+def outcomes(game: Game, seat: int, ids: Ids) -> Data | None:
+    """For a game that does not say what a battle is: how what the last option starts may end."""
+    game = _drafted(game, seat, ids[:-1])
+    options = decision.options if (decision := game.decision_of(seat)) else ()
     with suppress(NoContestError):
-        found = of_game(game, decision.player, _QUICKLY, option)
+        found = of_game(game, seat, _QUICKLY, next(each for each in options if each.id == ids[-1]))
         if len(found.outcomes) > 1:
             return {**found.as_data(), "subject": found.subject, "basis": found.basis}
     return None

@@ -7,7 +7,7 @@ import cattrs
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-_LARGEST_REQUEST = 100_000
+LARGEST_REQUEST = 100_000
 
 Given = dict[str, Any]
 
@@ -18,8 +18,12 @@ async def read(request: Request) -> Given:
         raise HTTPException(415, "Send JSON.")
     body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > _LARGEST_REQUEST:
+        if len(body := body + chunk) > LARGEST_REQUEST:
             raise HTTPException(413, "The request is too large.")
+    return parsed(body)
+
+
+def parsed(body: bytes | str) -> Given:
     try:
         given = json.loads(body)
         json.dumps(given, ensure_ascii=False).encode()
@@ -37,3 +41,11 @@ def field(given: Given, name: str, sort: Any) -> Any:
         return cattrs.structure(given[name], sort)
     except (KeyError, TypeError, ValueError, OverflowError, cattrs.BaseValidationError):
         raise HTTPException(400, f"The request needs a proper `{name}`.") from None
+
+
+def answers_in(given: Given) -> list[str | tuple[str, ...]]:
+    """Each is an option's id, or a group of counters."""
+    return [
+        tuple(map(str, each)) if isinstance(each, list) else str(each)
+        for each in field(given, "answers", list[Any])
+    ]

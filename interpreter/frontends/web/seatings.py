@@ -32,6 +32,8 @@ class Wishes:
     """If so, the computer makes their choices in other players' turns."""
     kept_back: list[str] = Factory(list)
     """The steps in which they are asked all the same."""
+    asks_all: bool = False
+    """If so, they are asked even what the rules say can hardly matter."""
     lines_read: int = 0
     contact: str = ""
     """The name under which they are told of their turn."""
@@ -77,6 +79,9 @@ class Seating:
     proposal: Proposal | None = None
     verdict: tuple[str, int] = ("", 0)
     """Why the last proposal came to nothing, and how long the public log then was."""
+    sides: list[str] = Factory(list)
+    progress: str = ""
+    """These two tell the save apart on the start page, where it is not played through."""
 
     def key_of(self, place: int) -> str:
         return self.referee_key if place == REFEREE else self.seat_keys[place]

@@ -8,12 +8,11 @@ from typing import TypeVar
 from chitlang.interpreter import FaultError
 from chitlang.interpreter.frontends.drawing import looks
 from chitlang.interpreter.frontends.drawing.looks import Data
-from chitlang.interpreter.frontends.web import proposals, standing_orders, views
+from chitlang.interpreter.frontends.web import choices, proposals, standing_orders, views
 from chitlang.interpreter.frontends.web.revising import Watch
 from chitlang.interpreter.frontends.web.seatings import REFEREE
 from chitlang.interpreter.frontends.web.served_game import ServedGame
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.play.history import Moment
 
 Result = TypeVar("Result")
 
@@ -33,7 +32,7 @@ class Visitor:
         self._watch = Watch()
         self._view: tuple[object, Data] = None, {}
         self._board: tuple[object, Data] = None, {}
-        self._first_unread = 0
+        self._log = views.Log()
 
     @property
     def seat(self) -> int | None:
@@ -59,13 +58,9 @@ class Visitor:
     def can_correct(self) -> bool:
         return self.is_referee or self.seat is not None
 
-    def arrive(self) -> int | None:
-        """When a page is opened: how much of the log its seat had read."""
-        with self.table.lock:
-            seat = self.seat
-            self._first_unread = 0 if seat is None else self.table.seating.wishes[seat].lines_read
-            self._view = None, {}
-            return None if seat is None else self._first_unread
+    @property
+    def lines_read(self) -> int | None:
+        return None if (seat := self.seat) is None else self.table.seating.wishes[seat].lines_read
 
     def discreetly(self, work: Callable[[], Result]) -> Result:
         """All that the holder asks goes through here, so that no fault tells them a secret."""
@@ -110,22 +105,19 @@ class Visitor:
                 "fault": str(table.told(table.fault, seat)) if table.fault else "",
                 "is_edited": is_edited,
             }
+            drafts = table.drafts(seat) if is_asked and seat is not None else None
         try:
-            decision = game.decision_of(seat) if is_asked else None
-            view |= {
-                "decision": decision and views.choices(game, decision),
-                **self._position(game, seat),
-            }
+            with table.lock:
+                draft = drafts and drafts.filled_in([])
+            view |= {"decision": draft and choices.as_shown(draft), **self._position(game, seat)}
         except FaultError as fault:
             # Nothing can be drawn, but new rules or an edit can still get the game going.
-            players = [{"title": f"Seat {each + 1}"} for each in range(game.players)]
-            view |= {
-                "decision": None,
-                "board": None,
-                "players": players,
-                "fault": str(table.told(fault, seat)),
-            }
-        view["mark"] = fingerprint(view)
+            told = str(table.told(fault, seat))
+            view |= {"decision": None, **views.no_position(game), "fault": told}
+        board, log = view["board"], view["log"]
+        view["mark"] = fingerprint(
+            [{**view, "board": board and board["mark"], "log": log[-1:]}, len(log)]
+        )
         self._view = key, view
         return view
 
@@ -136,15 +128,16 @@ class Visitor:
 
     def _wishes(self) -> Data | None:
         table, seat = self.table, self.seat
-        if seat is None or table.seating.is_shared:
+        if seat is None:
             return None
-        wishes = table.seating.wishes[seat]
+        wishes, is_apart = table.seating.wishes[seat], not table.seating.is_shared
         return {
+            "asks_all": wishes.asks_all if table.game.program.has_guidance else None,
             "is_away": wishes.is_away,
             "kept_back": wishes.kept_back,
-            "sorts": standing_orders.sorts_of_choice(table.game),
+            "sorts": standing_orders.sorts_of_choice(table.game) if is_apart else {},
             "contact": wishes.contact,
-            "contacts": table.notifier.names if table.notifier else [],
+            "contacts": table.notifier.names if table.notifier and is_apart else [],
         }
 
     def _invitation(self) -> Data | None:
@@ -159,24 +152,16 @@ class Visitor:
         if self._board[0] != (key := (game.program, seat, looks.basis_of_board(game.sight(seat)))):
             board = looks.board(game.sight(seat), game.program)
             self._board = key, {**board, "mark": fingerprint(board)}
-        return {**views.position(game, seat, self._first_unread), "board": self._board[1]}
+        log = self._log.lines(game.sight(seat))
+        return {**views.position(game, seat), "board": self._board[1], "log": log}
 
     def history(self, step: int | None, line: int) -> Data:
         """The game at one of the moments when the seat's log grew; or just before a line of it."""
         game, seat = self.look()
-        stops, lines = self._stops(game, seat), game.sight(seat).lines()
+        stops, lines = views.stops(game, seat), game.sight(seat).lines()
         if step is None:
             number = lines[line].entry.number if line in range(len(lines)) else 0
             step = sum(each.lines < number for each in stops) - 1
         step = min(max(step, 0), len(stops) - 1)
-        return {**self._position(game.at(stops[step]), seat), "step": step, "last": len(stops) - 1}
-
-    def _stops(self, game: Game, seat: int | None) -> list[Moment]:
-        moments = (present := game.moment_of(seat)).recent(present.number + 1)
-        lines = {line.entry.number for line in game.sight(seat).lines()}
-        stops, told = [moments[0]], 0
-        for moment in moments[1:]:
-            if lines.intersection(range(told + 1, moment.lines + 1)) or moment is moments[-1]:
-                stops.append(moment)
-            told = moment.lines
-        return stops
+        position = self._position(game.at(stops[step]), seat)
+        return {**position, "log": len(position["log"]), "step": step, "last": len(stops) - 1}

@@ -1,6 +1,7 @@
-"""The choices that people leave to the computer: habits, setting up, and others' turns."""
+"""The choices that people leave to the computer: habits, trifles, setting up, others' turns."""
 
 from chitlang.dsl.program import Program
+from chitlang.dsl.things import Thing
 from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.frontends.web.seatings import Wishes
 from chitlang.interpreter.game import Game
@@ -19,6 +20,26 @@ def kind_of_choice(game: Game) -> str:
     spans = paused_at(game.state)
     own = next((span for span in spans if not game.program.is_library(span)), "")
     return f"{own} {spans[0] if spans else ''}"
+
+
+def may_be_habit(game: Game) -> bool:
+    """Not where the default is to pass or the like, in one's own turn: that would give up play."""
+    decision = game.decision
+    if not (decision and decision.default):
+        return False
+    is_own_turn = not (is_out_of_turn(game.moment) or game.sight(decision.player).battle())
+    return decision.subject_of(decision.default) is not None or not is_own_turn
+
+
+def hardly_matters(game: Game) -> bool:
+    """The rules say so of each thing on offer, and there is a default to take."""
+    decision = game.decision
+    if not (game.program.has_guidance and decision and decision.default):
+        return False
+    sight = game.sight(decision.player)
+    subjects = [each for each in map(decision.subject_of, decision.options) if each is not None]
+    trifles = (isinstance(each, Thing) and sight.look("hardly_matters", each) for each in subjects)
+    return bool(subjects) and all(trifles)
 
 
 def sorts_of_choice(game: Game) -> dict[str, str]:

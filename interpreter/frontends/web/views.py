@@ -1,19 +1,22 @@
-"""All that the page is told of a game. Everything here comes through one seat's `Sight`."""
+"""What a page is told of a position. Everything here comes through one seat's `Sight`."""
 
 from chitlang.dsl.things import Thing
-from chitlang.dsl.values import Value
+from chitlang.interpreter.frontends.drawing import looks
 from chitlang.interpreter.frontends.drawing.layouts import layout_of
-from chitlang.interpreter.frontends.drawing.looks import Data, colour, counter
+from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.play.decisions import Decision
+from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.secrecy.sight import Line, Sight
 
-_LOG_LINES, _MOST_UNREAD = 400, 5_000
+
+def counter(sight: Sight, thing: Thing) -> Data:
+    """With its owner's seat, since its colour may be that of a side from which it was taken."""
+    owner = sight.player_of(thing)
+    return {**looks.counter(sight, thing), "seat": owner.printed["seat"] - 1 if owner else None}
 
 
-def position(game: Game, seat: int | None, first_unread: int = 0) -> Data:
-    sight = game.sight(seat)
-    on_board, lines = set(layout_of(game.program)[0]), sight.lines()
+def position(game: Game, seat: int | None) -> Data:
+    sight, on_board = game.sight(seat), set(layout_of(game.program)[0])
     stacks, trays = {}, []
     for holder in sight.holders():
         if holder in on_board:
@@ -21,58 +24,117 @@ def position(game: Game, seat: int | None, first_unread: int = 0) -> Data:
         elif sight.look("has_tray", holder) and (things := sight.tray(holder)):
             counters = [counter(sight, thing) for thing in things]
             trays.append({"title": sight.text("title", holder), "counters": counters})
+    is_guided, viewer = game.program.has_guidance, sight.viewer
+    ahead = sight.look("players_ahead") if is_guided and not game.over else []
     players = [
         {
             "title": sight.text("title", player),
-            "colour": colour(sight.colour(player)),
+            "colour": looks.colour(sight.colour(player)),
             "caption": sight.text("caption", player),
+            "is_ahead": player.name in ahead,
         }
         for player in sight.all_of("Player")
     ]
-    shown = min(max(_LOG_LINES, len(lines) - first_unread if first_unread else 0), _MOST_UNREAD)
     decision = game.decision_of(seat) or game.decision
     is_open = decision and (not decision.secret or decision.player == seat)
     return {
         "title": game.title,
         "headline": sight.words("headline"),
+        "turn": sight.turn() if is_open else "",
         "steps": sight.steps() if is_open else [],
         "to_play": decision.player if decision and is_open else None,
         "players": players,
+        "how_to_win": sight.words("how_to_win") if is_guided else "",
+        "briefing": sight.look("briefing", viewer) if is_guided and viewer else [],
+        "battle": _battle(sight) if is_open else None,
         "stacks": stacks,
         "trays": trays,
-        "log": [_logged(sight, line) for line in lines[-shown:]],
-        "log_length": len(lines),
         "over": game.over,
         "winners": game.winners,
     }
 
 
-def _logged(sight: Sight, line: Line) -> Data:
+def no_position(game: Game) -> Data:
+    """For when the rules break down in the drawing."""
+    players = [{"title": f"Seat {each + 1}"} for each in range(game.players)]
+    lists: Data = {name: [] for name in ("steps", "briefing", "trays", "log", "winners")}
+    return {"title": game.title, "players": players, "board": None, "stacks": {}, **lists}
+
+
+def _battle(sight: Sight) -> Data | None:
+    if not (battle := sight.battle()):
+        return None
+    sides = [
+        {
+            "caption": sight.look("side_caption", battle, side),
+            "counters": [counter(sight, each) for each in members],
+            "places": [*{place.name: None for place in sight.places_of((*members,))}],
+        }
+        for side in (1, 2)
+        for members in [sight.listing("side_members", battle, side)]
+    ]
+    own = (
+        n
+        for n, line in enumerate(sight.lines())
+        if any(battle in c.arguments for c in line.entry.causes)
+    )
+    return {"title": sight.text("caption", battle), "sides": sides, "first_line": next(own, None)}
+
+
+def in_brief(game: Game) -> tuple[list[str], str]:
+    """The sides, and how far the game has come."""
+    sight = game.sight(None)
+    sides = [sight.text("title", player) for player in sight.all_of("Player")]
+    if not game.over:
+        return sides, sight.words("headline")
+    winners = " and ".join(sides[seat] for seat in game.winners)
+    return sides, f"Won by {winners}" if winners else "Drawn"
+
+
+class Log:
+    """One reader's lines. Each is put into words once, since there may be thousands."""
+
+    def __init__(self) -> None:
+        self._known: list[tuple[Line, Data]] = []
+
+    def lines(self, sight: Sight) -> list[Data]:
+        lines, known, kept = sight.lines(), self._known, 0
+        for line, (old, _) in zip(lines, known, strict=False):
+            if line.entry is not old.entry or line.text != old.text:
+                break
+            kept += 1
+        if kept < len(lines):
+            known = known[:kept]
+            for line in lines[kept:]:
+                known.append((line, _logged(sight, line, known)))
+            self._known = known
+        return [data for _, data in known[: len(lines)]]
+
+
+def _logged(sight: Sight, line: Line, earlier: list[tuple[Line, Data]]) -> Data:
+    """A line of a battle says at which line that began."""
+    battle = None
+    if subject := sight.battle(line):
+        goes_on = earlier and sight.battle(earlier[-1][0]) is subject
+        battle = earlier[-1][1]["battle"] if goes_on else len(earlier)
     step, citation = "".join(sight.steps(line)[-1:]), line.entry.site.citation.split(",")[0]
-    return {"text": line.text, "step": step, "citation": citation}
+    return {"text": line.text, "step": step, "citation": citation, "battle": battle}
 
 
-def choices(game: Game, decision: Decision) -> Data:
-    sight, default = game.sight(decision.player), decision.default
-    options = []
-    for option in decision.options:
-        subject = decision.subject_of(option)
-        ends = [_on_map(sight, each) for each in subject] if isinstance(subject, tuple) else []
-        # A pair of places, or a piece and a place, is played by picking one and then the other.
-        is_move = len(ends) == 2 and len({end["place"] for end in ends} - {None}) == 2
-        where = (
-            {"place": ends[1]["place"], "start": ends[0]} if is_move else _on_map(sight, subject)
-        )
-        options.append(
-            {"id": option.id, "label": option.label, "is_default": option is default, **where}
-        )
-    return {"prompt": decision.prompt, "options": options}
+def stops(game: Game, seat: int | None) -> list[Moment]:
+    """The moments to look back at: the first, the last, and those when its log grew."""
+    moments = (present := game.moment_of(seat)).recent(present.number + 1)
+    lines = {line.entry.number for line in game.sight(seat).lines()}
+    found, told = [moments[0]], 0
+    for moment in moments[1:]:
+        if lines.intersection(range(told + 1, moment.lines + 1)) or moment is moments[-1]:
+            found.append(moment)
+        told = moment.lines
+    return found
 
 
-def _on_map(sight: Sight, subject: Value) -> Data:
-    piece = subject if isinstance(subject, Thing) and "Place" not in subject.kinds else None
-    places = [place.name for place in sight.places_of(subject)]
-    return {
-        "place": places[0] if len(set(places)) == 1 else None,
-        "counter": counter(sight, piece) if piece and places else None,
-    }
+def at_step(game: Game, seat: int | None, step: int | None) -> Game:
+    if step is None:
+        return game
+    found = stops(game, seat)
+    return game.at(found[min(max(step, 0), len(found) - 1)])

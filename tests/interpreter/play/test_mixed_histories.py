@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from chitlang.interpreter import FaultError, RefusedError, load, resume
-from chitlang.interpreter.frontends.web.pointing import edits
+from chitlang.interpreter.frontends.web.mending import edits
 
 HOUSE_RULE = """
 mod "Tally" for {game}

@@ -1,6 +1,6 @@
 // Shows what a search finds, best first, in place of the book.
 
-import { button, html, replace } from "../../drawing/static/dom.js";
+import { html, replace } from "../../drawing/static/dom.js";
 import { all, dataIn, one } from "./page.js";
 import { Ranking } from "./ranking.js";
 
@@ -29,10 +29,11 @@ export function offerSearch() {
   function listSome(found) {
     list.append(...found.slice(0, AT_A_TIME).map(result));
     if (found.length <= AT_A_TIME) return;
-    const more = button("Show more", () => {
+    const onclick = () => {
       more.remove();
       listSome(found.slice(AT_A_TIME));
-    });
+    };
+    const more = html("button", { type: "button", onclick }, "Show more");
     list.append(more);
   }
 

@@ -3,12 +3,16 @@
 import { svg } from "./dom.js";
 
 const INK = "#5b4a32";
+/** @type {(x: number, y: number) => string} */
 const tree = (x, y) => `M${x} ${y + 5}v-3M${x - 3.4} ${y + 2}l3.4-8 3.4 8z`;
+/** @type {typeof tree} */
 const tuft = (x, y) => `M${x - 4} ${y}h8M${x} ${y}v-5M${x - 1.5} ${y}l-2-4M${x + 1.5} ${y}l2-4`;
+/** @type {typeof tree} */
 const wave = (x, y) => `M${x} ${y}q2-2.4 4 0t4 0 4 0`;
 const flake = "M0-4v8M-3.5-2l7 4M-3.5 2l7-4";
 
 // A name, then a path with its fill and line colours. Counters draw theirs in their own ink.
+/** @type {Record<string, string[]>} */
 const PICTURES = {
   trees: [tree(-5, 2) + tree(5, 3) + tree(0, -3), "#5f8f52", "#3c6137"],
   hills: ["M-10 5q5-11 11 0M-2 1q5-12 12 2", "#cdb27a", "#8a6f42"],
@@ -33,18 +37,21 @@ const PICTURES = {
   bow: ["M-3-9q12 9 0 18zM-9 0h18M6-3l3 3-3 3", "none"],
   horse: ["M-6 9q0-7 4-10l-5 2-2-3 7-5 1-2 2 2q7 3 6 16z"],
   horns: ["M-4-2q-7-1-5-7q1 4 6 4h6q5 0 6-4q2 6-5 7l-2 10h-4z"],
-  crown: ["M-8 6l-1-12 5 5 4-7 4 7 5-5-1 12z"],
+  crown: ["M-8 6l-1-12 5 5 4-7 4 7 5-5-1 12z", "#f1d37a", INK],
   eye: ["M-10 0q10-11 20 0q-10 11-20 0zM-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0", "none"],
   gem: ["M-8-2l4-5h8l4 5-8 10zM-8-2h16M-3-2l3 10 3-10", "none"],
   skull: ["M-4 8v-4q-4-2-4-5q1-8 8-8t8 8q0 3-4 5v4zM-4.5-1h2M2.5-1h2M0 8v-3", "none"],
+  rune: ["M0-8v16M-5-5l10 10M5-5l-10 10M-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0", "none", "#7b3f9e"],
   star: ["M0-9l2.4 6.6 6.6 2.4-6.6 2.4-2.4 6.6-2.4-6.6-6.6-2.4 6.6-2.4z"],
   ship: ["M-9 3h18l-4 5h-10zM0 3v-12l7 9h-7"],
   cannon: ["M-7 0l14-7 1 3-13 7zM-6 4a4 4 0 1 0 8 0a4 4 0 1 0-8 0"],
 };
-const LANDMARKS = ["palm", "fortress", "ruin", "altar", "temple", "town", "flag"];
+const LANDMARKS = ["palm", "fortress", "ruin", "altar", "temple", "town", "flag", "crown", "rune"];
 
+/** @param {string} name */
 export const isLandmark = (name) => LANDMARKS.includes(name);
 
+/** @param {string} name @param {number} x @param {number} y @param {number} scale @param {string} [ink] */
 export function picture(name, x, y, scale, ink) {
   if (!Object.hasOwn(PICTURES, name)) return null;
   const [d, fill, stroke] = PICTURES[name];

@@ -4,12 +4,17 @@ import { isLandmark, picture } from "./art.js";
 import { svg } from "./dom.js";
 import { frameOf, noise } from "./shapes.js";
 
+/** @import { Board, Owner, Place, Point, Shape } from "./drawn.js" */
+
 const EDGE_PENS = ["ridge", "wall", "stream", "bridge"];
 const ROUTE_PENS = ["river", "road", "rail", "path"];
 
-const shortTitle = ({ id, title }) => title.replace(` (${id})`, "");
+/** @param {Place} place */
+export const shortTitle = ({ id, title }) => title.replace(` (${id})`, "");
 
+/** @param {Board} board @param {Shape[]} shapes @param {Owner[]} players */
 export function drawGround(board, shapes, players) {
+  /** @param {(place: Place, shape: Shape, n: number) => unknown} draw */
   const each = (draw) => board.places.map((place, n) => draw(place, shapes[n], n));
   const [isArea, { image }] = [board.shape === "areas", board];
   const fills = each((place, { path }) => svg("path", { class: "place", d: path, fill: place.fill || (image ? "transparent" : "#efe6cf"), "data-place": place.id }));
@@ -17,42 +22,48 @@ export function drawGround(board, shapes, players) {
     image && svg("image", { class: "drawn", href: image.address, preserveAspectRatio: "none", ...frameOf(image, shapes) }),
     isArea && !image && (board.points ? links(board, shapes) : shore(board, shapes)),
     svg("g", { class: image ? "on-image" : board.shape }, fills),
-    svg("g", { class: "drawn" }, each((place, shape, n) => band(players[place.seat], shape, n, isArea))),
+    svg("g", { class: "drawn" }, each((place, shape, n) => band(players[place.seat ?? -1], shape, n, isArea))),
     svg("g", { class: "drawn" }, each(isArea ? areaPictures : cellPictures), lines(board, shapes)),
     svg("g", { class: "drawn" }, isArea ? [] : each(landmarks), image ? [] : each((place, shape) => names(board, place, shape))),
   ];
 }
 
 // A place that a player controls is edged with their colour, and an area says whose it is.
+/** @param {Owner | undefined} player @param {Shape} shape @param {number} n @param {boolean} isArea */
 function band(player, { path: d, centre: [x, y] }, n, isArea) {
   return player && [
     svg("clipPath", { id: `within-${n}` }, svg("path", { d })),
     svg("path", { class: "band", d, stroke: player.colour || "#555", "stroke-width": isArea ? 24 : 8, "clip-path": `url(#within-${n})` }),
-    isArea && svg("text", { class: "name", x, y: y + 8 }, player.title),
+    isArea && svg("text", { class: "name", x, y: y - 6 }, player.title),
   ];
 }
 
+/** @param {Board} board @param {Shape[]} shapes */
 function links(board, shapes) {
-  return svg("path", { class: "links drawn", d: board.links.map(([one, other]) => `M${shapes[one].centre}L${shapes[other].centre}`).join("") });
+  return svg("path", { class: "links drawn", d: board.links?.map(([one, other]) => `M${shapes[one].centre}L${shapes[other].centre}`).join("") });
 }
 
+/** @param {Board} board @param {Shape[]} shapes */
 function shore(board, shapes) {
-  if (!board.squares.flat().includes(-1)) return null;
+  if (!board.squares?.flat().includes(-1)) return null;
   const d = shapes.map((shape) => shape.path).join("");
   return svg("g", { class: "drawn" }, svg("path", { class: "shallows", d }), svg("path", { class: "coast", d }));
 }
 
+/** @param {Place} place @param {Shape} shape */
 function cellPictures({ pictures }, { centre: [x, y] }) {
   const land = pictures.filter((name) => !isLandmark(name));
   const isAlone = land.length === 1;
   return land.map((name, n) => picture(name, x + (isAlone ? 3 * noise(x, y) : 10 * n - 5), y + 2, isAlone ? 1.5 : 1.25));
 }
 
+/** @param {Place} place @param {Shape} shape */
 function landmarks({ pictures }, { centre: [x, y] }) {
-  return pictures.filter(isLandmark).map((name, n) => picture(name, x + 12 * n, y, 1.7));
+  return pictures.filter(isLandmark).map((name, n) => (n ? picture(name, x + 15, y - 15 + 14 * (n - 1), 0.8) : picture(name, x, y, 1.7)));
 }
 
-function areaPictures({ pictures }, { centre: [cx, cy], spots }) {
+/** @param {Place} place @param {Shape} shape */
+function areaPictures({ pictures }, { centre: [cx, cy], spots = [] }) {
   const land = pictures.filter((name) => !isLandmark(name));
   const clear = spots.filter(([x, y]) => Math.abs(y - cy + 18) > 16 || Math.abs(x - cx) > 60);
   return [
@@ -61,6 +72,7 @@ function areaPictures({ pictures }, { centre: [cx, cy], spots }) {
   ];
 }
 
+/** @param {Board} board @param {Place} place @param {Shape} shape */
 function names(board, place, { centre: [x, y], reach }) {
   const title = shortTitle(place);
   if (board.shape === "areas") return svg("text", { class: "name large", x, y: y - 20 }, title);
@@ -71,12 +83,15 @@ function names(board, place, { centre: [x, y], reach }) {
   ];
 }
 
+/** @param {Board} board @param {Shape[]} shapes */
 function lines(board, shapes) {
+  /** @type {Map<string, Map<number, number[]>>} */
   const byPen = new Map([...ROUTE_PENS, ...EDGE_PENS].map((pen) => [pen, new Map()]));
   for (const [from, to, pens] of board.lines) {
-    for (const links of pens.map((pen) => byPen.get(pen)).filter(Boolean)) links.set(from, [...(links.get(from) ?? []), to]);
+    for (const links of pens.map((pen) => byPen.get(pen))) links?.set(from, [...(links.get(from) ?? []), to]);
   }
-  const centre = (n) => shapes[n].centre;
+  const centre = (/** @type {number} */ n) => shapes[n].centre;
+  /** @type {(a: number, b: number) => Point} */
   const middle = (a, b) => [0, 1].map((axis) => (centre(a)[axis] + centre(b)[axis]) / 2);
   return [...byPen].map(([pen, links]) => {
     const parts = [...links].map(([from, ends]) => {
@@ -91,9 +106,10 @@ function lines(board, shapes) {
 }
 
 // A ridge has hachures that fall toward the lower place, and a bridge lies across the border.
+/** @param {string} pen @param {Point} centre @param {Point} middle */
 function hexside(pen, [cx, cy], [mx, my]) {
   const [dx, dy] = [mx - cx, my - cy];
-  const along = (t) => [mx - dy * t * 0.577, my + dx * t * 0.577];
+  const along = (/** @type {number} */ t) => [mx - dy * t * 0.577, my + dx * t * 0.577];
   if (pen === "bridge") return `M${mx - dx * 0.3} ${my - dy * 0.3}l${dx * 0.6} ${dy * 0.6}`;
   const hachures = [-0.75, -0.25, 0.25, 0.75].map((t) => `M${along(t)}l${-dx * 0.2} ${-dy * 0.2}`);
   return `M${along(-1)}L${along(1)}${pen === "ridge" ? hachures.join("") : ""}`;

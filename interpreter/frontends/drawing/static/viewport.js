@@ -1,42 +1,71 @@
 // Pan and zoom, by mouse, touch or buttons.
 
+/** @import { Point } from "./drawn.js" */
+
 const DRAG = 5;
 
+/** @type {(a: MouseEvent, b: MouseEvent) => number} */
+const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+
 export class Viewport {
-  constructor(frame, world, onClick) {
-    Object.assign(this, { frame, world, x: 0, y: 0, scale: 1, least: 0.1 });
+  x = 0;
+  y = 0;
+  scale = 1;
+  least = 0.1;
+
+  /**
+   * @param {SVGSVGElement} frame @param {SVGGElement} world
+   * @param {{ click(event: MouseEvent): void, grab(start: PointerEvent): boolean, drag(event: PointerEvent): void }} hand
+   * If a drag starts on something that the hand grabs, it carries that and leaves the map still.
+   */
+  constructor(frame, world, hand) {
+    this.frame = frame;
+    this.world = world;
+    /** @type {Map<number, PointerEvent>} */
     const pointers = new Map();
-    let travelled = 0;
+    /** @type {PointerEvent | undefined} */
+    let start;
+    let [travelled, isCarrying] = [0, false];
     frame.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / 500), event);
     }, { passive: false });
     frame.addEventListener("pointerdown", (event) => {
       pointers.set(event.pointerId, event);
-      travelled = 0;
+      [start, travelled] = [event, 0];
     });
     frame.addEventListener("pointermove", (event) => {
       const last = pointers.get(event.pointerId);
       if (!last) return;
       const other = [...pointers.values()].find((each) => each !== last);
-      const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
       pointers.set(event.pointerId, event);
       travelled += apart(event, last);
-      if (other) this.zoom(apart(event, other) / apart(last, other), other);
-      else if (travelled > DRAG) this.move(this.x + event.clientX - last.clientX, this.y + event.clientY - last.clientY);
+      if (travelled <= DRAG) return;
+      if (start && !other) isCarrying = hand.grab(start);
+      start = undefined;
+      if (isCarrying) hand.drag(event);
+      else if (other) this.zoom(apart(event, other) / apart(last, other), other);
+      else this.move(this.x + event.clientX - last.clientX, this.y + event.clientY - last.clientY);
     });
-    for (const ending of ["pointerup", "pointercancel", "pointerleave"]) {
-      frame.addEventListener(ending, (event) => pointers.delete(event.pointerId));
+    for (const ending of /** @type {const} */ (["pointerup", "pointercancel", "pointerleave"])) {
+      frame.addEventListener(ending, (event) => {
+        pointers.delete(event.pointerId);
+        if (isCarrying) hand.drag(event);
+        isCarrying = false;
+      });
     }
-    frame.addEventListener("click", (event) => travelled <= DRAG && onClick(event));
+    frame.addEventListener("click", (event) => travelled <= DRAG && hand.click(event));
   }
 
+  /** @param {number} x @param {number} y */
   move(x, y, scale = this.scale) {
     Object.assign(this, { x, y, scale });
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
     this.frame.classList.toggle("far", scale < 0.7);
+    this.frame.style.setProperty("--scale", String(scale));
   }
 
+  /** @param {number} factor @param {MouseEvent} [about] */
   zoom(factor, about) {
     const box = this.frame.getBoundingClientRect();
     const [x, y] = about ? [about.clientX - box.left, about.clientY - box.top] : [box.width / 2, box.height / 2];
@@ -45,6 +74,7 @@ export class Viewport {
     this.move(x - (x - this.x) * ratio, y - (y - this.y) * ratio, scale);
   }
 
+  /** @param {DOMRect} whole */
   fit({ x, y, width, height }) {
     const box = this.frame.getBoundingClientRect();
     const scale = Math.min(2.5, 0.97 * Math.min(box.width / width, box.height / height));
@@ -52,15 +82,24 @@ export class Viewport {
     this.centre([x + width / 2, y + height / 2], scale);
   }
 
+  /** @param {Point} point */
   centre([x, y], scale = this.scale) {
     const box = this.frame.getBoundingClientRect();
     this.move(box.width / 2 - x * scale, box.height / 2 - y * scale, scale);
   }
 
+  /** @param {MouseEvent} event */
+  inWorld({ clientX, clientY }) {
+    const box = this.frame.getBoundingClientRect();
+    return [(clientX - box.left - this.x) / this.scale, (clientY - box.top - this.y) / this.scale];
+  }
+
+  /** @param {Point} point */
   onScreen([x, y]) {
     return [x * this.scale + this.x, y * this.scale + this.y];
   }
 
+  /** @param {Point} point */
   shows(point, margin = 30) {
     const [box, [x, y]] = [this.frame.getBoundingClientRect(), this.onScreen(point)];
     return x > margin && y > margin && x < box.width - margin && y < box.height - margin;

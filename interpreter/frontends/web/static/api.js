@@ -1,10 +1,17 @@
+// Requests to the server.
+
 export class Refusal extends Error {
+  /** @param {string} message @param {number} status */
   constructor(message, status) {
     super(message);
     this.status = status;
   }
 }
 
+/** @param {unknown} error */
+export const inWords = (error) => (error instanceof Refusal ? error.message : "The server is not answering.");
+
+/** @param {string} room @param {string} key @returns {(action: string, given?: object) => Promise<any>} */
 export function caller(room, key) {
   return async (action, given = {}) => {
     const response = await fetch(`${room}/${action}`, {

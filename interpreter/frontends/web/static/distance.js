@@ -1,64 +1,64 @@
 // Playing apart: taking a seat, agreeing to a change, and what to do while one is away.
 
-import { button, html, select, tick } from "./dom.js";
+import { button, select, tick, when } from "./controls.js";
+import { html } from "./lit-html.js";
+
+/** @import { View, Wishes } from "./sent.js" */
+/** @import { Table } from "./table.js" */
 
 const REFEREE = -1;
 
-const linkTo = (key) => new URL(`#table=${key}`, location.href).href;
+const linkTo = (/** @type {string} */ key) => new URL(`#table=${key}`, location.href).href;
 
-// `table` has `act(action, given)`, which gives the answer, or nothing if there was trouble.
-export function drawInvitation({ invitation, players }, table) {
-  if (!invitation) return null;
-  const { key, vacant, taken, can_sit } = invitation;
-  const name = (place) => (place === REFEREE ? "the referee's place" : `seat ${place + 1} (${players[place].title})`);
-  const sit = async (place) => {
+/** @param {Table} table @param {NonNullable<View["invitation"]>} invitation */
+export function drawInvitation(table, { key, vacant, taken, can_sit }) {
+  const name = (/** @type {number} */ place) => (place === REFEREE ? "the referee's place" : `seat ${place + 1} (${table.view.players[place].title})`);
+  const sit = async (/** @type {number} */ place) => {
     const answer = await table.act("sit", { place });
     if (answer) location.assign(linkTo(answer.key));
   };
-  const again = (place) => confirm(`The link to ${name(place)} will stop working, and everyone will be told.`) && table.act("invite", { place });
-  return html("div", { class: "invitation" },
-    vacant.length > 0 && [
-      html("p", {}, "Send this invitation to the others. Each takes a place, and gets a link that nobody else sees: bookmark yours."),
-      html("p", { class: "link" }, html("a", { href: linkTo(key), target: "_blank" }, linkTo(key))),
-      can_sit && html("div", { class: "options" }, vacant.map((place) => button(`Take ${name(place)}`, () => sit(place), { class: "main" }))),
-    ],
-    taken.length > 0 && html("details", {}, html("summary", {}, "Has someone lost their link?"),
-      taken.map((place) => button(`Offer ${name(place)} again`, () => again(place))),
-    ),
-  );
+  const again = (/** @type {number} */ place) =>
+    confirm(`The link to ${name(place)} will stop working, and everyone will be told.`) && table.act("invite", { place });
+  return html`<div class="invitation">
+    ${when(vacant.length, () => html`
+      <p>Send this invitation to the others. Each takes a place, and gets a link that nobody else sees: bookmark yours.</p>
+      <p class="link"><a href=${linkTo(key)} target="_blank">${linkTo(key)}</a></p>
+      ${when(can_sit, () => html`<div class="options">${vacant.map((place) => button(`Take ${name(place)}`, () => sit(place), "main"))}</div>`)}`)}
+    ${when(taken.length, () => html`<details><summary>Has someone lost their link?</summary>
+      ${taken.map((place) => button(`Offer ${name(place)} again`, () => again(place)))}</details>`)}
+  </div>`;
 }
 
-export function drawProposal({ proposal, players, seat, is_screen, invitation }, table) {
-  if (!proposal) return null;
-  const { mark, by, needs, words, report, details } = proposal;
+/** @param {Table} table @param {NonNullable<View["proposal"]>} proposal */
+export function drawProposal(table, { mark, by, needs, words, report, details }) {
+  const { players, seat, is_screen, invitation } = table.view;
+  /** @type {(who: number | null, agrees: boolean) => () => unknown} */
   const respond = (who, agrees) => () => table.act("respond", { mark, seat: who, agrees });
   const ours = needs.filter((each) => is_screen || each === seat);
-  const canDrop = seat !== null || (by === null && invitation);
-  return html("div", { class: "proposal" },
-    html("b", {}, `${players[by]?.title ?? "The host"} asks for this:`),
-    html("div", {}, words.replace(/^Referee: /, "")),
-    report && html("pre", {}, report),
-    details && html("details", {}, html("summary", {}, "What changes in the rules"), html("pre", {}, details)),
-    ours.map((each) => button(is_screen ? `${players[each].title} agrees` : "I agree", respond(each, true), { class: "main" })),
-    ours.length > 0 && button("No", respond(ours[0], false)),
-    !ours.length && html("div", { class: "quiet" }, `Waiting for ${needs.map((each) => players[each].title).join(" and ")}.`),
-    !ours.length && canDrop && button("Drop it, and play on", respond(seat, false)),
-  );
+  return html`<div class="proposal">
+    <b>${players[by ?? -1]?.title ?? "The host"} asks for this:</b>
+    <div>${words.replace(/^Referee: /, "")}</div>
+    ${when(report, () => html`<pre>${report}</pre>`)}
+    ${when(details, () => html`<details><summary>What changes in the rules</summary><pre>${details}</pre></details>`)}
+    ${ours.map((each) => button(is_screen ? `${players[each].title} agrees` : "I agree", respond(each, true), "main"))}
+    ${ours.length ? button("No", respond(ours[0], false)) : html`
+      <div class="quiet">Waiting for ${needs.map((each) => players[each].title).join(" and ")}.</div>
+      ${when(seat !== null || (by === null && invitation), () => button("Drop it, and play on", respond(seat, false)))}`}
+  </div>`;
 }
 
-export function drawWishes({ wishes }, table) {
-  if (!wishes) return null;
-  const { sorts, contacts } = wishes;
-  const wish = (more) => table.act("wish", Object.assign(wishes, more));
-  const sort = ([step, words]) => tick(words, !wishes.kept_back.includes(step), (on) =>
-    wish({ kept_back: [...wishes.kept_back.filter((each) => each !== step), ...(on ? [] : [step])] }),
-  );
-  const names = { "": "Nobody", ...Object.fromEntries(contacts.map((name) => [name, name])) };
+/** @param {Table} table @param {Wishes} wishes */
+export function drawWishes(table, wishes) {
+  const { sorts, contacts, kept_back } = wishes;
+  const wish = (/** @type {Partial<Wishes>} */ more) => table.act("wish", Object.assign(wishes, more));
+  const sort = (/** @type {string[]} */ [step, words]) => tick(words, !kept_back.includes(step), (isOn) =>
+    wish({ kept_back: [...wishes.kept_back.filter((each) => each !== step), ...(isOn ? [] : [step])] }));
+  const names = [["", "Nobody"], ...contacts.map((name) => [name, name])];
   return [
-    Object.keys(sorts).length > 0 && [
-      tick("I am away: the computer answers for me in other players' turns", wishes.is_away, (is_away) => wish({ is_away })),
-      table.fold("It answers during", Object.entries(sorts).map(sort)),
-    ],
-    contacts.length > 0 && select("At my turn, tell", names, wishes.contact, (contact) => wish({ contact })),
+    when(wishes.asks_all !== null, () => tick("Ask me even what can hardly matter", Boolean(wishes.asks_all), (asks_all) => wish({ asks_all }))),
+    when(Object.keys(sorts).length, () => html`
+      ${tick("I am away: the computer answers for me in other players' turns", wishes.is_away, (is_away) => wish({ is_away }))}
+      <details><summary>It answers during</summary>${Object.entries(sorts).map(sort)}</details>`),
+    when(contacts.length, () => select("At my turn, tell", names, wishes.contact, (contact) => wish({ contact }))),
   ];
 }

@@ -1,10 +1,11 @@
-import { showHall } from "./hall.js";
-import { showTable } from "./table.js";
+import { Hall } from "./hall.js";
+import { Table } from "./table.js";
 
 // Keys stay in the fragment, which a browser never sends or logs.
 const keys = new URLSearchParams(location.hash.slice(1));
-if (keys.has("hall")) sessionStorage.hall = keys.get("hall");
+const [hall, table] = [keys.get("hall"), keys.get("table")];
+if (hall) sessionStorage.hall = hall;
 addEventListener("hashchange", () => location.reload());
 
-if (keys.has("table")) showTable(keys.get("table"));
-else showHall(sessionStorage.hall ?? "");
+if (table !== null) new Table(table);
+else new Hall(sessionStorage.hall ?? "").open();

@@ -1,59 +1,77 @@
 // A referee's edit, typed or made by pointing at the table.
 
-import { button, html, replace } from "./dom.js";
+import { button, inputOf } from "./controls.js";
+import { html } from "./lit-html.js";
+
+/** @import { Table } from "./table.js" */
+/** @typedef {{ text: string, about: string }} Edit */
 
 export class Mending {
+  isOn = false;
+  text = "";
+  hint = "";
+  /** @type {Edit[]} */ edits = [];
+  /** @type {string | undefined} */ held;
+
+  /** @param {Table} table */
   constructor(table) {
     this.table = table;
-    this.isOn = false;
-    this.input = html("input", { "aria-label": "The edit", spellcheck: "false", onkeydown: (event) => event.key === "Enter" && this.make() });
-    this.hint = html("p");
-    this.found = html("div", { class: "options" });
   }
 
   start() {
-    this.isOn = true;
-    this.input.value = "";
-    this.offer(null, null);
-    this.table.redraw();
+    Object.assign(this, { isOn: true, text: "" });
+    return this.offer(null, null);
   }
 
   stop() {
     this.isOn = false;
-    this.table.redraw();
+    this.table.draw();
   }
 
-  draw({ needs_agreement }) {
-    return [
-      html("h2", { tabindex: -1 }, "Mend the position"), this.hint, this.input,
-      html("div", { class: "buttons" }, button(needs_agreement ? "Ask the others" : "Make the edit", () => this.make(), { class: "main" }), button("Cancel", () => this.stop())),
-      this.found,
-    ];
+  draw() {
+    const typed = (/** @type {Event} */ event) => {
+      this.text = inputOf(event).value;
+      this.table.draw();
+    };
+    return html`<h2 tabindex="-1">Mend the position</h2><p>${this.hint}</p>
+      <div class="options">
+        <input id="edit" aria-label="The edit" spellcheck="false" .value=${this.text} @input=${typed}
+          @keydown=${(/** @type {KeyboardEvent} */ event) => event.key === "Enter" && this.make()}>
+        ${button(this.table.view.needs_agreement ? "Ask the others" : "Make the edit", () => this.make(), "main")}
+        ${button("Cancel", () => this.stop())}
+      </div>
+      <div class="options">${this.edits.map((edit) => html`<button type="button" title=${edit.about} @click=${() => this.use(edit)}>${edit.text}</button>`)}</div>`;
   }
 
+  /** @param {string} [place] @param {string} [thing] */
   pick(place, thing) {
     if (this.held && place) this.offer(this.held, place);
-    else if (thing || place) this.offer(thing || place, null, thing);
+    else if (thing || place) this.offer(thing ?? place ?? null, null, thing);
   }
 
+  /** @param {Edit} edit */
+  use({ text }) {
+    this.text = text;
+    this.table.draw();
+    const input = /** @type {HTMLInputElement} */ (document.getElementById("edit"));
+    input.focus();
+    input.setSelectionRange(text.indexOf("= ") + 2, text.length);
+  }
+
+  /** @param {string | null} id @param {string | null} to @param {string} [held] */
   async offer(id, to, held) {
     this.held = held;
-    const answer = await this.table.call("edits", { id, to }).catch((error) => this.table.warn(error.message));
-    if (!answer) return;
-    const { title, edits } = answer;
-    const use = ({ text }) => {
-      this.input.value = text;
-      this.input.focus();
-      this.input.setSelectionRange(text.indexOf("= ") + 2, text.length);
-    };
-    if (to && edits.length) use(edits[0]);
-    this.hint.textContent = to ? (edits.length ? "" : `${title} cannot be put there.`)
+    /** @type {{ title: string, edits: Edit[] }} */
+    const { title, edits } = (await this.table.act("edits", { id, to })) ?? { edits: [] };
+    this.edits = to ? [] : edits;
+    this.hint = to ? (edits.length ? "" : `${title} cannot be put there.`)
       : held ? `Click where ${title} should be, or change a field.`
       : "Click a counter or a place, change a field, or type a line of the rules' language.";
-    replace(this.found, (to ? [] : edits).map((edit) => button(edit.text, () => use(edit), { title: edit.about })));
+    this.table.draw();
+    if (to && edits.length) this.use(edits[0]);
   }
 
   async make() {
-    if (await this.table.act("correct", { sort: "edit", text: this.input.value })) this.stop();
+    if (await this.table.act("correct", { sort: "edit", text: this.text })) this.stop();
   }
 }

@@ -1,20 +1,20 @@
 // An explanation, with the rule behind each of its lines.
 
-import { html } from "./dom.js";
+import { when } from "./controls.js";
+import { html } from "./lit-html.js";
 
-// Given the book's address, a citation leads to the rule there.
-function cited({ citation, provenance, mod, anchor }, book) {
+/** @import { Explanation, Source } from "./sent.js" */
+/** @import { Table } from "./table.js" */
+
+/** @param {Table} table @param {Source} source A citation leads to its rule in the book. */
+export function cited({ view }, { citation, provenance, mod, anchor }) {
   const words = [citation, provenance, mod && `house rule: ${mod}`].filter(Boolean).join(" · ");
-  return words && html("cite", {}, book ? html("a", { href: `${book}#${anchor}`, target: "rulebook" }, words) : words);
+  return html`<cite><a href="${view.book}#${anchor}" target="rulebook">${words || "rule"}</a></cite>`;
 }
 
-export function reasons(parts, book) {
-  const reason = ({ text, source, parts: more }) =>
-    html("li", { title: source && `${source.name}, ${source.file}:${source.line}` },
-      text,
-      source?.summary && html("span", { class: "quiet" }, text && " — ", source.summary),
-      source && cited(source, book),
-      reasons(more, book),
-    );
-  return parts.length > 0 && html("ul", {}, parts.map(reason));
+/** @param {Table} table @param {Explanation[]} parts @returns {unknown} */
+export function reasons(table, parts) {
+  return when(parts.length, () => html`<ul>${parts.map(({ text, source, parts: more }) => html`<li>
+    ${table.words.plain(text)}${when(source?.summary, (summary) => html`<span class="quiet">${text && " — "}${summary}</span>`)}
+    ${when(source, (each) => cited(table, each))}${reasons(table, more)}</li>`)}</ul>`);
 }

@@ -1,0 +1,150 @@
+"""Who is likely to win the battle at a place, and at what cost.
+
+The work is done a little at a time, so that a rough answer comes soon and a stale one is dropped.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import repeat
+from random import Random
+from time import monotonic
+from typing import Any
+
+from attrs import evolve, frozen
+
+from chitlang.dsl import limits
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.analysis.estimates import Tally
+from chitlang.interpreter.analysis.trials import Query, Trials
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.battles import battle_among
+from chitlang.interpreter.play.blame import Blaming
+from chitlang.interpreter.play.chances import played_one
+from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option
+from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
+from chitlang.interpreter.play.history import stepped
+from chitlang.interpreter.play.turns import subject_of_turn
+from chitlang.interpreter.runtime.pauses import PASS
+from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.secrecy import worlds
+from chitlang.interpreter.secrecy.sight import Referee, Sight
+
+_SECONDS_A_SLICE, _MOST_SLICES, _SLICES_IN_PYTHON = 0.4, 14, 3
+_ENOUGH_WORLDS, _FRUITLESS_WORLDS, _LONGEST_PRELUDE = 150, 3, 300
+_IN_PYTHON, _IN_MACHINE = 3, 20
+
+
+@frozen
+class Forecast:
+    subject: str = ""
+    batches: tuple[Counter[str], ...] = ()
+    """For each world in which the battle was fought, how often each `reckoning` came about."""
+    worlds: int = 0
+    slices: int = 0
+
+    @property
+    def is_done(self) -> bool:
+        enough = _ENOUGH_WORLDS if self.batches else _FRUITLESS_WORLDS
+        return self.worlds >= enough or self.slices >= _MOST_SLICES
+
+    def as_data(self) -> dict[str, Any]:
+        """Each world counts alike, however often it was played."""
+        means = [_means(batch) for batch in self.batches]
+        wins, *losses = (sum(column) / len(means) for column in zip(*means, strict=True))
+        tally = Tally([{"wins": each[0]} for each in means])
+        return {
+            "subject": self.subject,
+            "wins": 100 * wins,
+            "interval": tally.intervals()["wins"],
+            "losses": losses,
+            "fought": 100 * len(self.batches) / self.worlds,
+            "trials": sum(batch.total() for batch in self.batches),
+        }
+
+
+def _means(batch: Counter[str]) -> list[float]:
+    rows = [
+        (won == "yes", int(ours), int(theirs))
+        for won, ours, theirs in map(str.split, batch.elements())
+    ]
+    return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+
+
+def enemies_near(sight: Sight, place: Thing) -> set[Thing]:
+    """Of a place and its neighbours, those that hold anything which is not the viewer's."""
+    near = (place, *place.printed.get("neighbours", ()))
+    return {p for p in near if any(sight.player_of(t) != sight.viewer for t in sight.contents(p))}
+
+
+def extended(
+    game: Game, seat: int, ids: Sequence[str], place: Thing | None, so_far: Forecast
+) -> Forecast:
+    """After these answers. With no place, it is of the battle that is under way."""
+    deadline, random = monotonic() + _SECONDS_A_SLICE, Random(so_far.slices)
+    targets = enemies_near(game.sight(seat), place) if place else set()
+    for world in _worlds(game, seat, random):
+        with suppress(IllegalChoiceError, TooMuchWorkError):
+            for id_ in ids:
+                world = stepped(world, id_)
+            with Blaming(world.scratch()) as state:
+                found = _until_battle(state, place, targets, random)
+            if found:
+                batch = _fought(state, seat, *found, random, so_far.slices >= _SLICES_IN_PYTHON)
+                subject = so_far.subject or Sight(state, seat).text("caption", found[1])
+                so_far = evolve(so_far, subject=subject, batches=(*so_far.batches, batch))
+        so_far = evolve(so_far, worlds=so_far.worlds + 1)
+        if so_far.is_done or monotonic() > deadline:
+            break
+    return evolve(so_far, slices=so_far.slices + 1)
+
+
+def _worlds(game: Game, seat: int, random: Random) -> Iterator[State]:
+    moment = game.moment_of(seat)
+    if not game.keeps_secrets:
+        return repeat(moment.state)
+    return (next(guess.states) for guess in worlds.guesses(moment, seat, random))
+
+
+def _until_battle(
+    state: State, place: Thing | None, targets: set[Thing], random: Random
+) -> tuple[str, Thing] | None:
+    """Plays on by the usual choices, but toward the targets, for as long as the turn lasts."""
+
+    def usual(decision: Decision) -> list[Option]:
+        subjects = ((each, decision.subject_of(each)) for each in decision.options)
+        aimed = [each for each, at in subjects if isinstance(at, Thing) and at in targets]
+        if aimed and not battle_among(state, state.causes):
+            return aimed[:1]
+        passes = (each for each in decision.options if each.id == PASS)
+        return [decision.default or next(passes, decision.options[0])]
+
+    turn = subject_of_turn(state)
+    for _ in range(_LONGEST_PRELUDE):
+        if not state.pending or subject_of_turn(state) is not turn:
+            break
+        found = battle_among(state, state.causes)
+        if found and (not place or place in _field_of(state, found[1])):
+            return found
+        if not place:
+            break
+        played_one(state, usual, random)
+    return None
+
+
+def _field_of(state: State, battle: Thing) -> list[Thing]:
+    """Where those who take part stand. Until both sides are known, it is nowhere."""
+    sight = Referee(state)
+    sides = [sight.listing("side_members", battle, side) for side in (1, 2)]
+    return sight.places_of((*sides[0], *sides[1])) if all(sides) else []
+
+
+def _fought(
+    state: State, seat: int, name: str, battle: Thing, random: Random, in_machine: bool
+) -> Counter[str]:
+    trials = Trials(Query(through=name, of=("reckoning", (battle,))), seat, None)
+    with suppress(TooMuchWorkError):
+        if in_machine:
+            return Counter(trials.repeated(state, Effort(limits.ODDS_STEPS), random, _IN_MACHINE))
+    effort = Effort(limits.ODDS_STEPS)
+    return Counter(str(trials.played(state, effort, random)) for _ in range(_IN_PYTHON))

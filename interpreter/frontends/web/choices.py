@@ -1,0 +1,121 @@
+"""What a page is told of the decision in hand, and of the draft that has led to it."""
+
+import re
+
+from chitlang.dsl.things import Thing
+from chitlang.dsl.values import Value
+from chitlang.interpreter.frontends.drawing.looks import Data
+from chitlang.interpreter.frontends.web import standing_orders
+from chitlang.interpreter.frontends.web.drafts import Draft, Drafts, is_counter
+from chitlang.interpreter.frontends.web.views import counter
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.decisions import Decision, Option
+from chitlang.interpreter.play.turns import is_out_of_turn
+from chitlang.interpreter.secrecy.sight import Sight
+
+_SO_FAR = re.compile(r" \(so far: .*\)$")
+_MOST_MENTIONS, _MOST_LEADS = 8, 8
+
+
+def as_shown(draft: Draft) -> Data:
+    steps, run = draft.steps, draft.run
+    is_open = not (draft.rest or draft.is_stuck)
+    game = draft.game if is_open else steps[-1].asked
+    decision = game.decision
+    assert decision
+    sight = game.sight(decision.player)
+    options = _options(game) if is_open else []
+    offered = {each["counter"].get("id") for each in options if each["counter"]}
+    named = [t for t in decision.mentions if is_counter(t) and t.name not in offered and not run]
+    picked = [
+        {**_option(step.asked, step.option), "at": at}
+        for at, step in enumerate(run, start=len(steps) - len(run))
+        if step.option
+    ]
+    return {
+        "answers": draft.answers,
+        "prompt": _SO_FAR.sub("", decision.prompt),
+        "options": options,
+        "mentions": [counter(sight, t) for t in named[:_MOST_MENTIONS] if _is_drawn(sight, t)],
+        "earlier": [
+            _option(step.asked, step.option)
+            for step in steps[: len(steps) - len(run)]
+            if step.option
+        ],
+        "group": _group(draft),
+        "picked": picked,
+        "first_options": _options(run[0].asked) if picked and picked[0]["counter"] else [],
+        "is_ready": bool(draft.rest),
+        "is_own_turn": not is_out_of_turn(game.moment),
+        "may_be_habit": is_open and standing_orders.may_be_habit(game),
+    }
+
+
+def _group(draft: Draft) -> Data | None:
+    """The last that was picked. It can be changed for as long as the draft lasts."""
+    for at, step in reversed([*enumerate(draft.steps)]):
+        if step.pool and (decision := step.asked.decision):
+            sight = step.asked.sight(decision.player)
+            counters = [counter(sight, each) for each in step.pool]
+            return {
+                "at": at,
+                "counters": counters,
+                "chosen": step.answer,
+                "fits": not draft.is_stuck,
+            }
+    return None
+
+
+def _options(game: Game) -> list[Data]:
+    decision = game.decision
+    assert decision
+    sight, default = game.sight(decision.player), decision.default
+    return [_described(sight, decision, each, each is default) for each in decision.options]
+
+
+def _option(game: Game, option: Option) -> Data:
+    assert game.decision
+    return _described(game.sight(option.player), game.decision, option, is_default=False)
+
+
+def _described(sight: Sight, decision: Decision, option: Option, is_default: bool) -> Data:
+    subject = decision.subject_of(option)
+    ends = [_on_map(sight, each) for each in subject] if isinstance(subject, tuple) else []
+    # A pair of places, or a piece and a place, is played by picking one and then the other.
+    is_move = len(ends) == 2 and len({end["place"] for end in ends} - {None}) == 2
+    where = (
+        {"place": ends[1]["place"], "counter": None, "start": ends[0]}
+        if is_move
+        else _on_map(sight, subject)
+    )
+    found = {"id": option.id, "label": option.label, "is_default": is_default, **where}
+    if isinstance(subject, Thing) and "Place" not in subject.kinds and sight.program.has_guidance:
+        found["caution"] = sight.look("caution", subject)
+        found["about"] = [] if where["counter"] else sight.look("card_text", subject)
+    return found | {"is_bare": True} if subject is None else found
+
+
+def _is_drawn(sight: Sight, thing: Thing) -> bool:
+    return sight.is_held(thing) or not sight.sees(thing)
+
+
+def _on_map(sight: Sight, subject: Value) -> Data:
+    places = {place.name for place in sight.places_of(subject)}
+    is_piece = isinstance(subject, Thing) and is_counter(subject) and _is_drawn(sight, subject)
+    return {
+        "place": places.pop() if len(places) == 1 else None,
+        "counter": counter(sight, subject) if isinstance(subject, Thing) and is_piece else None,
+    }
+
+
+def leading_to(place: str, draft: Draft, drafts: Drafts) -> list[Data]:
+    """The options that name no place, but after which this one could be chosen."""
+    options = [] if draft.rest or draft.is_stuck else _options(draft.game)
+    found = []
+    for option in [each for each in options if not each["place"]][:_MOST_LEADS]:
+        later = drafts.after(answers := [*draft.answers, option["id"]])
+        subjects = ((o, later.decision.subject_of(o)) for o in later.decision.options)
+        onward = [o.id for o, at in subjects if isinstance(at, Thing) and at.name == place]
+        if onward and not (later.rest or option.get("is_bare")):
+            found.append({"label": option["label"], "answers": [*answers, onward[0]]})
+    return found

@@ -1,0 +1,216 @@
+"""A gesture in the making: answers that are tried out, and count only once they come to something.
+
+Picking up a stack, choosing who goes and naming a hex are three decisions to the rules. Until an
+answer moves a counter, rolls a die, writes in the log or passes play on, it is only a draft. A run
+of counters picked for one question, such as casualties, stays a draft until it is confirmed.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+
+from chitlang.dsl.diagnostics import ChitError
+from chitlang.dsl.things import Thing
+from chitlang.interpreter.game import Game
+from chitlang.interpreter.play import history
+from chitlang.interpreter.play.blame import paused_at
+from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option
+from chitlang.interpreter.secrecy.previews import Doubts
+
+Answer = str | tuple[str, ...]
+"""An option's id, or the names of a group of counters."""
+
+# The options of the library's `pick_group`.
+_EVERYONE, _ONLY, _SEVERAL, _ADD, _PASS = "everyone", "only", "several", "add", "pass"
+_MOST_UNASKED, _MOST_KEPT = 50, 200
+
+
+class Step(NamedTuple):
+    answer: Answer
+    asked: Game
+    pool: tuple[Thing, ...]
+    """What a group was picked from."""
+    option: Option | None
+
+
+@frozen
+class Draft:
+    game: Game
+    """Where it has come to, with the seat's decision open."""
+    steps: tuple[Step, ...] = ()
+    ids: tuple[str, ...] = ()
+    """The options that lead there, with those that nobody is asked for."""
+    rest: tuple[str, ...] = ()
+    """If there are any, they lead on to what cannot be taken back, and the draft is at its end."""
+    alike: tuple[Thing, ...] = ()
+    """Counters that were picked up together, while it is not yet said which of them go."""
+    number: int = 0
+    """How many of them go, for when that is asked."""
+    is_stuck: bool = False
+    """Its last group is one that the rules do not allow."""
+
+    @property
+    def decision(self) -> Decision:
+        assert self.game.decision
+        return self.game.decision
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [step.answer for step in self.steps]
+
+    @property
+    def pool(self) -> tuple[Thing, ...]:
+        """The counters from which a group is to be picked next, if one is."""
+        if self.alike or self.rest or self.is_stuck:
+            return self.alike
+        parts = [self.decision.parts_of(option) for option in self.decision.options]
+        things = [each for name, each in parts if name == _ONLY and is_counter(each)]
+        is_group = all(name in (_EVERYONE, _ONLY, _SEVERAL) for name, _ in parts)
+        is_seen = is_group and not self.game.sight(self.decision.player).hides((*things,))
+        return tuple(each for each in things if isinstance(each, Thing)) if is_seen else ()
+
+    @property
+    def run(self) -> Sequence[Step]:
+        """The last answers, as far as they all answer the question in hand."""
+        question = _question(self.steps[-1].asked if self.rest else self.game)
+        first = len(self.steps)
+        while (
+            first and (step := self.steps[first - 1]).option and _question(step.asked) == question
+        ):
+            first -= 1
+        return self.steps[first:]
+
+    @property
+    def needs_confirming(self) -> bool:
+        """It ends with a group, or with the last of a run of counters."""
+        last = self.steps[-1]
+        decision, option = last.asked.decision, last.option
+        if not (decision and option):
+            return True
+        return len(self.run) > 1 and is_counter(decision.subject_of(option))
+
+
+def is_counter(subject: object) -> bool:
+    return isinstance(subject, Thing) and subject.kinds.isdisjoint(("Place", "Player"))
+
+
+def _question(game: Game) -> object:
+    return paused_at(game.state), game.decision and game.decision.player
+
+
+def is_quiet(before: Game, after: Game) -> bool:
+    """The same player is asked something more, and there is nothing new to be seen."""
+    old, new = before.state, after.state
+    if not (before.decision and after.decision) or before.decision.player != after.decision.player:
+        return False
+    slots = [field.slot for field in before.program.fields if field.says_where]
+    return (
+        old.log is new.log
+        and all(old.columns[slot] == new.columns[slot] for slot in slots)
+        and before.sight(None).steps() == after.sight(None).steps()
+    )
+
+
+class Drafts:
+    """For one seat's open decision."""
+
+    def __init__(
+        self, game: Game, unasked: Callable[[Game], Option | None], doubts: Doubts | None
+    ) -> None:
+        """`unasked` gives the answer to a decision that is not put to the player."""
+        self._start, self._unasked, self._doubts = Draft(game), unasked, doubts
+        self._known: dict[tuple[Answer, ...], Draft] = {}
+
+    def after(self, answers: Sequence[Answer]) -> Draft:
+        """Raises IllegalChoiceError, unless it is a group that does not fit."""
+        draft = self._start
+        for count, answer in enumerate(answers, start=1):
+            if (key := tuple(answers[:count])) not in self._known:
+                self._known = {} if len(self._known) > _MOST_KEPT else self._known
+                self._known[key] = self._with(draft, answer)
+            draft = self._known[key]
+        return draft
+
+    def filled_in(self, answers: Sequence[Answer]) -> Draft:
+        """As far as the answers fit. Where a group comes next, it starts as all of them."""
+        for count in range(len(answers), -1, -1):
+            try:
+                draft = self.after(answers[:count])
+            except IllegalChoiceError:
+                continue
+            if pool := draft.pool:
+                return self.after([*answers[:count], tuple(each.name for each in pool)])
+            return draft
+        return self._start
+
+    def _with(self, draft: Draft, answer: Answer) -> Draft:
+        if draft.rest or draft.is_stuck:
+            raise IllegalChoiceError(str(answer), ["nothing more"])
+        if isinstance(answer, tuple):
+            return self._with_group(draft, answer) if draft.pool else draft
+        decision = draft.decision
+        if not (option := next((o for o in decision.options if o.id == answer), None)):
+            raise IllegalChoiceError(answer, [each.id for each in decision.options])
+        steps = (*draft.steps, Step(answer, draft.game, (), option))
+        later = self._played(evolve(draft, steps=steps, alike=()), iter([answer]))
+        subject = decision.subject_of(option)
+        if later.rest or not (isinstance(subject, Thing) and draft.game.program.has_guidance):
+            return later
+        alike = draft.game.sight(decision.player).listing("look_alikes", subject)
+        return evolve(later, alike=tuple(alike)) if len(alike) > 1 else later
+
+    def _with_group(self, draft: Draft, names: tuple[str, ...]) -> Draft:
+        pool = draft.pool
+        group = [each for each in pool if each.name in names]
+        step = Step(tuple(each.name for each in group), draft.game, pool, None)
+        begun = evolve(draft, steps=(*draft.steps, step), alike=())
+        if group and draft.alike:
+            return evolve(begun, number=len(group))
+        ids = {option.id for option in draft.decision.options}
+        if len(group) == len(pool) and _EVERYONE in ids:
+            way = [_EVERYONE]
+        elif len(group) == 1:
+            way = [f"{_ONLY}:{group[0].name}"]
+        else:
+            way = [_SEVERAL, *(f"{_ADD}:{each.name}" for each in group), _PASS]
+        try:
+            return self._played(begun, iter(way))
+        except IllegalChoiceError:
+            return evolve(begun, is_stuck=True)
+
+    def _played(self, draft: Draft, way: Iterator[str]) -> Draft:
+        """With what follows unasked. If that comes to something, all of it is left as `rest`."""
+        game, ids, last = draft.game, list[str](), draft.steps[-1]
+        id_ = next(way, None)
+        while id_ is not None and len(ids) < _MOST_UNASKED + len(last.pool):
+            ids.append(id_)
+            if not (later := self._tried(game, id_, last)):
+                return evolve(draft, rest=(*ids, *way))
+            game = later
+            id_ = next(way, None) or self._next_unasked(game, draft.number)
+        reached = (*draft.ids, *ids)
+        if self._doubts and self._doubts.could_teach(self._start.game.moment, reached, game.state):
+            return evolve(draft, rest=tuple(ids))
+        return evolve(draft, game=game, ids=reached)
+
+    def _tried(self, game: Game, id_: str, step: Step) -> Game | None:
+        """None if it cannot be done in a draft. A fault is left for the real move to meet."""
+        try:
+            later = game.at(history.advance(game.moment, id_, history.by_hand, game.decision))
+        except IllegalChoiceError:
+            raise
+        except ChitError:
+            return None
+        decision, option = step.asked.decision, step.option
+        is_pick = decision and option and is_counter(decision.subject_of(option))
+        is_run = is_pick and _question(later) == _question(game) == _question(step.asked)
+        return later if is_run or is_quiet(self._start.game, later) else None
+
+    def _next_unasked(self, game: Game, number: int) -> str | None:
+        decision = game.decision
+        assert decision
+        numbers = {decision.subject_of(option): option for option in decision.options}
+        if number and all(type(each) is int for each in numbers) and number in numbers:
+            return numbers[number].id
+        return option.id if (option := self._unasked(game)) else None

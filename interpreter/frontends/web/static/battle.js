@@ -1,0 +1,35 @@
+// A battle in one panel: both sides with their totals, and each step so far.
+
+import { button, icon, when } from "./controls.js";
+import { html } from "./lit-html.js";
+import { drawText } from "./log.js";
+
+/** @import { Counter } from "./drawn.js" */
+/** @import { Battle } from "./sent.js" */
+/** @import { Table } from "./table.js" */
+
+/** @param {Table} table @param {Battle} battle */
+export function drawBattle(table, battle) {
+  const { gesture, pointer, position, words } = table;
+  const isOver = battle !== position.battle;
+  const lines = table.lines.filter((line) => line.battle !== null && line.battle === battle.first_line);
+  const steps = Map.groupBy(lines, (line) => line.step);
+  const now = isOver ? "" : (position.steps.at(-1) ?? "");
+  if (now && !steps.has(now)) steps.set(now, []);
+  const standing = new Map(Object.values(position.stacks).flat().map((counter) => [counter.id, counter]));
+  const member = (/** @type {Counter} */ counter) => {
+    const known = [...gesture.options, ...(gesture.decision?.picked ?? [])];
+    const option = known.find((each) => counter.id && each.counter?.id === counter.id);
+    const isLost = option?.at !== undefined || (isOver && !standing.has(counter.id));
+    return html`<button type="button" class="piece ${option ? "usual" : ""} ${isOver && isLost ? "lost" : ""}" aria-pressed=${isLost && !isOver}
+      @pointerenter=${() => counter.id && pointer.point({ thing: counter.id, option })}
+      @click=${() => (option ? gesture.choose(option) : table.inspect(counter.id))}>${icon(counter)}</button>`;
+  };
+  return html`<section class="battle" aria-label="The battle">
+    <h2>${words.plain(battle.title)}${when(isOver, () => html` is over ${button("Close", () => table.closeBattle(), "minor")}`)}</h2>
+    <div class="sides">${battle.sides.map(({ caption, counters }, side) => html`<div>
+      <h3>${side ? "Defence" : "Attack"}</h3><p>${words.plain(caption)}</p><div class="strip">${counters.map(member)}</div></div>`)}</div>
+    <div class="stages"><ol>${[...steps].map(([step, said]) => html`<li aria-current=${step === now ? "step" : "false"}>
+      <b>${step}</b> ${said.map((line) => html`<div>${drawText(table, line.text)}</div>`)}</li>`)}</ol></div>
+  </section>`;
+}

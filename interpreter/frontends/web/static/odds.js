@@ -1,0 +1,53 @@
+// The odds of the battle that is being pointed at.
+
+import { when } from "./controls.js";
+import { html, nothing } from "./lit-html.js";
+
+/** @import { Forecast, Outcomes, Parts } from "./sent.js" */
+/** @import { Gazetteer } from "./words.js" */
+
+const MOST_OUTCOMES = 7;
+const ALWAYS_FOUGHT = 95;
+
+// Only what is certain is shown as 0% or 100%.
+/** @param {number} percent */
+function rounded(percent, isCertain = false) {
+  const whole = Math.round(percent);
+  return isCertain ? `${whole}%` : whole < 1 ? "<1%" : whole > 99 ? ">99%" : `${whole}%`;
+}
+
+/** @param {Parts} known */
+export function oddsInBrief({ forecast, is_working }) {
+  if (!forecast) return is_working ? "Working out the odds…" : "";
+  return `The attack wins ${rounded(forecast.wins)}, losing about ${forecast.losses.map((each) => each.toFixed(1)).join(" to ")}.`;
+}
+
+/** @param {Parts} known @param {Gazetteer} words */
+export function drawOdds({ forecast, outcomes, is_working }, words) {
+  if (forecast) return drawForecast(forecast, Boolean(is_working), words);
+  if (outcomes) return drawOutcomes(outcomes);
+  return is_working ? html`<p class="odds quiet">Working out the odds…</p>` : nothing;
+}
+
+/** @param {Forecast} forecast @param {boolean} isWorking @param {Gazetteer} words */
+function drawForecast({ subject, wins, interval: [low, high], losses, fought, trials }, isWorking, words) {
+  return html`<div class="odds">
+    <h3>${words.plain(subject)}</h3>
+    <p class="chance"><b>${rounded(wins)}</b> that the attack wins <meter value=${wins} max="100"></meter></p>
+    <p>Likely losses: <b>${losses[0].toFixed(1)}</b> attacking, <b>${losses[1].toFixed(1)}</b> defending.</p>
+    ${when(fought < ALWAYS_FOUGHT, () => html`<p>It is fought only ${rounded(fought)} of the time.</p>`)}
+    <small>From ${trials} trials with the usual choices${isWorking ? ", so far" : ""}. The truth is likely within ${Math.floor(low)}% to ${Math.ceil(high)}%.</small>
+  </div>`;
+}
+
+// For a game that does not say what winning a battle is.
+/** @param {Outcomes} all */
+function drawOutcomes({ subject, outcomes, exact, basis, anything_else }) {
+  const rest = outcomes.slice(MOST_OUTCOMES).reduce((sum, { percent }) => sum + percent, 0);
+  return html`<div class="odds"><h3>${subject || "The odds"}</h3>
+    <table>${outcomes.slice(0, MOST_OUTCOMES).map(({ outcome, odds, percent, interval }) => html`<tr>
+      <td>${exact ? "" : "about\u00a0"}${rounded(percent, odds === "1")}</td>
+      <th>${outcome}${when(interval, ([low, high]) => html` <small>(${Math.floor(low)}% to ${Math.ceil(high)}%)</small>`)}</th></tr>`)}</table>
+    <small>${when(rest, () => `Rarer results come to ${rounded(rest)}.`)} If everyone takes the usual choices. ${basis}
+      ${exact ? "" : `Anything else: at most ${Math.ceil(anything_else)}%.`}</small></div>`;
+}

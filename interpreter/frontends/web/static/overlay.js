@@ -1,0 +1,101 @@
+// What play draws on the map: the places on offer, routes, warnings, and what the others did.
+
+import { replace, svg } from "./dom.js";
+
+/** @import { Line } from "./sent.js" */
+/** @import { Table } from "./table.js" */
+
+const EVERYWHERE = 400;
+const MOST_TRACES = 60;
+
+export class Overlay {
+  /** @param {Table} table */
+  constructor(table) {
+    this.table = table;
+    this.offers = svg("g", { class: "offers" });
+    this.notes = svg("g");
+    this.traces = svg("g", { class: "traces" });
+    this.route = svg("g");
+    this.pointer = svg("g");
+    replace(table.map.beneath, this.offers, this.traces, this.route);
+    replace(table.map.above, this.notes, this.pointer);
+  }
+
+  /** @param {string | null | undefined} id @param {string} style */
+  outline(id, style, more = {}) {
+    const shape = this.table.map.shapes.get(id ?? "");
+    return shape && svg("path", { class: style, d: shape.path, ...more });
+  }
+
+  /** @param {(string | null | undefined)[]} ids @param {string} style */
+  arrow(ids, style) {
+    const points = ids.flatMap((id) => this.table.map.shapes.get(id ?? "") ?? []).map((shape) => shape.centre);
+    if (points.length < 2) return null;
+    const [[ax, ay], [bx, by]] = points.slice(-2);
+    const length = Math.hypot(bx - ax, by - ay) || 1;
+    const [dx, dy] = [(bx - ax) / length, (by - ay) / length];
+    const short = this.table.map.contents[ids[ids.length - 1] ?? ""]?.length ? 22 : 0;
+    const [x, y] = [bx - short * dx, by - short * dy];
+    const head = `M${x - 12 * dx + 8 * dy} ${y - 12 * dy - 8 * dx}L${x} ${y}L${x - 12 * dx - 8 * dy} ${y - 12 * dy + 8 * dx}`;
+    const d = `M${[...points.slice(0, -1), [x, y]].join("L")}${head}`;
+    return svg("g", { class: `arrow ${style}`, "data-way": ids.join(" ") }, svg("path", { class: "casing", d }), svg("path", { d }));
+  }
+
+  drawOffers() {
+    const { gesture, map, words, position } = this.table;
+    const byPlace = Map.groupBy(gesture.options, (option) => gesture.spotOf(option).place ?? "");
+    const offered = [...byPlace].flatMap(([id, options]) => {
+      const shape = map.shapes.get(id);
+      return shape ? [{ id, shape, isUsual: options.some((each) => each.is_default), ...words.notes(options[0].label) }] : [];
+    });
+    const styles = (/** @type {(typeof offered)[0]} */ each) =>
+      ["offer", each.isUsual && "usual", each.warnings && "risky", offered.length > EVERYWHERE && "faint"].filter(Boolean).join(" ");
+    const picked = gesture.decision?.picked.filter((option) => !option.counter).map((option) => option.place) ?? [];
+    replace(this.offers,
+      offered.map((each) => this.outline(each.id, styles(each), { "data-offer": each.id })),
+      position.battle?.sides.map(({ places }, side) => places.map((id) => this.outline(id, side ? "defended" : "attacking"))),
+      this.outline(gesture.held, "held"),
+      this.arrow([gesture.held, ...picked], "route"),
+    );
+    replace(this.notes,
+      offered.map(({ id, cost, warnings, shape: { centre: [x, y] } }) => (cost || warnings) &&
+        svg("text", { class: warnings ? "cost warning" : "cost", x, y: y + 21, "data-note": id }, [warnings && "⚠", cost].filter(Boolean).join(" "))),
+    );
+    for (const stack of map.stacks.children) stack.classList.toggle("on-offer", byPlace.has(stack.getAttribute("data-place") ?? ""));
+    map.stops = offered.sort((a, b) => Number(b.isUsual) - Number(a.isUsual)).map((each) => each.id);
+    map.bringIntoView(map.stops);
+  }
+
+  /** @param {Line[]} lines */
+  drawTraces(lines) {
+    const { words } = this.table;
+    const moves = lines.flatMap(({ text }) => words.moves(text)).slice(-MOST_TRACES);
+    const places = (/** @type {Line[]} */ some) => new Set(some.flatMap(({ text }) => words.places(text)));
+    const fought = places(lines.filter((line) => line.battle !== null));
+    const others = [...places(lines)].filter((id) => !moves.flat().includes(id) && !fought.has(id)).slice(-MOST_TRACES);
+    replace(this.traces,
+      others.map((id) => this.outline(id, "trace")),
+      [...fought].map((id) => this.outline(id, "trace fought")),
+      moves.map((move) => this.arrow(move, "moved")),
+    );
+  }
+
+  // The route to the place under the pointer, with a line about it that keeps clear of that place.
+  drawPointer() {
+    const { pointer, gesture, map, words } = this.table;
+    const { place, option } = pointer.now;
+    const shape = map.shapes.get(place ?? "");
+    const last = gesture.decision?.picked.at(-1)?.place;
+    const route = option && gesture.held && (last ? [last, place] : (pointer.ways.routes?.[place ?? ""] ?? [gesture.held, place]));
+    const { cost, warnings } = words.notes(option?.label ?? "");
+    const far = !option && !last && pointer.ways.far?.costs[place ?? ""];
+    const odds = pointer.target.place === place && pointer.known.forecast;
+    const hint = [cost, warnings, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${Math.round(odds.wins)}%`];
+    replace(this.route, route && this.arrow(route, "route"));
+    replace(this.pointer,
+      pointer.lit.map((id) => this.outline(id, "lit", { "data-lit": id })),
+      place !== map.place && this.outline(place, "lit"),
+      shape && svg("text", { class: "hint", x: shape.centre[0], y: shape.centre[1] - shape.reach - 7 }, hint.filter(Boolean).join(" · ")),
+    );
+  }
+}

@@ -1,0 +1,29 @@
+// The players, how the game is won and who is ahead, and what lies beside the map.
+
+import { icon, shield, when } from "./controls.js";
+import { grouped } from "./counters.js";
+import { html } from "./lit-html.js";
+
+/** @import { Table } from "./table.js" */
+
+/** @param {Table} table */
+export function drawStandings({ position, view, words }) {
+  const { players, to_play, how_to_win, briefing } = position;
+  return html`
+    <ul class="players">${players.map(({ title, caption, is_ahead }, seat) => html`<li aria-current=${seat === to_play}>
+      ${shield(players, seat)}<b>${title}</b>
+      <span>${words.plain(caption ?? "")} ${when(is_ahead, () => html`<em class="ahead">★ ahead</em>`)}</span>
+      <small>${seat === view.seat ? "you" : view.who[seat] === "human" ? "" : "computer"}</small></li>`)}</ul>
+    ${when(how_to_win, (goal) => html`<p class="goal"><b>To win:</b> ${words.plain(goal)}</p>`)}
+    ${when(briefing.length, () => html`<ul class="briefing">${briefing.map((line) => html`<li>${words.plain(line)}</li>`)}</ul>`)}`;
+}
+
+/** @param {Table} table @param {boolean} areOpen */
+export function drawTrays(table, areOpen) {
+  return html`<div class="trays">${table.position.trays.map(({ title, counters }) => html`<details ?open=${areOpen}>
+    <summary>${title} (${counters.length})</summary>
+    ${grouped(counters).map(([counter, count]) => html`<button type="button" class="piece"
+      @pointerenter=${() => counter.id && table.pointer.point({ thing: counter.id })}
+      @click=${() => table.pickThing(counter.id)}>${icon(counter)}${when(count > 1, () => `×${count}`)}</button>`)}
+  </details>`)}</div>`;
+}
