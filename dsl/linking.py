@@ -66,7 +66,6 @@ class Linked:
         self.boards: dict[str, d.Board] = {}
         self.goals: dict[str, d.Goal] = {}
         self.owners: dict[str, Owner] = {}
-        self.option_owners: dict[str, str] = {}
         self.extensions: list[d.Extend] = []
         self.changes: list[d.Change] = []
         self.mods: dict[str, str] = {}
@@ -236,7 +235,6 @@ class Linked:
         for member in holder.members:
             if isinstance(member, d.OptionalRule):
                 _declare(self.terms, member)
-                self.option_owners[member.name.text] = holder.name.text
 
     def _remove(self) -> None:
         """A thing or a scenario takes its own rules with it. The census drops rows of tables."""

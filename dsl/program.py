@@ -302,8 +302,6 @@ class Program:
     """Each mod's title, by the name of its file."""
     owners: Mapping[str, str]
     """For a rule written inside a thing, kind or scenario, the name of that."""
-    option_owners: Mapping[str, str]
-    """The same, for an option."""
     origins: Mapping[tuple[Thing | types.ThingType, Field], Span]
     """Where each figure is written, for a thing or for all of a type."""
     outlines: tuple[Outline, ...]

@@ -77,7 +77,6 @@ def check(rulebook: Rulebook) -> Program:
         scenarios=scenarios,
         examples=examples,
         mods=linked.mods,
-        option_owners=linked.option_owners,
         owners={rule: owner.name.text for rule, owner in linked.owners.items()},
         origins=census.origins,
         outlines=outlines,

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx
 import trustme
+from websockets.sync.client import connect
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 COMMAND = [
@@ -67,6 +68,33 @@ def proxied(folder, outer, inner):
             proxy.kill()
 
 
+class Listener:
+    """A page's lasting connection."""
+
+    def __init__(self, socket, received):
+        self.socket, self.received, self.number = socket, received, 0
+
+    def next(self, having):
+        while True:
+            self.received.append(text := self.socket.recv(timeout=120))
+            if having in (news := json.loads(text)):
+                return news
+
+    def ask(self, sort, **given):
+        self.number += 1
+        usual = {"place": None, "thing": None, "step": None, "option": None, "answers": []}
+        self.socket.send(json.dumps({"ask": sort, "number": self.number, **usual, **given}))
+
+    def answer(self, sort, **given):
+        """All its parts in one."""
+        self.ask(sort, **given)
+        parts = {}
+        while parts.get("is_working") is not False:
+            news = self.next("part")
+            parts |= news["part"] if news["number"] == self.number else {}
+        return parts
+
+
 class Client:
     def __init__(self, url, key=""):
         self.url, self.key, self.received = url.partition("#")[0], key, []
@@ -84,12 +112,17 @@ class Client:
         return Client(self.url, self.post("hall/start", order=order).json()["key"])
 
     def view(self, until=lambda view: True):
-        view = self.post("table/view").json()
-        while not until(view):
-            view = self.post(
-                "table/view", mark=view["mark"], board=view["board"] and view["board"]["mark"]
-            ).json()
+        deadline = time.monotonic() + 120
+        while not until(view := self.post("table/view").json()):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
         return view
+
+    @contextmanager
+    def connected(self, **options):
+        with connect(f"ws{self.url[4:]}updates", proxy=None, max_size=None, **options) as socket:
+            socket.send(json.dumps({"key": self.key}))
+            yield Listener(socket, self.received)
 
     def turn(self):
         return self.view(lambda view: view["decision"] or view["over"] or view["fault"])
@@ -100,7 +133,7 @@ class Client:
     def choose(self, *options):
         for option in options:
             self.turn()
-            assert self.act("choose", option=option).status_code == 200
+            assert self.act("choose", answers=[option]).status_code == 200
 
     def seats(self):
         """Takes each place that is vacant. A referee's comes first."""

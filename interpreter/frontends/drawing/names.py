@@ -13,7 +13,7 @@ from chitlang.interpreter.frontends.drawing import images, looks
 PICTURES = (
     *("trees", "hills", "mountains", "reeds", "grass", "dunes", "waves", "isles", "cracks", "rock"),
     *("snow", "rice", "palm", "fortress", "ruin", "altar", "temple", "town", "flag", "spears"),
-    *("bow", "horse", "horns", "crown", "eye", "gem", "skull", "star", "ship", "cannon", "rune"),
+    *("bow", "horse", "horns", "crown", "eye", "gem", "skull", "rune", "star", "ship", "cannon"),
 )
 LINES = ("river", "road", "rail", "path", "ridge", "wall", "stream", "bridge")
 _DRAWN = {"pictures": ("picture", PICTURES), "lines_to": ("line", LINES)}

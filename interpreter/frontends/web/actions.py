@@ -37,18 +37,11 @@ def perform(visitor: Visitor, action: str, given: Given) -> object:
 def _change(visitor: Visitor, table: ServedGame, action: str, given: Given) -> object:
     seat, seating = visitor.seat, table.seating
     match action:
-        case "pick":
-            draft = table.draft(seat, ticket := field(given, "ticket", str), answers_in(given))
-            if not draft.rest or draft.needs_confirming:
-                return {"decision": choices.as_shown(draft)}
-            table.choose(seat, ticket, draft.answers)
+        case "pick" | "run_on" | "leads":
+            return _drafting(table, seat, action, given)
         case "choose":
             ticket = field(given, "ticket", str)
             table.choose(seat, ticket, answers_in(given), given.get("always") is True)
-        case "leads":
-            draft = table.draft(seat, field(given, "ticket", str), answers_in(given))
-            drafts = table.drafts(draft.decision.player)
-            return {"leads": choices.leading_to(field(given, "place", str), draft, drafts)}
         case "delegate":
             table.delegate(seat, field(given, "ticket", str))
         case "undo":
@@ -85,6 +78,20 @@ def _change(visitor: Visitor, table: ServedGame, action: str, given: Given) -> o
         case _:
             raise HTTPException(404)
     return None
+
+
+def _drafting(table: ServedGame, seat: int | None, action: str, given: Given) -> object:
+    """A pick that comes to something is played at once, unless it needs confirming."""
+    draft = table.draft(seat, ticket := field(given, "ticket", str), answers_in(given))
+    drafts = table.drafts(draft.decision.player)
+    if action == "leads":
+        return {"leads": choices.leading_to(field(given, "place", str), draft, drafts)}
+    if action == "run_on":
+        draft = drafts.run_on(draft)
+    elif draft.rest and not draft.needs_confirming:
+        table.choose(seat, ticket, draft.answers)
+        return None
+    return {"decision": choices.as_shown(draft, drafts)}
 
 
 def _sit(table: ServedGame, place: int, is_host: bool) -> str:

@@ -17,7 +17,7 @@ _SO_FAR = re.compile(r" \(so far: .*\)$")
 _MOST_MENTIONS, _MOST_LEADS = 8, 8
 
 
-def as_shown(draft: Draft) -> Data:
+def as_shown(draft: Draft, drafts: Drafts) -> Data:
     steps, run = draft.steps, draft.run
     is_open = not (draft.rest or draft.is_stuck)
     game = draft.game if is_open else steps[-1].asked
@@ -46,6 +46,7 @@ def as_shown(draft: Draft) -> Data:
         "picked": picked,
         "first_options": _options(run[0].asked) if picked and picked[0]["counter"] else [],
         "is_ready": bool(draft.rest),
+        "may_run_on": is_open and drafts.may_run_on(draft),
         "is_own_turn": not is_out_of_turn(game.moment),
         "may_be_habit": is_open and standing_orders.may_be_habit(game),
     }
@@ -112,10 +113,11 @@ def leading_to(place: str, draft: Draft, drafts: Drafts) -> list[Data]:
     """The options that name no place, but after which this one could be chosen."""
     options = [] if draft.rest or draft.is_stuck else _options(draft.game)
     found = []
-    for option in [each for each in options if not each["place"]][:_MOST_LEADS]:
+    for option in [each for each in options if not (each["place"] or each.get("is_bare"))][:_MOST_LEADS]:
         later = drafts.after(answers := [*draft.answers, option["id"]])
         subjects = ((o, later.decision.subject_of(o)) for o in later.decision.options)
-        onward = [o.id for o, at in subjects if isinstance(at, Thing) and at.name == place]
-        if onward and not (later.rest or option.get("is_bare")):
-            found.append({"label": option["label"], "answers": [*answers, onward[0]]})
+        for onward, at in () if later.rest else subjects:
+            if isinstance(at, Thing) and at.name == place:
+                label = f"{option['label']}: {later.game.sight(onward.player).text('title', at)}"
+                found.append({"label": label, "answers": [*answers, onward.id]})
     return found

@@ -144,6 +144,24 @@ class Drafts:
             return draft
         return self._start
 
+    def may_run_on(self, draft: Draft) -> bool:
+        """Whether its usual answer is a counter, after which the same would be asked again."""
+        later = self._with_usual(draft)
+        return bool(later and not later.rest and _question(later.game) == _question(draft.game))
+
+    def run_on(self, draft: Draft) -> Draft:
+        """Picks the usual counters, for as long as the question is the same."""
+        question = _question(draft.game)
+        for _ in range(_MOST_UNASKED):
+            draft = (_question(draft.game) == question and self._with_usual(draft)) or draft
+        return draft
+
+    def _with_usual(self, draft: Draft) -> Draft | None:
+        option = draft.decision.default or draft.decision.options[0]
+        if draft.rest or draft.pool or not is_counter(draft.decision.subject_of(option)):
+            return None
+        return self.after([*draft.answers, option.id])
+
     def _with(self, draft: Draft, answer: Answer) -> Draft:
         if draft.rest or draft.is_stuck:
             raise IllegalChoiceError(str(answer), ["nothing more"])
@@ -205,7 +223,9 @@ class Drafts:
         decision, option = step.asked.decision, step.option
         is_pick = decision and option and is_counter(decision.subject_of(option))
         is_run = is_pick and _question(later) == _question(game) == _question(step.asked)
-        return later if is_run or is_quiet(self._start.game, later) else None
+        start = self._start.game
+        has_come_round = _question(later) == _question(start) != _question(step.asked)
+        return later if is_run or (is_quiet(start, later) and not has_come_round) else None
 
     def _next_unasked(self, game: Game, number: int) -> str | None:
         decision = game.decision

@@ -85,7 +85,7 @@ def figures(game: Game, seat: int, at_step: int | None, name: str) -> list[Data]
 
 
 def _figures(game: Game, sight: Sight, seat: int, thing: Thing) -> list[dict[str, Any]]:
-    """Each number about it that has a summary and that some rule can modify."""
+    """Each number about it that has a summary, and that rules have changed."""
     program, inquiry = game.program, Inquiry(state := game.moment_of(seat).state, seat)
     modified = {clause.target for clause in program.clauses}
     found = []
@@ -102,8 +102,9 @@ def _figures(game: Game, sight: Sight, seat: int, thing: Thing) -> list[dict[str
             continue
         with suppress(ChitError):
             working = inquiry.work_out(question, (thing, *(each[0] for each in fillers)))
-            if working.result is not UNKNOWN and (working.result or working.steps):
-                steps = tuple(step(inquiry, working, each) for each in _telling(working))
+            steps = tuple(step(inquiry, working, each) for each in _telling(working))
+            # The first rule to speak of one of the library's numbers only gives it a meaning.
+            if working.result is not UNKNOWN and len(steps) > program.is_library(question.span):
                 told = Explanation(question.about.summary, None, steps)
                 figure = f"{program.in_words(question.name)} {inquiry.voice(working.result)}"
                 found.append({"figure": figure, **told.as_data()})

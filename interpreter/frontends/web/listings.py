@@ -6,7 +6,9 @@ from pathlib import Path
 
 from chitlang.dsl import types
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.dsl.program import Scenario, as_typed
+from chitlang.dsl.options import options_by_scenario
+from chitlang.dsl.program import Program, Scenario
+from chitlang.dsl.things import Field
 from chitlang.dsl.values import plain_id
 from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web import seatings
@@ -17,14 +19,14 @@ from chitlang.interpreter.secrecy.sight import Sight
 
 
 def of_rules(rules: Rules) -> Data:
-    program = rules.program
+    options = options_by_scenario(program := rules.program)
     scenarios = [
         {
             "name": scenario.name,
             "title": scenario.about.summary or scenario.name,
             "introduction": _introduction(rules, scenario),
             "players": list(scenario.players),
-            "options": _options(rules, scenario),
+            "options": [_option(program, scenario, each) for each in options[scenario.name]],
         }
         for scenario in program.scenarios.values()
     ]
@@ -39,20 +41,13 @@ def _introduction(rules: Rules, scenario: Scenario) -> str:
     return ""
 
 
-def _options(rules: Rules, scenario: Scenario) -> list[Data]:
-    """All but those that are declared inside another scenario."""
-    program = rules.program
-    others = program.scenarios.keys() - {scenario.name}
-    return [
-        {
-            "name": field.name,
-            "title": field.about.summary or program.in_words(field.name),
-            "is_switch": field.type == types.YES_NO,
-            "value": plain_id(scenario.options.get(field.name, field.default)),
-        }
-        for field in program.fields
-        if field.is_option and as_typed(program.option_owners.get(field.name, "")) not in others
-    ]
+def _option(program: Program, scenario: Scenario, field: Field) -> Data:
+    return {
+        "name": field.name,
+        "title": field.about.summary or program.in_words(field.name),
+        "is_switch": field.type == types.YES_NO,
+        "value": plain_id(scenario.options.get(field.name, field.default)),
+    }
 
 
 def of_save(file: Path) -> Data | None:

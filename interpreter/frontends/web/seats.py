@@ -108,8 +108,8 @@ class Visitor:
             drafts = table.drafts(seat) if is_asked and seat is not None else None
         try:
             with table.lock:
-                draft = drafts and drafts.filled_in([])
-            view |= {"decision": draft and choices.as_shown(draft), **self._position(game, seat)}
+                decision = drafts and choices.as_shown(drafts.filled_in([]), drafts)
+            view |= {"decision": decision, **self._position(game, seat)}
         except FaultError as fault:
             # Nothing can be drawn, but new rules or an edit can still get the game going.
             told = str(table.told(fault, seat))

@@ -75,7 +75,7 @@ def test_at_the_table_others_learn_only_that_the_rules_broke(write, tmp_path, te
         first.choose("7777")
         for other in others:
             other.turn()
-            other.act("choose", option="a")
+            other.act("choose", answers=["a"])
         if not others:
             second.view(lambda view: view.get("fault") or "error" in view)
     heard = " ".join(text for each in (host, second, *others) for text in each.received)

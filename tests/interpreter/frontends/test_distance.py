@@ -94,7 +94,7 @@ def test_the_host_plays_and_is_never_sent_anothers_link_or_secret(hall):
     ]
     first.choose("1")
     assert second.turn()["decision"]["prompt"] == "Parry how?"
-    assert host.act("choose", option="1").status_code == 409
+    assert host.act("choose", answers=["1"]).status_code == 409
     assert second.key not in str([host.received, first.received])
     assert not any(key in str(second.received) for key in (host.key, first.key, guest.key))
 
@@ -115,7 +115,7 @@ def test_orders_at_once_leave_no_trace_on_anothers_page(hall):
     assert second.act("undo").status_code == 200
     second.choose("1")
     assert first.view() == before
-    assert first.post("table/choose", ticket=before["ticket"], option="1").status_code == 200
+    assert first.post("table/choose", ticket=before["ticket"], answers=["1"]).status_code == 200
     assert lines(second) == ["Opened"]
 
 
@@ -136,7 +136,7 @@ def test_an_edit_needs_the_others_agreement(hall):
 def test_play_waits_while_a_change_is_asked_for(hall):
     first, second = apart(hall).seats()
     second.act("correct", sort="edit", text="player_1.gold = 9")
-    assert first.act("choose", option="1").status_code == 422
+    assert first.act("choose", answers=["1"]).status_code == 422
     respond(first, agrees=False)
     assert "dropped" in second.view()["verdict"]
     first.choose("1")
@@ -244,7 +244,7 @@ def hands_changed(folder, is_away, seed):
             for seat in table.waiting:
                 changes += seat != last and bool(table.game.sight(None).steps())
                 option, last = answer(bot_named("greedy"), table.game), seat
-                table.choose(seat, table.ticket(seat), option.id, always=False)
+                table.choose(seat, table.ticket(seat), [option.id])
         time.sleep(0.001)
     return changes, sum(line.text.startswith("Game-turn") for line in table.game.log())
 
@@ -259,9 +259,10 @@ def test_a_seat_that_comes_back_is_shown_what_it_missed(hall):
     first.choose("1")
     first.act("read", lines=1)
     second.choose("1", "1", "1")
-    assert first.view()["first_unread"] == 1
+    with first.connected() as page:
+        assert page.next("lines_read") == {"lines_read": 1}
     then = first.act("history", step=None, line=1).json()
-    assert ([line["text"] for line in then["log"]], then["last"]) == (["Player 1 gains 1"], 2)
+    assert (then["log"], then["last"]) == (1, 2)
 
 
 def test_each_seat_is_shown_the_hash_and_gets_the_record_only_at_the_end(hall, tmp_path, chit):
@@ -317,7 +318,7 @@ def test_a_write_that_fails_in_the_computers_turn_is_told_and_tried_again(tmp_pa
     table = Hall(tmp_path).start(Order("tic-tac-toe", "basic", ["human", "random"]))
     with monkeypatch.context() as patch:
         with table.lock:
-            table.choose(0, table.ticket(0), "b2", always=False)
+            table.choose(0, table.ticket(0), ["b2"])
             patch.setattr(
                 table.file, "write", lambda text: (_ for _ in ()).throw(ChitError("Full."))
             )

@@ -6,6 +6,7 @@ import mimetypes
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -103,8 +104,8 @@ def test_no_tool_takes_our_bug_for_a_fault(game, plant, chit, command, tmp_path)
 def test_the_server_owns_our_bug_in_a_request(send, plant, capsys):
     plant(missing_key)
     ask = seated(send, "human", "human")
-    ask("choose", ticket=ask("view").json()["ticket"], option="1")
-    answer = ask("choose", ticket=ask("view").json()["ticket"], option="1")
+    ask("choose", ticket=ask("view").json()["ticket"], answers=["1"])
+    answer = ask("choose", ticket=ask("view").json()["ticket"], answers=["1"])
     assert answer.json()["error"].startswith(OURS) and "a secret" not in answer.text
     assert "Please report it" in capsys.readouterr().err
     assert ask("view").json()["decision"]["prompt"] == "How fast?"
@@ -113,10 +114,9 @@ def test_the_server_owns_our_bug_in_a_request(send, plant, capsys):
 def test_the_server_owns_our_bug_in_the_computers_turn(send, plant):
     plant(missing_key)
     ask = seated(send, "human", "random")
-    ask("choose", ticket=ask("view").json()["ticket"], option="1")
-    view = ask("view").json()
-    if not view["fault"]:
-        view = ask("view", mark=view["mark"]).json()
+    ask("choose", ticket=ask("view").json()["ticket"], answers=["1"])
+    while not (view := ask("view").json())["fault"]:
+        time.sleep(0.01)
     assert view["fault"].startswith(OURS)
     assert ask("undo", ticket=view["ticket"]).status_code == 200
     assert ask("view").json()["decision"]["prompt"] == "Which way?"
@@ -186,28 +186,20 @@ def test_a_cluster_with_no_workers(game, chit, monkeypatch):
     assert (result.exit_code, "has no workers" in result.stderr) == (1, True)
 
 
-def test_ctrl_c_answers_the_pages_that_wait(game, tmp_path):
+def test_ctrl_c_ends_the_pages_connections_and_the_workers(game, tmp_path):
     command = [*COMMAND, "serve", game, "--port", "0", "--saves", tmp_path / "saves"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as server:
         try:
             url = server.stdout.readline().split()[-1]
-            host = Client(url).start("walk", ["human", "random"])
-            body = json.dumps({"mark": host.turn()["mark"]})
-            head = (
-                f"POST /table/view HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {host.key}"
-                f"\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
-            )
+            host = Client(url).start("connect-four", ["search:500s", "human"])
+            head = "POST /table/view HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n"
             address = "127.0.0.1", urlsplit(url).port
-            with (
-                socket.create_connection(address) as page,
-                socket.create_connection(address) as slow,
-            ):
-                page.sendall((head + body).encode())
-                slow.sendall(head.encode())
-                host.view()  # Both are under way once a later request has been answered.
+            with host.connected() as page, socket.create_connection(address) as slow:
+                slow.sendall(f"{head}Content-Type: application/json\r\n\r\n".encode())
+                page.next("view")
                 server.send_signal(signal.SIGINT)
-                assert page.recv(100).startswith(b"HTTP/1.1 200")
+                # A worker that was left would keep the pipes open.
                 said = server.communicate(timeout=60)[1]
             assert (server.returncode, said) == (0, "The table is closed. Every game is saved.\n")
         finally:

@@ -65,15 +65,17 @@ def test_a_seat_makes_only_its_own_choices(seats):
     first, second = seats
     ticket = first.turn()["ticket"]
     assert second.view()["decision"] is None
-    assert second.post("table/choose", ticket=ticket, option="1").status_code == 409
+    assert second.post("table/choose", ticket=ticket, answers=["1"]).status_code == 409
     assert lines(first.view()) == []
 
 
 def test_a_stale_or_double_click_changes_nothing(seats):
     first, ticket = seats[0], seats[0].turn()["ticket"]
-    statuses = [first.post("table/choose", ticket=ticket, option="1").status_code for _ in range(2)]
+    statuses = [
+        first.post("table/choose", ticket=ticket, answers=["1"]).status_code for _ in range(2)
+    ]
     assert statuses == [200, 409]
-    assert first.act("choose", option="fly").status_code == 422
+    assert first.act("choose", answers=["fly"]).status_code == 422
     assert first.view()["decision"]["prompt"] == "What now?"
 
 
@@ -103,7 +105,7 @@ def test_alone_one_can_undo_past_dice_and_the_computer(hall):
 def test_a_kind_of_choice_can_be_left_on_its_default(hall):
     alone = hall.start("poker", ["human", "greedy"])
     alone.turn()
-    alone.act("choose", option="1", always=True)
+    alone.act("choose", answers=["1"], always=True)
     alone.choose("wait", "1")
     view = alone.turn()
     assert (view["decision"]["prompt"], lines(view).count("Player 1 bets 1")) == ("What now?", 2)

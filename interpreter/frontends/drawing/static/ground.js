@@ -1,6 +1,7 @@
 // Draws what does not move: terrain, roads, rivers, ridges and names.
 
 import { isLandmark, picture } from "./art.js";
+import { badge } from "./counters.js";
 import { svg } from "./dom.js";
 import { frameOf, noise } from "./shapes.js";
 
@@ -22,19 +23,20 @@ export function drawGround(board, shapes, players) {
     image && svg("image", { class: "drawn", href: image.address, preserveAspectRatio: "none", ...frameOf(image, shapes) }),
     isArea && !image && (board.points ? links(board, shapes) : shore(board, shapes)),
     svg("g", { class: image ? "on-image" : board.shape }, fills),
-    svg("g", { class: "drawn" }, each((place, shape, n) => band(players[place.seat ?? -1], shape, n, isArea))),
+    svg("g", { class: "drawn" }, each((place, shape, n) => band(players, place, shape, n, isArea))),
     svg("g", { class: "drawn" }, each(isArea ? areaPictures : cellPictures), lines(board, shapes)),
     svg("g", { class: "drawn" }, isArea ? [] : each(landmarks), image ? [] : each((place, shape) => names(board, place, shape))),
   ];
 }
 
 // A place that a player controls is edged with their colour, and an area says whose it is.
-/** @param {Owner | undefined} player @param {Shape} shape @param {number} n @param {boolean} isArea */
-function band(player, { path: d, centre: [x, y] }, n, isArea) {
+/** @param {Owner[]} players @param {Place} place @param {Shape} shape @param {number} n @param {boolean} isArea */
+function band(players, { seat }, { path: d, centre: [x, y] }, n, isArea) {
+  const player = players[seat ?? -1];
   return player && [
     svg("clipPath", { id: `within-${n}` }, svg("path", { d })),
     svg("path", { class: "band", d, stroke: player.colour || "#555", "stroke-width": isArea ? 24 : 8, "clip-path": `url(#within-${n})` }),
-    isArea && svg("text", { class: "name", x, y: y - 6 }, player.title),
+    isArea && svg("g", { transform: `translate(${x - 34} ${y - 52}) scale(1.6)` }, badge(players, seat ?? 0, 0, 0)),
   ];
 }
 

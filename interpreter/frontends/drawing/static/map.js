@@ -20,6 +20,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @type {Record<string, number>} */
 const ZOOMS = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 };
 const READABLE = 1.05;
+const ROOM = 90;
 
 /** @param {EventTarget | null} target */
 function under(target) {
@@ -102,6 +103,13 @@ export class GameMap {
     if (!centres.length || (!isTiny && centres.some((centre) => viewport.shows(centre)))) return;
     this.hasZoomed = true;
     viewport.centre(centres[0], isTiny ? READABLE : viewport.scale);
+  }
+
+  // On a small screen, a stack at the edge has its moves out of sight.
+  /** @param {string} [id] */
+  makeRoomRound(id = "") {
+    const centre = this.contents[id]?.length && this.shapes.get(id)?.centre;
+    if (centre && !this.viewport.whole && !this.viewport.shows(centre, ROOM)) this.viewport.centre(centre);
   }
 
   /** @param {string} [place] @param {string} [thing] */

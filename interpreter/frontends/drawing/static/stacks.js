@@ -6,7 +6,7 @@ import { svg } from "./dom.js";
 /** @import { Counter, Owner, Point, Shape } from "./drawn.js" */
 
 const SHOWN_DEEP = 4;
-const SIZES = [52, 44, 37, 31, 26, 20, 14];
+const SIZES = [52, 44, 37, 31, 25];
 const AROUND = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
 /** @param {Counter[]} counters @param {Shape} shape @param {Owner[]} players */
@@ -14,13 +14,13 @@ export function drawStack(counters, shape, players) {
   /** @param {Counter[]} some */
   const owner = (some) => {
     const seat = some.find((each) => each.seat != null)?.seat;
-    return seat != null && badge(players, seat, -19, -19);
+    return seat != null && badge(players, seat, -20, 0);
   };
   if (shape.contains) {
     const groups = grouped(counters);
     const [size, points] = room(groups.length, shape);
     return groups.map(([counter, count], n) =>
-      svg("g", { transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 17, 17), owner([counter])),
+      svg("g", { transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 18, 2), owner([counter])),
     );
   }
   const shown = counters.slice(0, SHOWN_DEEP);
@@ -28,20 +28,22 @@ export function drawStack(counters, shape, players) {
     const shift = 2.5 * n - 1.25 * (shown.length - 1);
     return drawCounter(counter, { transform: `translate(${shift} ${shift})`, "data-thing": counters[0].id, class: n ? "counter beneath" : "counter" });
   });
-  return svg("g", { transform: `translate(${shape.centre})` }, layers.reverse(), tally(counters.length, 19, -19), owner(counters));
+  return svg("g", { transform: `translate(${shape.centre})` }, layers.reverse(), tally(counters.length, 20, -1), owner(counters));
 }
 
 // The largest counters of which so many lie wholly inside an area. They keep below its name if they can.
 /** @param {number} count @param {Shape} shape @returns {[number, Point[]]} */
 function room(count, { centre: [x, y], contains }) {
-  for (const size of SIZES) {
-    const [pitch, half, shift] = [size * 1.16, size * 0.55, count % 2 ? 0 : 0.5];
-    const cells = AROUND.flatMap((row) => AROUND.map((column) => [column + shift, row]));
-    const far = (/** @type {Point} */ [column, row]) => Math.abs(column) + (row < 0 ? 3 - row : 1.6 * row);
-    const inside = cells.sort((a, b) => far(a) - far(b))
-      .map(([column, row]) => [x + column * pitch, y + size / 2 + row * pitch])
-      .filter(([across, down]) => [-half, half].every((dx) => [-half, half].every((dy) => contains?.([across + dx, down + dy]))));
-    if (inside.length >= count) return [size, inside];
+  for (const [size, highest] of [0, -5].flatMap((row) => SIZES.map((each) => [each, row]))) {
+    const [pitch, half] = [size * 1.25, size * 0.52];
+    const far = (/** @type {Point} */ [column, row]) => Math.abs(column) + 1.6 * Math.abs(row);
+    for (const shift of count % 2 ? [0, 0.5] : [0.5, 0]) {
+      const cells = AROUND.filter((row) => row >= highest).flatMap((row) => AROUND.map((column) => [column + shift, row]));
+      const inside = cells.sort((a, b) => far(a) - far(b))
+        .map(([column, row]) => [x + column * pitch, y - 10 + size / 2 + row * size * 1.1])
+        .filter(([across, down]) => [-half, half].every((dx) => [-half, half].every((dy) => contains?.([across + dx, down + dy]))));
+      if (inside.length >= count) return [size, inside];
+    }
   }
   return [SIZES[SIZES.length - 1], Array(count).fill([x, y])];
 }

@@ -12,6 +12,7 @@ export class Viewport {
   y = 0;
   scale = 1;
   least = 0.1;
+  /** @type {DOMRect | undefined} What was fitted, until the view is moved. */ whole;
 
   /**
    * @param {SVGSVGElement} frame @param {SVGGElement} world
@@ -54,12 +55,14 @@ export class Viewport {
         isCarrying = false;
       });
     }
+    // It never shrinks, or the map would shift under the pointer as a panel grew.
+    new ResizeObserver(() => this.whole && this.fit(this.whole, this.scale)).observe(frame);
     frame.addEventListener("click", (event) => travelled <= DRAG && hand.click(event));
   }
 
   /** @param {number} x @param {number} y */
   move(x, y, scale = this.scale) {
-    Object.assign(this, { x, y, scale });
+    Object.assign(this, { x, y, scale, whole: undefined });
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
     this.frame.classList.toggle("far", scale < 0.7);
     this.frame.style.setProperty("--scale", String(scale));
@@ -75,11 +78,13 @@ export class Viewport {
   }
 
   /** @param {DOMRect} whole */
-  fit({ x, y, width, height }) {
-    const box = this.frame.getBoundingClientRect();
+  fit(whole, atLeast = 0) {
+    const [{ x, y, width, height }, box] = [whole, this.frame.getBoundingClientRect()];
     const scale = Math.min(2.5, 0.97 * Math.min(box.width / width, box.height / height));
+    if (scale <= atLeast) return;
     this.least = scale / 1.5;
     this.centre([x + width / 2, y + height / 2], scale);
+    this.whole = whole;
   }
 
   /** @param {Point} point */

@@ -24,10 +24,10 @@ export function drawDecision(table, decision) {
   // With something in hand, a bare option such as staying put is rarely what is wanted.
   const isMinor = (/** @type {Option} */ option) => gesture.held && option.is_bare && !option.is_default && !isRun && onMap.length > 0;
   const plain = listed.filter((option) => !isMinor(option)).sort((a, b) => Number(b.is_default) - Number(a.is_default));
-  const trail = earlier.filter((option) => !option.is_bare && !(group && option.place));
+  const trail = earlier.filter((option) => !option.is_bare && !option.place && !/^(yes|no)$/.test(option.label));
   return html`
     <div class="asking">
-      ${mentions.map((counter) => chip(table, counter))}
+      ${when(!group, () => mentions.map((counter) => chip(table, counter)))}
       <h2 tabindex="-1" class=${prompt.length > LONG_PROMPT ? "long" : ""}>
         ${when(trail.length, () => html`<small>${trail.map((option) => words.plain(option.label)).join(" › ")} › </small>`)}${words.plain(prompt)}
       </h2>
@@ -37,9 +37,10 @@ export function drawDecision(table, decision) {
     ${when(isRun && !picked[0].counter, () => html`<p class="quiet">So far: ${picked.map((option) => words.plain(option.label)).join("; ")}</p>`)}
     ${drawTapped(table)}
     ${when(gesture.leads.length, () => html`<div class="options leads">${gesture.leads.map(({ label, answers }) =>
-      button(`${words.plain(label)}, here`, () => gesture.follow(answers), "main"))}</div>`)}
+      button(words.plain(label), () => gesture.follow(answers), "main"))}</div>`)}
     <div class="options">
       ${when(is_ready, () => button("Confirm", () => gesture.confirm(), "main"))}
+      ${when(decision.may_run_on, () => button(isRun ? "Pick the rest for me" : "Pick them for me", () => gesture.runOn(), "main"))}
       ${plain.map((option) => entry(table, option, option.is_default ? "main" : ""))}
       ${when(isRun && !picked[0].counter, () => button("Back one", () => gesture.back()))}
       ${when(gesture.isBegun, () => button(html`Cancel <kbd>Esc</kbd>`, () => gesture.cancel(), "cancel"))}

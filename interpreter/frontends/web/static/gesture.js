@@ -41,7 +41,7 @@ export class Gesture {
 
   // The place from which something has been picked up.
   get held() {
-    return this.narrowed?.[0].start?.place ?? this.draft?.earlier.find((option) => option.place)?.place;
+    return this.narrowed?.[0].start?.place ?? this.draft?.earlier[0]?.place;
   }
 
   // A move lies at its start until that is picked, and then at its end.
@@ -86,7 +86,7 @@ export class Gesture {
     this.table.draw();
   }
 
-  /** @param {Answer[]} answers @param {"pick" | "choose"} action */
+  /** @param {Answer[]} answers @param {"pick" | "run_on" | "choose"} action */
   async send(answers, action = "pick") {
     const { table } = this;
     const [{ view }, { ticket }, isOwnTurn] = [table, table.view, this.decision?.is_own_turn];
@@ -96,6 +96,7 @@ export class Gesture {
       this.spent = ticket;
       table.hasActed(view, Boolean(isOwnTurn));
     } else if (ticket === table.view.ticket) {
+      if (!view.battle) table.lastBattle = undefined;
       Object.assign(this, { draft: reply.decision.answers.length ? reply.decision : null, narrowed: null, leads: [], tapped: undefined, search: "" });
     }
   }
@@ -123,6 +124,10 @@ export class Gesture {
 
   confirm() {
     this.inTurn(() => this.send(this.decision?.answers ?? [], "choose"));
+  }
+
+  runOn() {
+    this.inTurn(() => this.send(this.decision?.answers ?? [], "run_on"));
   }
 
   back() {
@@ -173,7 +178,9 @@ export class Gesture {
 
   /** @param {Option[]} options @param {Answer[]} [before] */
   pickAmong(options, before) {
-    if (options.length === 1 && this.spotOf(options[0]) === options[0]) return this.take(options[0], before);
+    // A second click on a pile takes the first of what the first click showed.
+    const isSure = options.length === 1 || options.length === this.narrowed?.length;
+    if (isSure && this.spotOf(options[0]) === options[0]) return this.take(options[0], before);
     this.narrowed = options;
   }
 

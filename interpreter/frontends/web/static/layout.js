@@ -19,6 +19,7 @@ export function drawTable(table) {
   const isBusy = gesture.waiting > 0 || gesture.isSpent;
   const tab = (/** @type {string} */ name) => html`<button type="button" aria-pressed=${table.tab === name} @click=${() => table.turnTo(name)}>${name}</button>`;
   const isLogLarge = table.tab === "Log";
+  const resizing = `${isLogLarge ? "Shrink" : "Enlarge"} the log`;
   return html`<main class="table" data-tab=${table.tab}>
     <header>
       ${when(view.is_screen, () => html`<a href="./" class="home">chitlang</a>`)}
@@ -38,7 +39,7 @@ export function drawTable(table) {
       <section class="standings" aria-label="Players">${drawStandings(table)}${when(hasMap, () => drawTrays(table, false))}</section>
       <section class="about" aria-label="Card">${drawCard(table)}</section>
       <section class="record">
-        <button type="button" class="minor" @click=${() => table.turnTo(isLogLarge ? "Play" : "Log")}>${isLogLarge ? "Shrink" : "Enlarge"} the log</button>
+        <button type="button" aria-label=${resizing} title=${resizing} @click=${() => table.turnTo(isLogLarge ? "Play" : "Log")}>${isLogLarge ? "▾" : "▴"}</button>
         ${table.log.element}
       </section>
     </aside>

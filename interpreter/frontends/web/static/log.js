@@ -58,7 +58,7 @@ export class Log {
     if (!this.texts.has(line)) this.texts.set(line, drawText(table, text));
     return html`${when(step && step !== above?.step, () => html`<h3>${step}</h3>`)}
       <details class=${n >= table.linesSeen ? "line new" : "line"} @toggle=${() => this.explain(line, n)}>
-        <summary @pointerenter=${light} @focus=${light}>${this.texts.get(line)}${when(citation !== above?.citation, () => html`<cite>${citation}</cite>`)}</summary>
+        <summary @pointerenter=${light} @focus=${light}><span class="said">${this.texts.get(line)}${when(citation !== above?.citation, () => html`<cite>${citation}</cite>`)}</span></summary>
         ${when(this.explained.get(line), (parts) => [
           reasons(table, parts),
           when(table.view.can_correct, () => button("Go back to before this", () => table.goBack({ sort: "line", line: n }))),

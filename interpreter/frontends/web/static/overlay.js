@@ -54,14 +54,15 @@ export class Overlay {
     replace(this.offers,
       offered.map((each) => this.outline(each.id, styles(each), { "data-offer": each.id })),
       position.battle?.sides.map(({ places }, side) => places.map((id) => this.outline(id, side ? "defended" : "attacking"))),
-      this.outline(gesture.held, "held"),
-      this.arrow([gesture.held, ...picked], "route"),
+      [gesture.held, ...(gesture.draft?.earlier ?? []).map((option) => option.place)].map((id) => this.outline(id, "held")),
+      gesture.held && this.arrow([gesture.held, ...picked], "route"),
     );
     replace(this.notes,
       offered.map(({ id, cost, warnings, shape: { centre: [x, y] } }) => (cost || warnings) &&
         svg("text", { class: warnings ? "cost warning" : "cost", x, y: y + 21, "data-note": id }, [warnings && "⚠", cost].filter(Boolean).join(" "))),
     );
     for (const stack of map.stacks.children) stack.classList.toggle("on-offer", byPlace.has(stack.getAttribute("data-place") ?? ""));
+    this.traces.classList.toggle("dim", Boolean(gesture.held || position.battle));
     map.stops = offered.sort((a, b) => Number(b.isUsual) - Number(a.isUsual)).map((each) => each.id);
     map.bringIntoView(map.stops);
   }
@@ -90,7 +91,7 @@ export class Overlay {
     const { cost, warnings } = words.notes(option?.label ?? "");
     const far = !option && !last && pointer.ways.far?.costs[place ?? ""];
     const odds = pointer.target.place === place && pointer.known.forecast;
-    const hint = [cost, warnings, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${Math.round(odds.wins)}%`];
+    const hint = [warnings && cost, warnings, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${Math.round(odds.wins)}%`];
     replace(this.route, route && this.arrow(route, "route"));
     replace(this.pointer,
       pointer.lit.map((id) => this.outline(id, "lit", { "data-lit": id })),

@@ -57,7 +57,9 @@ export class Pointer {
     // To pick up one's own stack starts no battle.
     const isOwn = !gesture.held && !view.battle && view.stacks[place ?? ""]?.every((each) => each.seat === view.seat);
     const isStep = option && !(isOwn || (option.start && !gesture.narrowed));
-    if (isStep && (place || view.battle || !view.how_to_win)) connection.ask("odds", { ...draft, place: place ?? null, option: option.id }, hear);
+    // An option with no place, such as to attack now, is about the place that the draft began with.
+    const at = place ?? gesture.draft?.earlier.findLast((each) => each.place)?.place ?? null;
+    if (isStep) connection.ask("odds", { ...draft, place: at, option: option.id }, hear);
   }
 
   // The decision or the draft has changed, and with it what can be said.
@@ -70,7 +72,7 @@ export class Pointer {
         this.table.draw();
       });
     } else connection.callOff("ways");
-    const { place, thing } = this.target;
+    const { place, thing } = map.place ? map : this.target;
     const stack = map.contents[place ?? ""];
     const isGone = place && !stack?.some((each) => each.id === thing);
     const here = gesture.optionsAt(place, thing);

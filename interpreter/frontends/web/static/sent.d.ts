@@ -77,6 +77,7 @@ export interface Decision {
   picked: Option[];
   first_options: Option[];
   is_ready: boolean;
+  may_run_on: boolean;
   is_own_turn: boolean;
   may_be_habit: boolean;
 }

@@ -14,7 +14,7 @@ export function drawStandings({ position, view, words }) {
       ${shield(players, seat)}<b>${title}</b>
       <span>${words.plain(caption ?? "")} ${when(is_ahead, () => html`<em class="ahead">★ ahead</em>`)}</span>
       <small>${seat === view.seat ? "you" : view.who[seat] === "human" ? "" : "computer"}</small></li>`)}</ul>
-    ${when(how_to_win, (goal) => html`<p class="goal"><b>To win:</b> ${words.plain(goal)}</p>`)}
+    ${when(how_to_win, (goal) => html`<details open class="goal"><summary>To win</summary> ${words.plain(goal)}</details>`)}
     ${when(briefing.length, () => html`<ul class="briefing">${briefing.map((line) => html`<li>${words.plain(line)}</li>`)}</ul>`)}`;
 }
 

@@ -122,6 +122,7 @@ export class Table {
       const isPlay = this.gesture.optionsAt(place).length || this.gesture.isBegun || !this.map.contents[place ?? ""]?.length;
       this.tab = isPlay && this.gesture.decision ? "Play" : "Card";
       this.map.pointAt(place, thing);
+      if (!this.gesture.held) this.map.makeRoomRound(place);
     }
     this.gesture.clickAt(place, thing, isTouch);
   }
