@@ -40,7 +40,9 @@ class _Searches(Probe[State]):
         super().__init__()
         self.found: list[Reach] = []
 
-    def searched(self, state: State, start: Value, allowance: Number, routes: tuple[Items, ...], by: Stepping) -> None:
+    def searched(
+        self, state: State, start: Value, allowance: Number, routes: tuple[Items, ...], by: Stepping
+    ) -> None:
         self.found.append(Reach(state.copy(), start, allowance, routes, by))
 
 

@@ -161,7 +161,9 @@ class Inquiry(Watcher):
         if self._open and not self._within_revealed:
             self._open[-1].steps.append(Step(clause, exemption, amount))
 
-    def searched(self, state: State, start: Value, allowance: Number, routes: tuple[Items, ...], by: Stepping) -> None:
+    def searched(
+        self, state: State, start: Value, allowance: Number, routes: tuple[Items, ...], by: Stepping
+    ) -> None:
         if self._open and not self._within_revealed:
             reached = frozenset((start, *(route[-1] for route in routes)))
             self._open[-1].searches.append(Search(start, allowance, reached))

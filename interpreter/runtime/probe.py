@@ -78,7 +78,14 @@ class Probe(Generic[Watched]):
     def logged(self, state: Watched) -> None:
         """The last line of the state's log has just been written."""
 
-    def searched(self, state: Watched, start: Value, allowance: Number, routes: tuple[Items, ...], by: Stepping) -> None:
+    def searched(
+        self,
+        state: Watched,
+        start: Value,
+        allowance: Number,
+        routes: tuple[Items, ...],
+        by: Stepping,
+    ) -> None:
         """These are all the routes that the allowance pays for."""
 
     def playing(self, state: Watched) -> None:

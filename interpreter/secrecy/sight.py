@@ -132,8 +132,8 @@ class Sight:
         return list(map(self.engine.program.in_words, steps))
 
     def basis(self, *questions: str) -> list[object]:
-        """While this stays equal, so do the answers to these questions."""
-        return list(map(self._state.part, self.engine.read_by(*questions, "may_see")))
+        """While this stays equal, and the same things are hidden, so do these answers."""
+        return list(map(self._state.part, self.engine.read_by(*questions)))
 
     def appearance(self) -> dict[str, str]:
         """All that a front end could print, of the things that are not as they were declared."""

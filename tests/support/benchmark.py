@@ -20,6 +20,8 @@ from shutil import copytree
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
+from clicking import table
+
 from chitlang.dsl.loading.files import RULESETS
 from chitlang.interpreter import load
 from chitlang.interpreter.bots import bot_named
@@ -348,6 +350,7 @@ def greedy_games():
 
 PARTS = {part.__name__: part for part in (memory, start_up, classics, full_game, scaling, loading)}
 PARTS |= {"rollouts": rollouts, "greedy_games": greedy_games, "duel": duel, "fuzzing": fuzzing}
+PARTS |= {"table": table}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

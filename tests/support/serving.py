@@ -14,6 +14,7 @@ import trustme
 from websockets.sync.client import connect
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+HTTP = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
 COMMAND = [
     sys.executable,
     "-c",
@@ -101,9 +102,7 @@ class Client:
 
     def post(self, path, headers=(), **given):
         headers = {"Authorization": f"Bearer {self.key}".strip(), **dict(headers)}
-        response = httpx.post(
-            self.url + path, json=given, headers=headers, timeout=60, trust_env=False
-        )
+        response = HTTP.post(self.url + path, json=given, headers=headers)
         self.received.append(response.text)
         return response
 

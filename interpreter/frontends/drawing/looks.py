@@ -1,6 +1,7 @@
 """What the rules say that places and counters look like, as data for the scripts in static/."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from math import dist
 from typing import Any
@@ -22,8 +23,12 @@ def colour(text: object) -> str:
     return text if isinstance(text, str) and _COLOUR.fullmatch(text) else ""
 
 
-def board(sight: Sight, program: Program) -> Data:
-    drawn = _drawn_board(sight, program)
+Layers = dict[str, tuple[object, list[Any]]]
+"""One reader's answers about every place, each with what it rested on."""
+
+
+def board(sight: Sight, program: Program, layers: Layers | None = None) -> Data:
+    drawn = _drawn_board(sight, program, {} if layers is None else layers)
     image = images.usable(program, sight.words("map_image")) if program.has_art else None
     return _on_image(drawn, image, sight.engine) if image and is_aligned(program) else drawn
 
@@ -56,7 +61,7 @@ def _on_image(drawn: Data, image: images.Image, engine: Engine) -> Data:
 
 @lru_cache(maxsize=4)
 def _printed_board(engine: Engine) -> Data:
-    return _drawn_board(in_the_box(engine), engine.program)
+    return _drawn_board(in_the_box(engine), engine.program, {})
 
 
 def in_the_box(engine: Engine) -> Referee:
@@ -64,41 +69,55 @@ def in_the_box(engine: Engine) -> Referee:
     return Referee(opening_state(engine, settle(engine.program, None, None, {}), None))
 
 
-def _drawn_board(sight: Sight, program: Program) -> Data:
+def _drawn_board(sight: Sight, program: Program, layers: Layers) -> Data:
     places, shapes = layout_of(program)
-    has_lines, has_pictures = map(program.is_set, ("lines_to", "pictures"))
     numbers = {place: number for number, place in enumerate(places)}
     seats = {player.name: n for n, player in enumerate(sight.all_of("Player"))}
-    lines = [
-        [numbers[place], numbers[neighbour], pens]
-        for place in (places if has_lines else ())
-        for neighbour in place.printed["neighbours"]
-        if neighbour in numbers
-        and not _is_across_a_seam(place, neighbour)
-        and (pens := sight.look("lines_to", place, neighbour))
-    ]
+    hidden = sight.hidden()
+    hidden_places = [each for each in hidden if each in numbers]
+
+    def layer(question: str, ask: Callable[[str, Thing], Any], is_text: bool = False) -> list[Any]:
+        """A large board is slow to draw, and a move changes little of it."""
+        reads = sight.basis(question)
+        basis = program, reads, hidden if reads or is_text else hidden_places
+        if question not in layers or layers[question][0] != basis:
+            layers[question] = basis, [ask(question, place) for place in places]
+        return layers[question][1]
+
+    def lines_from(question: str, place: Thing) -> list[Any]:
+        return [
+            [numbers[place], numbers[neighbour], pens]
+            for neighbour in place.printed["neighbours"]
+            if neighbour in numbers
+            and not _is_across_a_seam(place, neighbour)
+            and (pens := sight.look(question, place, neighbour))
+        ]
+
+    has_lines, has_pictures = map(program.is_set, ("lines_to", "pictures"))
+    lines = [line for each in layer("lines_to", lines_from) for line in each] if has_lines else []
+    columns = (
+        layer("title", sight.text, is_text=True),
+        layer("ground_colour", lambda question, place: colour(sight.look(question, place))),
+        layer("pictures", sight.look),
+        layer("controlled_by", sight.look),
+        [""] * len(places) if has_pictures else layer("symbol", sight.text, is_text=True),
+    )
     described = [
         {
             "id": place.name,
-            "title": sight.text("title", place),
-            "fill": colour(sight.look("ground_colour", place)),
-            "pictures": sight.look("pictures", place) or [],
-            "seat": seats.get(sight.look("controlled_by", place)),
-            "symbol": "" if has_pictures else sight.text("symbol", place),
+            "title": title,
+            "fill": fill,
+            "pictures": pictures or [],
+            "seat": seats.get(controller),
+            "symbol": symbol,
         }
-        for place in places
+        for place, title, fill, pictures, controller, symbol in zip(places, *columns, strict=True)
     ]
     return {**shapes, "places": described, "lines": lines}
 
 
 def _is_across_a_seam(place: Thing, neighbour: Thing) -> bool:
     return bool(place.layout.wraps) and dist(place.position, neighbour.position) >= 2
-
-
-def basis_of_board(sight: Sight) -> list[object]:
-    """While this stays equal, so does the board's look."""
-    looks = ["title", "ground_colour", "pictures", "symbol", "lines_to", "controlled_by"]
-    return sight.basis(*looks, *["map_image"] * sight.program.has_art)
 
 
 def counter(sight: Sight, thing: Thing) -> Data:

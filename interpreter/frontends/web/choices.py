@@ -113,7 +113,9 @@ def leading_to(place: str, draft: Draft, drafts: Drafts) -> list[Data]:
     """The options that name no place, but after which this one could be chosen."""
     options = [] if draft.rest or draft.is_stuck else _options(draft.game)
     found = []
-    for option in [each for each in options if not (each["place"] or each.get("is_bare"))][:_MOST_LEADS]:
+    for option in [each for each in options if not (each["place"] or each.get("is_bare"))][
+        :_MOST_LEADS
+    ]:
         later = drafts.after(answers := [*draft.answers, option["id"]])
         subjects = ((o, later.decision.subject_of(o)) for o in later.decision.options)
         for onward, at in () if later.rest else subjects:

@@ -31,7 +31,8 @@ class Visitor:
         self.can_sit = not seating.is_shared and key in (seating.host_key, seating.invitation_key)
         self._watch = Watch()
         self._view: tuple[object, Data] = None, {}
-        self._board: tuple[object, Data] = None, {}
+        self._layers: dict[int | None, looks.Layers] = {}
+        self._board: tuple[Data, Data] = {}, {}
         self._log = views.Log()
 
     @property
@@ -149,11 +150,11 @@ class Visitor:
         return {**shown, "can_sit": self.can_sit} if self.can_sit or is_hosts else None
 
     def _position(self, game: Game, seat: int | None) -> Data:
-        if self._board[0] != (key := (game.program, seat, looks.basis_of_board(game.sight(seat)))):
-            board = looks.board(game.sight(seat), game.program)
-            self._board = key, {**board, "mark": fingerprint(board)}
+        board = looks.board(game.sight(seat), game.program, self._layers.setdefault(seat, {}))
+        if board != (known := self._board)[0]:
+            known = self._board = board, {**board, "mark": fingerprint(board)}
         log = self._log.lines(game.sight(seat))
-        return {**views.position(game, seat), "board": self._board[1], "log": log}
+        return {**views.position(game, seat), "board": known[1], "log": log}
 
     def history(self, step: int | None, line: int) -> Data:
         """The game at one of the moments when the seat's log grew; or just before a line of it."""
