@@ -16,7 +16,7 @@ from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Guard, Question
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
-from chitlang.dsl.values import Items, Value
+from chitlang.dsl.values import Items, Number, Value
 from chitlang.interpreter.explaining.watching import Deferred, Voice, Watcher
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.faults import RunawayError, TroubleError

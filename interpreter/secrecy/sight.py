@@ -114,6 +114,15 @@ class Sight:
             found = battle_among(state, (line.entry if line else state).causes)
         return found[1] if found and self.sees(found[1]) else None
 
+    def is_setting_up(self) -> bool:
+        """The game has a sequence of play, and it has not begun."""
+        return any(each.steps for each in self.program.occasions.values()) and not self.steps()
+
+    def ahead(self) -> list[str]:
+        """The players who would win now. Until all is set up, the rules may be unable to say."""
+        is_asked = self.program.has_guidance and not self.is_setting_up()
+        return self.look("players_ahead") if is_asked else []
+
     def turn(self) -> str:
         """The player, or the nation or the like, whose turn it is."""
         subject = subject_of_turn(self._state)
@@ -142,7 +151,7 @@ class Sight:
         questions += ["image_of"] * self.program.has_art
         if self.program.has_guidance:
             questions += ["card_text", "caution"]
-            looks |= {name: str(self.look(name)) for name in ("how_to_win", "players_ahead")}
+            looks |= {"how_to_win": self.words("how_to_win"), "players_ahead": str(self.ahead())}
             looks["briefing"] = str(self.viewer and self.look("briefing", self.viewer))
             for side in (1, 2) if (battle := self.battle()) else ():
                 for question in ("side_members", "side_caption"):

@@ -90,7 +90,7 @@ class Visitor:
                 "ticket": table.ticket(seat) if self._has_ticket else None,
                 "can_undo": table.can_undo(seat),
                 "can_correct": self.can_correct,
-                "can_delegate": is_asked and standing_orders.is_setting_up(game),
+                "can_delegate": is_asked and game.sight(None).is_setting_up(),
                 "needs_agreement": not self.is_referee and len(table.people) > 1,
                 "habits": {} if seat is None else dict(seating.habits[seat]),
                 "wishes": self._wishes(),

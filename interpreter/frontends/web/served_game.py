@@ -242,7 +242,7 @@ class ServedGame:
         return bool(
             self.seating.seats[seat] != HUMAN
             or self._unasked(own, seat)
-            or (seat in self._delegated and standing_orders.is_setting_up(own))
+            or (seat in self._delegated and own.sight(None).is_setting_up())
             or (
                 not self._is_held and standing_orders.is_handed_over(own, self.seating.wishes[seat])
             )

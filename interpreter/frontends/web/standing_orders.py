@@ -9,12 +9,6 @@ from chitlang.interpreter.play.blame import paused_at
 from chitlang.interpreter.play.turns import is_out_of_turn
 
 
-def is_setting_up(game: Game) -> bool:
-    """The game has a sequence of play, and it has not begun."""
-    has_steps = any(each.steps for each in game.program.occasions.values())
-    return has_steps and not game.sight(None).steps()
-
-
 def kind_of_choice(game: Game) -> str:
     """Where it is asked in the game's own files, and in any picker of the library."""
     spans = paused_at(game.state)

@@ -25,7 +25,7 @@ def position(game: Game, seat: int | None) -> Data:
             counters = [counter(sight, thing) for thing in things]
             trays.append({"title": sight.text("title", holder), "counters": counters})
     is_guided, viewer = game.program.has_guidance, sight.viewer
-    ahead = sight.look("players_ahead") if is_guided and not game.over else []
+    ahead = [] if game.over else sight.ahead()
     players = [
         {
             "title": sight.text("title", player),

@@ -23,11 +23,14 @@ function drawProspect(table) {
   const { cost, warnings } = table.words.notes(option?.label ?? "");
   const distance = !option && far?.costs[place ?? ""];
   if (distance) return html`<p class="refusal"><b>Too far.</b> The cheapest open way costs ${distance}, and there is ${far?.allowance} to spend.</p>`;
+  // Where no rule forbids it, what the chosen order does is the best reason that there is.
+  const told = (table.gesture.draft?.earlier ?? []).flatMap((each) => each.about ?? []).map((text) => ({ text, source: null }));
+  const isForbidden = refusal?.reasons.some(({ source }) => source?.anchor.startsWith("rule"));
   return [
     when(cost || warnings, () => html`<p><b>${cost}</b> ${when(warnings, () => html`<span class="caution">⚠ ${warnings}</span>`)}</p>`),
     when(option?.caution, (caution) => html`<p class="caution">⚠ ${caution}</p>`),
     when(refusal, ({ text, reasons: all }) => html`<div class="refusal"><b>${table.words.plain(text)}.</b>
-      <ul>${all.map(({ text: words, source }) => html`<li>${table.words.plain(words)}${when(source, (each) => cited(table, each))}</li>`)}</ul></div>`),
+      <ul>${(isForbidden || !told.length ? all : told).map(({ text: words, source }) => html`<li>${table.words.plain(words)}${when(source, (each) => cited(table, each))}</li>`)}</ul></div>`),
   ];
 }
 
