@@ -14,7 +14,7 @@ from chitlang.interpreter.play.turns import is_out_of_turn
 from chitlang.interpreter.secrecy.sight import Sight
 
 _SO_FAR = re.compile(r" \(so far: .*\)$")
-_MOST_MENTIONS, _MOST_LEADS = 8, 8
+_MOST_NAMED, _MOST_LEADS = 3, 8
 
 
 def as_shown(draft: Draft, drafts: Drafts) -> Data:
@@ -26,7 +26,7 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
     sight = game.sight(decision.player)
     options = _options(game) if is_open else []
     offered = {each["counter"].get("id") for each in options if each["counter"]}
-    named = [t for t in decision.mentions if is_counter(t) and t.name not in offered and not run]
+    named = [t for t in decision.mentions if is_counter(t) and _is_drawn(sight, t) and not run]
     picked = [
         {**_option(step.asked, step.option), "at": at}
         for at, step in enumerate(run, start=len(steps) - len(run))
@@ -34,9 +34,9 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
     ]
     return {
         "answers": draft.answers,
-        "prompt": _SO_FAR.sub("", decision.prompt),
+        "prompt": _shortened(decision.prompt, sight.say((*named,)), len(named)),
         "options": options,
-        "mentions": [counter(sight, t) for t in named[:_MOST_MENTIONS] if _is_drawn(sight, t)],
+        "mentions": [counter(sight, t) for t in named if t.name not in offered],
         "earlier": [
             _option(step.asked, step.option)
             for step in steps[: len(steps) - len(run)]
@@ -50,6 +50,12 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
         "is_own_turn": not is_out_of_turn(game.moment),
         "may_be_habit": is_open and standing_orders.may_be_habit(game),
     }
+
+
+def _shortened(prompt: str, names: str, number: int) -> str:
+    """Without what is shown as counters: those picked so far, and any long list."""
+    prompt = _SO_FAR.sub("", prompt)
+    return prompt.replace(names, f"these {number}") if number > _MOST_NAMED else prompt
 
 
 def _group(draft: Draft) -> Data | None:

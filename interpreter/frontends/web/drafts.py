@@ -104,10 +104,17 @@ def is_quiet(before: Game, after: Game) -> bool:
     old, new = before.state, after.state
     if not (before.decision and after.decision) or before.decision.player != after.decision.player:
         return False
-    slots = [field.slot for field in before.program.fields if field.says_where]
+    lists = [field for field in before.program.fields if field.listed]
+    changed = (
+        holder
+        for field in lists
+        if old.columns[field.slot] is not new.columns[field.slot]
+        for holder in {*old.holders(field), *new.holders(field)}
+        if old.read(field, holder) != new.read(field, holder)
+    )
     return (
         old.log is new.log
-        and all(old.columns[slot] == new.columns[slot] for slot in slots)
+        and all(map(is_counter, changed))  # What one counter carries lies where it did.
         and before.sight(None).steps() == after.sight(None).steps()
     )
 

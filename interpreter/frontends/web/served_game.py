@@ -255,9 +255,11 @@ class ServedGame:
         if len(decision.options) == 1:
             return decision.options[0]
         # A default that leads back to its own question must not go round for ever.
-        if self._by_habit >= _MOST_BY_HABIT or (self._is_held and own.moment is self.game.moment):
+        is_held = self._is_held and own.moment is self.game.moment_of(seat)
+        if is_held or self._by_habit >= _MOST_BY_HABIT:
             return None
         is_habit = habits and standing_orders.kind_of_choice(own) in habits
+        is_habit = is_habit and standing_orders.may_be_habit(own)
         return decision.default if is_habit or self._is_trifle(own, seat) else None
 
     def _is_trifle(self, own: Game, seat: int) -> bool:

@@ -113,12 +113,13 @@ class Log:
 
 def _logged(sight: Sight, line: Line, earlier: list[tuple[Line, Data]]) -> Data:
     """A line of a battle says at which line that began."""
-    battle = None
-    if subject := sight.battle(line):
-        goes_on = earlier and sight.battle(earlier[-1][0]) is subject
-        battle = earlier[-1][1]["battle"] if goes_on else len(earlier)
     step, citation = "".join(sight.steps(line)[-1:]), line.entry.site.citation.split(",")[0]
-    return {"text": line.text, "step": step, "citation": citation, "battle": battle}
+    found: Data = {"text": line.text, "step": step, "citation": citation, "battle": None}
+    if not (battle := sight.battle(line)):
+        return found
+    if earlier and sight.battle(earlier[-1][0]) is battle:
+        return found | {"battle": earlier[-1][1]["battle"]}
+    return found | {"battle": len(earlier), "battle_title": sight.text("caption", battle)}
 
 
 def stops(game: Game, seat: int | None) -> list[Moment]:

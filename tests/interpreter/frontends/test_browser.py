@@ -48,6 +48,7 @@ def test_a_basic_game_is_played_to_its_end_with_six_prompts_a_battle_at_most(pag
     start(page, url, "Nomad Gods")
     press(page, "Bison")
     press(page, "Area")
+    assert prompt(page).endswith("Still to place: these 8")
     point_at(page, "2818")
     expect(page.locator(".about")).to_contain_text("only on the ground that the scenario gives")
     set_up(page)
@@ -322,6 +323,35 @@ def test_a_move_is_played_by_its_start_and_then_its_end(page, tmp_path, write):
         click_place(page, "0301")
         click_place(page, "0302")
         assert set(offers(page)) == {"0101", "0302"}
+
+
+def test_a_pile_and_then_a_place_moves_its_top_counter(page, tmp_path, write):
+    text = """
+        game "Piles"
+        use hexes
+        use stacks
+        board b of Hex:
+            3 by 3 hexes
+        Unit upper: place = @0101
+        Unit lower: place = @0101
+        scenario basic:
+            players 1
+            play:
+                seat(1) chooses unit from @0101.stack "Who?"
+                seat(1) chooses hex from [@0102, @0201] "Where?"
+                unit.place = hex
+                seat(1) chooses "Back to where?":
+                    option go "{it} to {next}" for each it in [unit]
+                        for each next in [@0303, @0301]:
+                        it.place = next
+    """
+    with served(tmp_path / "saves", write(text, "piles")) as url:
+        start(page, url, "Piles")
+        top = page.locator(".stacks .counter").last.get_attribute("data-thing")
+        click_place(page, "0101")
+        click_place(page, "0201")
+        expect(page.locator(f".stacks [data-place='0201'] [data-thing={top}]")).to_be_visible()
+        assert set(offers(page)) == {"0303", "0301"}
 
 
 def test_a_board_lies_on_its_image(page, tmp_path, write):

@@ -31,6 +31,14 @@ RAID = """
             for each unit in pick_exactly(seat(1), "Who falls?", [ann, bob, cal], 2):
                 log "{unit} falls"
             seat(1) chooses n from [1, 2] "Done?"
+    extend Unit:
+        var carrier: maybe Unit listed in cargo
+    scenario carrying:
+        players 2
+        play:
+            seat(1) chooses load from [bob, cal] "Carry whom?"
+            load.carrier = ann
+            seat(1) chooses hex from [@0201, @0301] "Where?"
     scenario peek:
         players 2
         play:
@@ -102,6 +110,11 @@ def test_a_run_of_counters_waits_to_be_confirmed(hall):
     assert draft["is_ready"] and lines(seat) == []
     seat.act("choose", answers=draft["answers"])
     assert lines(seat) == ["cal falls", "ann falls"]
+
+
+def test_taking_up_a_load_can_still_be_cancelled(hall):
+    assert pick(seat := first_seat(hall, "carrying"), "bob")["prompt"] == "Where?"
+    assert seat.view()["decision"]["prompt"] == "Carry whom?"
 
 
 def test_a_group_that_does_not_fit_cannot_be_played(hall):

@@ -16,16 +16,14 @@ export function drawBattle(table, battle) {
   const steps = Map.groupBy(lines, (line) => line.step);
   const now = isOver ? "" : (position.steps.at(-1) ?? "");
   if (now && !steps.has(now)) steps.set(now, []);
-  const standing = new Map(Object.values(position.stacks).flat().map((counter) => [counter.id, counter]));
   const member = (/** @type {Counter} */ counter) => {
     const known = [...gesture.options, ...(gesture.decision?.picked ?? [])];
     const option = known.find((each) => counter.id && each.counter?.id === counter.id);
-    const isLost = option?.at !== undefined || (isOver && !standing.has(counter.id));
-    return html`<button type="button" class="piece ${option ? "usual" : ""} ${isOver && isLost ? "lost" : ""}" aria-pressed=${isLost && !isOver}
+    return html`<button type="button" class=${option ? "piece usual" : "piece"} aria-pressed=${option?.at !== undefined}
       @pointerenter=${() => counter.id && pointer.point({ thing: counter.id, option })}
       @click=${() => (option ? gesture.choose(option) : table.inspect(counter.id))}>${icon(counter)}</button>`;
   };
-  return html`<section class="battle" aria-label="The battle">
+  return html`<section class=${isOver ? "battle over" : "battle"} aria-label="The battle">
     <h2>${words.plain(battle.title)}${when(isOver, () => html` is over ${button("Close", () => table.closeBattle(), "minor")}`)}</h2>
     <div class="sides">${battle.sides.map(({ caption, counters }, side) => html`<div>
       <h3>${side ? "Defence" : "Attack"}</h3><p>${words.plain(caption)}</p><div class="strip">${counters.map(member)}</div></div>`)}</div>

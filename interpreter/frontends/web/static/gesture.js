@@ -5,6 +5,9 @@ import { lookOf } from "./counters.js";
 /** @import { Answer, Decision, Option, Spot } from "./sent.js" */
 /** @import { Table } from "./table.js" */
 
+/** @type {WeakMap<Option[], string | undefined>} */
+const origins = new WeakMap();
+
 export class Gesture {
   /** @type {Decision | null} */ draft = null;
   /** @type {Option[] | null} Those at one place, or the moves that start at one. */ narrowed = null;
@@ -41,13 +44,23 @@ export class Gesture {
 
   // The place from which something has been picked up.
   get held() {
-    return this.narrowed?.[0].start?.place ?? this.draft?.earlier[0]?.place;
+    return this.origin ?? this.draft?.earlier[0]?.place;
+  }
+
+  // Where the moves on offer start, if that is one place.
+  get origin() {
+    const { options } = this;
+    if (!origins.has(options)) {
+      const starts = new Set(options.flatMap((option) => option.start?.place ?? []));
+      origins.set(options, starts.size === 1 ? [...starts][0] : undefined);
+    }
+    return origins.get(options);
   }
 
   // A move lies at its start until that is picked, and then at its end.
   /** @param {Option} option @returns {Spot} */
   spotOf(option) {
-    return (!this.narrowed && option.start) || option;
+    return (!this.origin && option.start) || option;
   }
 
   /** @param {string} [place] @param {string} [thing] */
@@ -96,7 +109,6 @@ export class Gesture {
       this.spent = ticket;
       table.hasActed(view, Boolean(isOwnTurn));
     } else if (ticket === table.view.ticket) {
-      if (!view.battle) table.lastBattle = undefined;
       Object.assign(this, { draft: reply.decision.answers.length ? reply.decision : null, narrowed: null, leads: [], tapped: undefined, search: "" });
     }
   }
@@ -161,7 +173,7 @@ export class Gesture {
 
   /** @param {string} [place] @param {string} [thing] A finger cannot point, so it taps a risky place twice. */
   clickAt(place, thing, isTouch = false) {
-    this.inTurn(() => {
+    this.inTurn(async () => {
       const { view, words } = this.table;
       const here = this.optionsAt(place, thing);
       const isRisky = here.length === 1 && (here[0].caution || words.notes(here[0].label).warnings);
@@ -170,6 +182,12 @@ export class Gesture {
       if (place && place === this.held) return this.reset();
       const fresh = this.decision?.picked.length ? [] : (view.decision?.options ?? []);
       const others = fresh.filter((option) => place && (option.start ?? option).place === place);
+      if (this.narrowed?.[0].counter && !others.length) {
+        // A pile has been clicked, and then a place: its top counter is meant to go there.
+        await this.take(this.narrowed[0]);
+        const onward = this.isSpent ? [] : this.optionsAt(place);
+        return onward.length && this.pickAmong(onward);
+      }
       if (!(others.length && this.isBegun)) return place && this.findLeads(place);
       this.reset();
       return this.pickAmong(this.optionsAt(place, thing));

@@ -15,7 +15,6 @@ const TABS = ["Play", "Card", "Players", "Log"];
 export function drawTable(table) {
   const { position, view, gesture, words } = table;
   const hasMap = Boolean(view.board?.places.length);
-  const battle = position.battle ?? table.lastBattle;
   const isBusy = gesture.waiting > 0 || gesture.isSpent;
   const tab = (/** @type {string} */ name) => html`<button type="button" aria-pressed=${table.tab === name} @click=${() => table.turnTo(name)}>${name}</button>`;
   const isLogLarge = table.tab === "Log";
@@ -31,7 +30,7 @@ export function drawTable(table) {
     <div class="stage">${table.map.element}${when(!hasMap, () => drawTrays(table, true))}</div>
     <div class="dock">
       ${drawNotices(table)}
-      ${when(battle, (each) => drawBattle(table, each))}
+      ${when(table.battle, (each) => drawBattle(table, each))}
       <section class="choices" aria-label="Your decision" aria-live="polite" aria-busy=${isBusy}>${drawChoices(table)}</section>
       ${drawTools(table)}
     </div>

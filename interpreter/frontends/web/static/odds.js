@@ -7,6 +7,7 @@ import { html, nothing } from "./lit-html.js";
 /** @import { Gazetteer } from "./words.js" */
 
 const MOST_OUTCOMES = 7;
+const TOO_WIDE = 35;
 const ALWAYS_FOUGHT = 95;
 
 // Only what is certain is shown as 0% or 100%.
@@ -16,10 +17,16 @@ function rounded(percent, isCertain = false) {
   return isCertain ? `${whole}%` : whole < 1 ? "<1%" : whole > 99 ? ">99%" : `${whole}%`;
 }
 
+// Until there are enough trials, one figure would mislead.
+/** @param {Forecast} forecast */
+export function chance({ wins, interval: [low, high] }) {
+  return high - low > TOO_WIDE ? `${Math.floor(low)}% to ${Math.ceil(high)}%` : rounded(wins);
+}
+
 /** @param {Parts} known */
 export function oddsInBrief({ forecast, is_working }) {
   if (!forecast) return is_working ? "Working out the odds…" : "";
-  return `The attack wins ${rounded(forecast.wins)}, losing about ${forecast.losses.map((each) => each.toFixed(1)).join(" to ")}.`;
+  return `The attack wins ${chance(forecast)}, losing about ${forecast.losses.map((each) => each.toFixed(1)).join(" to ")}.`;
 }
 
 /** @param {Parts} known @param {Gazetteer} words */
@@ -30,10 +37,11 @@ export function drawOdds({ forecast, outcomes, is_working }, words) {
 }
 
 /** @param {Forecast} forecast @param {boolean} isWorking @param {Gazetteer} words */
-function drawForecast({ subject, wins, interval: [low, high], losses, fought, trials }, isWorking, words) {
+function drawForecast(forecast, isWorking, words) {
+  const { subject, wins, interval: [low, high], losses, fought, trials } = forecast;
   return html`<div class="odds">
     <h3>${words.plain(subject)}</h3>
-    <p class="chance"><b>${rounded(wins)}</b> that the attack wins <meter value=${wins} max="100"></meter></p>
+    <p class="chance"><b>${chance(forecast)}</b> that the attack wins <meter value=${wins} max="100"></meter></p>
     <p>Likely losses: <b>${losses[0].toFixed(1)}</b> attacking, <b>${losses[1].toFixed(1)}</b> defending.</p>
     ${when(fought < ALWAYS_FOUGHT, () => html`<p>It is fought only ${rounded(fought)} of the time.</p>`)}
     <small>From ${trials} trials with the usual choices${isWorking ? ", so far" : ""}. The truth is likely within ${Math.floor(low)}% to ${Math.ceil(high)}%.</small>

@@ -1,6 +1,7 @@
 // What play draws on the map: the places on offer, routes, warnings, and what the others did.
 
 import { replace, svg } from "./dom.js";
+import { chance } from "./odds.js";
 
 /** @import { Line } from "./sent.js" */
 /** @import { Table } from "./table.js" */
@@ -91,7 +92,7 @@ export class Overlay {
     const { cost, warnings } = words.notes(option?.label ?? "");
     const far = !option && !last && pointer.ways.far?.costs[place ?? ""];
     const odds = pointer.target.place === place && pointer.known.forecast;
-    const hint = [warnings && cost, warnings, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${Math.round(odds.wins)}%`];
+    const hint = [warnings && cost, warnings, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${chance(odds)}`];
     replace(this.route, route && this.arrow(route, "route"));
     replace(this.pointer,
       pointer.lit.map((id) => this.outline(id, "lit", { "data-lit": id })),

@@ -56,7 +56,7 @@ export class Pointer {
     if (is_barred || thing) connection.ask("detail", { ...about, ...draft, is_barred }, hear);
     // To pick up one's own stack starts no battle.
     const isOwn = !gesture.held && !view.battle && view.stacks[place ?? ""]?.every((each) => each.seat === view.seat);
-    const isStep = option && !(isOwn || (option.start && !gesture.narrowed));
+    const isStep = option && !isOwn && gesture.spotOf(option) === option;
     // An option with no place, such as to attack now, is about the place that the draft began with.
     const at = place ?? gesture.draft?.earlier.findLast((each) => each.place)?.place ?? null;
     if (isStep) connection.ask("odds", { ...draft, place: at, option: option.id }, hear);

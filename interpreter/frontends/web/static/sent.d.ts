@@ -13,6 +13,8 @@ export interface Line {
   citation: string;
   /** For a line of a battle, the line at which that began. */
   battle: number | null;
+  /** On the first line of a battle. */
+  battle_title?: string;
 }
 
 export interface Battle {

@@ -16,11 +16,13 @@ import { Gazetteer } from "./words.js";
 /** @import { Battle, Position, View } from "./sent.js" */
 
 const STALE = 409;
+const LINES_TO_A_BATTLE = 3;
 
 export class Table {
   view = /** @type {View} */ (/** @type {unknown} */ (null));
   words = new Gazetteer(null);
-  /** @type {Battle | undefined} It stays on show once it is over, until the player goes on. */ lastBattle;
+  // How long the log was when the player last acted.
+  actedAt = Infinity;
   /** @type {Map<string, unknown[]>} What each part was last drawn from. */ drawn = new Map();
   // The lines after these are news: they are marked in the log, and drawn on the map.
   linesSeen = Infinity;
@@ -53,6 +55,15 @@ export class Table {
     return this.playback.past ?? this.view;
   }
 
+  // One that the player's last answer led to stays on show once it is over, as its lines alone.
+  /** @returns {Battle | undefined} */
+  get battle() {
+    const { position, view, playback, gesture, actedAt } = this;
+    const first_line = view.log.slice(actedAt, actedAt + LINES_TO_A_BATTLE).find((line) => line.battle !== null)?.battle;
+    if (position.battle || playback.isOn || gesture.isBegun || first_line == null) return position.battle ?? undefined;
+    return { title: view.log[first_line].battle_title ?? "", sides: [], first_line };
+  }
+
   get lines() {
     const { past } = this.playback;
     return past ? this.view.log.slice(0, past.log) : this.view.log;
@@ -67,8 +78,9 @@ export class Table {
   show(view) {
     const old = this.view;
     if (view.ticket !== old?.ticket || !view.decision) this.gesture.reset();
-    if (view.log.length < old?.log.length || view.seat !== old?.seat) this.lastBattle = undefined;
-    if (view.battle?.sides.every((side) => side.counters.length)) this.lastBattle = view.battle;
+    if (view.seat !== old?.seat || view.log.length < this.actedAt) this.actedAt = Infinity;
+    // At a shared screen, what was explained to one person may be a secret from the next.
+    if (view.seat !== old?.seat) this.log.explained = new WeakMap();
     if (view.decision && view.ticket !== old?.ticket && this.tab === "Card") this.tab = "Play";
     Object.assign(this, { view, trouble: "", linesSeen: Math.min(this.linesSeen, view.log.length) });
     this.draw();
@@ -102,7 +114,8 @@ export class Table {
   /** @param {View} view The one that was answered. @param {boolean} isOwnTurn */
   hasActed({ log, battle }, isOwnTurn) {
     if (isOwnTurn && !battle) this.linesSeen = log.length;
-    if (!battle && (this.lastBattle?.first_line ?? 0) < log.length && !this.view.battle) this.lastBattle = undefined;
+    this.actedAt = log.length;
+    this.draw();
   }
 
   noteRead() {
@@ -149,7 +162,7 @@ export class Table {
   }
 
   closeBattle() {
-    this.lastBattle = undefined;
+    this.actedAt = Infinity;
     this.draw();
   }
 
