@@ -16,8 +16,8 @@ def browser():
 @pytest.fixture
 def page(browser):
     page, errors = browser.new_page(viewport={"width": 1440, "height": 900}), []
-    page.set_default_timeout(int(os.environ.get("T", 30_000)))
-    expect.set_options(timeout=int(os.environ.get("T", 30_000)))
+    page.set_default_timeout(30_000)
+    expect.set_options(timeout=30_000)
     page.on("pageerror", errors.append)
     yield page
     page.close()

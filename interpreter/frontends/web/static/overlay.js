@@ -92,12 +92,14 @@ export class Overlay {
     const { cost, warnings } = words.notes(option?.label ?? "");
     const far = !option && !last && pointer.ways.far?.costs[place ?? ""];
     const odds = pointer.target.place === place && pointer.known.forecast;
-    const hint = [warnings && cost, warnings, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${chance(odds)}`];
+    const risks = warnings && [cost, warnings].filter(Boolean).join(" · ");
+    const hints = [risks, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${chance(odds)}`].filter(Boolean).reverse();
     replace(this.route, route && this.arrow(route, "route"));
     replace(this.pointer,
       pointer.lit.map((id) => this.outline(id, "lit", { "data-lit": id })),
       place !== map.place && this.outline(place, "lit"),
-      shape && svg("text", { class: "hint", x: shape.centre[0], y: shape.centre[1] - shape.reach - 7 }, hint.filter(Boolean).join(" · ")),
+      shape && svg("g", { class: "hint", transform: `translate(${shape.centre[0]} ${shape.centre[1] - shape.reach - 7})` },
+        hints.map((hint, n) => svg("text", { dy: `${-1.25 * n}em` }, hint))),
     );
   }
 }
