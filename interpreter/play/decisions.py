@@ -150,11 +150,10 @@ class Option:
 class Decision:
     """One player must choose."""
 
-    __slots__ = ("_wording", "options", "steps_on_goals")
+    __slots__ = ("_wording", "options")
 
     def __init__(self, state: State) -> None:
         self._wording = wording = _Wording(state)
-        self.steps_on_goals = 0
         self.options = tuple(
             [Option(wording, g, subject) for g in wording.groups for subject in g.subjects]
         )
@@ -184,12 +183,10 @@ class Decision:
     def appeals(self) -> list[Number]:
         """How much the game's goals prefer each option. Goals can read secrets: see `imagine`."""
         with Blaming(self._wording.state.scratch()) as state:
-            found = [
+            return [
                 appeal(state, 0, each._subject) if (appeal := each._group.appeal) else 0
                 for each in self.options
             ]
-        self.steps_on_goals += limits.STEPS - state.steps
-        return found
 
     @property
     def has_goals(self) -> bool:

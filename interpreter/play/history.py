@@ -201,9 +201,6 @@ class Moment:
     def is_checkpoint(self) -> bool:
         return self.number % _CHECKPOINT_EVERY == 0
 
-    def all_moves(self) -> list[Move]:
-        return [move for moment in self.recent(self.number + 1) for move in moment.moves]
-
 
 def _room_for(state: State) -> int:
     """How many such states the limit on memory would hold, if they shared nothing."""

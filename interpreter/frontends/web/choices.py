@@ -26,7 +26,8 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
     sight = game.sight(decision.player)
     options = _options(game) if is_open else []
     offered = {each["counter"].get("id") for each in options if each["counter"]}
-    named = [t for t in decision.mentions if is_counter(t) and _is_drawn(sight, t) and not run]
+    mentioned = filter(sight.sees, [] if run else decision.mentions)
+    named = [each for each in mentioned if is_counter(each) and sight.is_held(each)]
     picked = [
         {**_option(step.asked, step.option), "at": at}
         for at, step in enumerate(run, start=len(steps) - len(run))

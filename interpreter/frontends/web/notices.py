@@ -9,6 +9,8 @@ from threading import Thread
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.loading.files import read_text
+from chitlang.interpreter.frontends.web.seatings import Seating
+from chitlang.interpreter.game import Game
 
 
 class Notifier:
@@ -38,7 +40,25 @@ class Notifier:
         """Apprise gives `all`, commas and spaces meanings of their own."""
         return f"name{self.names.index(name)}"
 
-    def tell(self, name: str, title: str, words: str) -> None:
+    def tell_of_turns(
+        self, game: Game, seating: Seating, waiting: list[int], by: int | None
+    ) -> bool:
+        """Once, when the game comes to wait for someone. Gives whether the seating has changed."""
+        proposal, has_changed = seating.proposal, False
+        wanted = seating.people if game.over else proposal.needs if proposal else waiting
+        for seat in seating.people if wanted else ():
+            wishes = seating.wishes[seat]
+            if seat in wanted and seat != by and not wishes.is_told:
+                sight = game.sight(None)
+                name = sight.text("title", sight.all_of("Player")[seat])
+                news = "you are asked to agree to a change" if proposal else "it is your turn"
+                words = f"{name}: {'the game is over' if game.over else news}."
+                self._tell(wishes.contact, game.title, words)
+            has_changed |= wishes.is_told != (seat in wanted)
+            wishes.is_told = seat in wanted
+        return has_changed
+
+    def _tell(self, name: str, title: str, words: str) -> None:
         def send() -> None:
             if not self._services.notify(words, title, body_format="text", tag=self._tag(name)):
                 print(

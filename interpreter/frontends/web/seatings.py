@@ -83,6 +83,10 @@ class Seating:
     progress: str = ""
     """These two tell the save apart on the start page, where it is not played through."""
 
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, who in enumerate(self.seats) if who == HUMAN]
+
     def key_of(self, place: int) -> str:
         return self.referee_key if place == REFEREE else self.seat_keys[place]
 
@@ -100,9 +104,7 @@ class Seating:
         self.host_seat = None if self.host_seat == place else self.host_seat
 
     def with_new_keys(self) -> "Seating":
-        vacant = [
-            seat for seat, who in enumerate(self.seats) if who == HUMAN and not self.is_shared
-        ]
+        vacant = [] if self.is_shared else self.people
         return Seating(
             self.seats, self.is_shared, self.game, self.mods, habits=self.habits, vacant=vacant
         )

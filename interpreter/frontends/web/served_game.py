@@ -11,21 +11,20 @@ from functools import partial
 from threading import RLock, Thread
 
 from chitlang.dsl.diagnostics import ChitError
-from chitlang.interpreter.bots import DEFAULT_BOT, HUMAN, answer, bot_named
 from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.discretion import as_told
 from chitlang.interpreter.frontends.web import standing_orders, views
 from chitlang.interpreter.frontends.web.drafts import Answer, Draft, Drafts, is_quiet
 from chitlang.interpreter.frontends.web.notices import Notifier
 from chitlang.interpreter.frontends.web.seatings import Seating, new_key
+from chitlang.interpreter.frontends.web.stand_in import StandIn, is_trifle
 from chitlang.interpreter.frontends.web.workers import Workers
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.play.decisions import IllegalChoiceError, Option
+from chitlang.interpreter.play.decisions import IllegalChoiceError
 from chitlang.interpreter.play.files import SaveFile
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.secrecy.previews import Doubts
 
-_MOST_BY_HABIT = 200
 _SECONDS_TO_RETRY = 1
 
 
@@ -59,9 +58,8 @@ class ServedGame:
         """Of people who share a screen, the one who is looking."""
         self.waiting: list[int] = []
         """The people whose answer is wanted."""
-        self.is_closed = self._is_running = self._is_held = self._skips_bot = False
-        self._delegated: set[int] = set()
-        self._by_habit = 0
+        self.is_closed = self._is_running = False
+        self._stand_in = StandIn(workers, self.name)
         file.write(game.as_text(seating.seats))
         seating.write(file.path)
         with self.lock:
@@ -69,7 +67,7 @@ class ServedGame:
 
     @property
     def people(self) -> list[int]:
-        return [seat for seat, who in enumerate(self.seating.seats) if who == HUMAN]
+        return self.seating.people
 
     def ticket(self, seat: int | None) -> str:
         """An answer must quote it. It counts nothing, and lasts while others answer at once."""
@@ -89,8 +87,9 @@ class ServedGame:
         """Only under the lock, and for a seat that is waited for."""
         if seat not in self._drafts:
             is_wary = self.game.keeps_secrets and len(self.people) > 1
-            own, unasked = self.game.for_seat(seat), partial(self._unasked, seat=seat)
-            self._drafts[seat] = Drafts(own, unasked, self._doubts[seat] if is_wary else None)
+            unasked = partial(self._stand_in.unasked, seating=self.seating, seat=seat)
+            doubts = self._doubts[seat] if is_wary else None
+            self._drafts[seat] = Drafts(self.game.for_seat(seat), unasked, doubts)
         return self._drafts[seat]
 
     def draft(self, seat: int | None, ticket: str, answers: Sequence[Answer]) -> Draft:
@@ -116,12 +115,12 @@ class ServedGame:
                 kind = standing_orders.kind_of_choice(asked)
                 self.seating.habits[seat][kind] = asked.decision.prompt
                 self._keep_quietly()
-            self._by_habit = 0
+            self._stand_in.by_habit = 0
             self.move_to(game, by=seat)
 
     def delegate(self, seat: int | None, ticket: str) -> None:
         with self.lock:
-            self._delegated.add(self._require_turn(seat, ticket))
+            self._stand_in.delegated.add(self._require_turn(seat, ticket))
             self._carry_on()
 
     @contextmanager
@@ -176,12 +175,12 @@ class ServedGame:
     def _is_within_a_gesture(self, game: Game, seat: int) -> bool:
         own = game.for_seat(seat)
         is_begun = (previous := own.moment.previous) and is_quiet(own.at(previous), own)
-        return bool(is_begun) or self._is_trifle(own, seat)
+        return bool(is_begun) or is_trifle(own, self.seating, seat)
 
     def retry(self) -> None:
         """A computer player that failed would only fail again, so it is passed over once."""
         with self.lock:
-            self.fault, self._skips_bot = None, bool(self.fault)
+            self.fault, self._stand_in.skips_bot = None, bool(self.fault)
             self._carry_on()
 
     def told(self, error: ChitError, seat: int | None) -> ChitError:
@@ -193,8 +192,9 @@ class ServedGame:
         """The game is saved before anyone is shown it. With `hold`, no habit answers at once."""
         with self.lock:
             self.file.write(game.as_text(self.seating.seats))
-            self.game, self.fault, self._is_held, self._skips_bot = game, None, hold, False
-            self._delegated = set() if hold else self._delegated
+            self.game, self.fault, stand_in = game, None, self._stand_in
+            stand_in.held, stand_in.skips_bot = game if hold else None, False
+            stand_in.delegated = set() if hold else stand_in.delegated
             self._carry_on(by)
 
     def _keep_quietly(self) -> None:
@@ -203,13 +203,18 @@ class ServedGame:
             self.seating.write(self.file.path)
 
     def _carry_on(self, by: int | None = None) -> None:
-        seats = [decision.player for decision in self.game.open_decisions]
-        self.waiting = [seat for seat in seats if not self._is_automatic(seat)]
+        game, seating = self.game, self.seating
+        self.waiting = [
+            seat
+            for seat in (decision.player for decision in game.open_decisions)
+            if not self._stand_in.answers_for(game.for_seat(seat), seating, seat)
+        ]
         if self.waiting and self.seating.is_shared and not self.game.keeps_secrets:
             self.at_screen = self.waiting[0]
         self._changed()
         self._note_progress()
-        self._notify(by)
+        if self.notifier and self.notifier.tell_of_turns(game, seating, self.waiting, by):
+            self._keep_quietly()
         if not self._is_running and self._next_automatic() is not None:
             self._is_running = True
             Thread(target=self._play_automatically, daemon=True).start()
@@ -220,53 +225,6 @@ class ServedGame:
             if (now := views.in_brief(self.game)) != (seating.sides, seating.progress):
                 seating.sides, seating.progress = now
                 self._keep_quietly()
-
-    def _notify(self, by: int | None) -> None:
-        """Once, when the game comes to wait for someone after waiting for another person."""
-        proposal = self.seating.proposal
-        wanted = self.people if self.game.over else proposal.needs if proposal else self.waiting
-        for seat in self.people if wanted and self.notifier else ():
-            wishes = self.seating.wishes[seat]
-            if self.notifier and seat in wanted and seat != by and not wishes.is_told:
-                sight = self.game.sight(None)
-                name = sight.text("title", sight.all_of("Player")[seat])
-                news = "you are asked to agree to a change" if proposal else "it is your turn"
-                words = f"{name}: {'the game is over' if self.game.over else news}."
-                self.notifier.tell(wishes.contact, self.game.title, words)
-            if wishes.is_told != (seat in wanted):
-                wishes.is_told = seat in wanted
-                self._keep_quietly()
-
-    def _is_automatic(self, seat: int) -> bool:
-        own = self.game.for_seat(seat)
-        return bool(
-            self.seating.seats[seat] != HUMAN
-            or self._unasked(own, seat)
-            or (seat in self._delegated and own.sight(None).is_setting_up())
-            or (
-                not self._is_held and standing_orders.is_handed_over(own, self.seating.wishes[seat])
-            )
-        )
-
-    def _unasked(self, own: Game, seat: int) -> Option | None:
-        """The only answer; or a person's default, by habit or where it can hardly matter."""
-        decision, habits = own.decision, self.seating.habits[seat]
-        assert decision
-        if len(decision.options) == 1:
-            return decision.options[0]
-        # A default that leads back to its own question must not go round for ever.
-        is_held = self._is_held and own.moment is self.game.moment_of(seat)
-        if is_held or self._by_habit >= _MOST_BY_HABIT:
-            return None
-        is_habit = habits and standing_orders.kind_of_choice(own) in habits
-        is_habit = is_habit and standing_orders.may_be_habit(own)
-        return decision.default if is_habit or self._is_trifle(own, seat) else None
-
-    def _is_trifle(self, own: Game, seat: int) -> bool:
-        with suppress(ChitError):
-            is_spared = seat in self.people and not self.seating.wishes[seat].asks_all
-            return is_spared and standing_orders.hardly_matters(own)
-        return False
 
     def _next_automatic(self) -> int | None:
         """While people consider a change, the game that they are asked about stands still."""
@@ -284,7 +242,7 @@ class ServedGame:
                 before = self.game
             # Thinking and running the rules happen outside the lock, on a copy.
             try:
-                game = self._after_automatic_answer(before.clone(), seat)
+                game = self._stand_in.after_answer(before, self.seating, seat)
             except Exception as error:
                 told = error if isinstance(error, ChitError) else ChitError(bugs.for_players(error))
                 self._report(before, told)
@@ -310,27 +268,3 @@ class ServedGame:
             self._report(before, ChitError(f"{error} Play goes on as soon as that is mended."))
             return False
         return True
-
-    def _after_automatic_answer(self, game: Game, seat: int) -> Game:
-        game.choose(self._automatic_answer(game, seat))
-        while game.decision and len(game.decision.options) == 1:
-            game.choose(game.decision.options[0])
-        return game
-
-    def _automatic_answer(self, game: Game, seat: int) -> Option:
-        own, who = game.for_seat(seat), self.seating.seats[seat]
-        decision = own.decision
-        assert decision
-        with self.lock:
-            usual = self._unasked(own, seat)
-            self._by_habit += bool(usual) and len(decision.options) > 1
-        if usual or self._skips_bot:
-            return usual or decision.default or decision.options[0]
-        if who == "random":  # It does not think, so it is not worth sending away.
-            return answer(bot_named(who), own)
-        id_ = self.workers.run("thinking", self.name, _thought, game.clone(), seat, who)
-        return next(option for option in decision.options if option.id == id_)
-
-
-def _thought(game: Game, seat: int, who: str) -> str:
-    return answer(bot_named(DEFAULT_BOT if who == HUMAN else who), game.for_seat(seat)).id

@@ -13,7 +13,7 @@ from serving import Client, served
 
 from chitlang.interpreter import ChitError, resume
 from chitlang.interpreter.bots import answer, bot_named
-from chitlang.interpreter.frontends.web import served_game
+from chitlang.interpreter.frontends.web import stand_in
 from chitlang.interpreter.frontends.web.actions import perform
 from chitlang.interpreter.frontends.web.hall import Hall, Order
 from chitlang.interpreter.frontends.web.seats import Visitor
@@ -328,7 +328,7 @@ def test_a_write_that_fails_in_the_computers_turn_is_told_and_tried_again(tmp_pa
 
 
 def test_a_computer_player_that_fails_can_be_passed_over(tmp_path, monkeypatch):
-    monkeypatch.setattr(served_game, "answer", lambda bot, game: 1 / 0)
+    monkeypatch.setattr(stand_in, "answer", lambda bot, game: 1 / 0)
     table = Hall(tmp_path).start(Order("tic-tac-toe", "basic", ["random", "human"]))
     until(lambda: table.fault)
     assert "bug in chitlang" in str(table.fault)

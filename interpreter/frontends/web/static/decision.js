@@ -99,7 +99,7 @@ function drawGroup(table, { counters, chosen, fits }) {
 }
 
 /** @param {Table} table @param {Counter} counter A counter that can only be looked at. */
-export function chip(table, counter) {
+function chip(table, counter) {
   const point = () => counter.id && table.pointer.point({ thing: counter.id });
   return html`<button type="button" class="piece" @pointerenter=${point} @focus=${point} @click=${() => table.inspect(counter.id)}>${icon(counter)}</button>`;
 }
