@@ -71,6 +71,7 @@ def test_the_style():
     assert formatted(draft(UNTIDY)) == TIDY
 
 
+@pytest.mark.slow
 def test_what_is_shipped_is_in_the_style(chit):
     folders = [RULESETS, STDLIB, *(TESTS / name for name in ("stdlib", "rulesets", "interpreter"))]
     result = chit("fmt", "--check", *folders)

@@ -25,6 +25,7 @@ def search(page, words):
     return page.locator(".result > a").evaluate_all("(all) => all.map((a) => a.hash.slice(1))")
 
 
+@pytest.mark.slow
 def test_the_book_draws_its_map_and_counters_and_ranks_what_is_sought(page, books):
     page.goto(books("nomad-gods", "deep-rivers"))
     expect(page.locator(".place")).to_have_count(50 * 36)

@@ -27,6 +27,8 @@ from serving import NGINX, Client, free_port, proxied, served
 
 from chitlang.interpreter import resume
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def saves(tmp_path_factory):
@@ -43,7 +45,6 @@ def nearest_to_the_paps(page):
     return min(offers(page), key=lambda hex_: abs(int(hex_[:2]) - 28) + abs(int(hex_[2:]) - 18))
 
 
-@pytest.mark.slow
 def test_a_basic_game_is_played_to_its_end_with_six_prompts_a_battle_at_most(page, url):
     start(page, url, "Nomad Gods")
     press(page, "Bison")
@@ -86,7 +87,6 @@ def test_a_basic_game_is_played_to_its_end_with_six_prompts_a_battle_at_most(pag
         ("Kestrel Ford", None, "Turn 2"),
     ],
 )
-@pytest.mark.slow
 def test_turns_of_the_other_games(page, url, game, scenario, later):
     start(page, url, game, scenario)
     if page.get_by_role("button", name="Set up for me").count():
@@ -175,7 +175,6 @@ def test_rules_that_break_while_they_are_on_offer_give_their_error(page, tmp_pat
         assert "X takes b2" in log(page)
 
 
-@pytest.mark.slow
 def test_no_response_to_a_seat_holds_a_screened_unit(page, url, saves):
     before = set(saves.glob("*.json"))
     ours, theirs = Client(url).start("nomad-gods", ["human", "human"], is_shared=False).seats()
@@ -204,7 +203,6 @@ def test_no_response_to_a_seat_holds_a_screened_unit(page, url, saves):
     assert [unit for unit in hidden if f'"{unit.name}"' in sent or unit.title in sent] == []
 
 
-@pytest.mark.slow
 def test_a_counter_is_put_right_by_pointing(page, url):
     start(page, url, "Nomad Gods")
     press(page, "Bison")

@@ -249,6 +249,7 @@ def hands_changed(folder, is_away, seed):
     return changes, sum(line.text.startswith("Game-turn") for line in table.game.log())
 
 
+@pytest.mark.slow
 def test_with_standing_orders_a_basic_game_changes_hands_once_a_player_turn(tmp_path):
     changes, turns = hands_changed(tmp_path, is_away=True, seed=1)
     assert turns >= 8 and 0 < changes <= turns

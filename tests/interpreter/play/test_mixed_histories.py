@@ -4,6 +4,7 @@ from functools import cache
 from random import Random
 
 import pytest
+from marks import slow_if
 
 from chitlang.interpreter import FaultError, RefusedError, load, resume
 from chitlang.interpreter.frontends.web.mending import edits
@@ -101,7 +102,10 @@ def mixed(name, seed, steps, tallies, folder):
     return game
 
 
-@pytest.mark.parametrize("name", GAMES)
+each_game = pytest.mark.parametrize("name", [slow_if(n == "nomad-gods", n, n) for n in GAMES])
+
+
+@each_game
 def test_any_mix_resumes_to_the_same_position_and_logs(name, tallies, tmp_path):
     for seed in range(2):
         mixed(name, seed, 150, tallies, tmp_path)
@@ -115,7 +119,7 @@ def test_so_do_longer_mixes(name, tallies, tmp_path):
         assert game.imagine(0, seed).view(0) == game.view(0)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@each_game
 def test_an_amendment_that_changes_nothing_leaves_the_rest_of_the_game_the_same(name, write):
     """The empty mod makes other rules of them, in which every thing and field is new."""
     mods = GAMES[name][0]

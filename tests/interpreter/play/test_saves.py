@@ -18,7 +18,8 @@ def saved(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "policy"), [("nomad-gods", toward_the_paps), ("five-gods", at_random)]
+    ("name", "policy"),
+    [pytest.param("nomad-gods", toward_the_paps, marks=pytest.mark.slow), ("five-gods", at_random)],
 )
 def test_a_save_replays_to_the_same_digest_under_any_hash_seed(tmp_path, name, policy):
     game = play_on(load(name).start(seed=1), 1, policy)

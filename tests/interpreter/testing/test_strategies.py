@@ -56,6 +56,7 @@ def test_pytest_collects_a_modders_examples(pytester):
             expect count(free_squares) is 8
         """,
     )
-    result = pytester.runpytest("-p", "no:cacheprovider")
+    # In this process, its faulthandler would take the signal by which machine code traps.
+    result = pytester.runpytest_subprocess("-p", "no:cacheprovider")
     result.assert_outcomes(passed=1, failed=1)
     result.stdout.fnmatch_lines(["*the left is 9, and the right is 8*"])
