@@ -66,7 +66,8 @@ def offers(page):
 
 def take_the_usual(page):
     choices = page.locator(".choices")
-    for sort in ("button.main", ".piece.usual", ".option:enabled:not([aria-pressed=true])"):
+    usual = "button.main", ".piece.usual", "[data-option=no]", "[data-option=pass]:not(.minor)"
+    for sort in (*usual, ".option:enabled:not([aria-pressed=true])"):
         if choices.locator(sort).count():
             return settled(page, choices.locator(sort).first.click)
     return click_place(page, offers(page)[0])

@@ -115,14 +115,14 @@ def test_pointing_shows_routes_costs_warnings_refusals_and_modifiers(page, url):
 
 def test_a_warning_about_support_reaches_the_map_and_a_shamans_card_tells_his_powers(page, url):
     begin(page, url, "grazing")
-    point_at(page, "1510")
+    point_at(page, "2715")
     card = page.locator(".about .thing")
     expect(card).to_contain_text(re.compile("Yours.*combat 3, magic 4.*Soul Winds", re.S))
     expect(card.get_by_role("link", name="8.8.2").first).to_have_attribute(
         "href", re.compile("#rule")
     )
-    click_place(page, "1510")
-    point_at(page, "1506")
+    click_place(page, "2715")
+    point_at(page, "2712")
     expect(page.locator(".hint")).to_contain_text("out of support")
     expect(page.locator(".about")).to_contain_text("⚠ out of support")
 
