@@ -1,7 +1,7 @@
 """Looks ahead through imagined games, in machine code where it can."""
 
 from contextlib import suppress
-from math import inf, sqrt
+from math import ceil, inf, sqrt
 from random import Random
 from time import monotonic
 
@@ -20,8 +20,10 @@ from chitlang.interpreter.runtime.state import State
 
 _PLAYOUTS_TO_A_DEAL, _MOST_DEALS = 16, 16
 _FEWEST_VISITS = 8
-_BENEFIT_OF_THE_DOUBT = tree.WIN / 6
-"""What the goals like stands, unless another does better by about a standard error."""
+_BENEFIT_OF_THE_DOUBT = tree.WIN / 16
+"""What the goals like stands, unless another does better by about half a standard error."""
+_HEAT = 1 / 12
+"""The share of a race that every option runs."""
 _FIRST_TRY = 4
 Grown = tuple[tuple[Branch, ...], bool]
 
@@ -44,17 +46,23 @@ def search(game: Game, random: Random, seconds: float = inf, playouts: float = i
 class _Search:
     def __init__(self, game: Game, random: Random) -> None:
         self._game, self._random, self._machine = game, random, machine_for(game.state)
+        self._is_race = tree.is_race(game.state)
         self._found: dict[str, Branch] = {}
         """By the ids of the options, since each deal may list them in another order."""
 
     def run(self, instinct: str, playouts: int) -> None:
         """With secrets, each deal has a tree of its own, and they share only the first choice."""
         game, done = self._game, 0
-        size = max(_PLAYOUTS_TO_A_DEAL, playouts // _MOST_DEALS) if game.keeps_secrets else playouts
-        while done < playouts and not self._grow(
-            self._deal(), instinct, min(size, playouts - done)
-        ):
-            done += size
+        usual = (
+            max(_PLAYOUTS_TO_A_DEAL, playouts // _MOST_DEALS) if game.keeps_secrets else playouts
+        )
+        size = min(usual, ceil(_HEAT * playouts)) if self._is_race else usual
+        while done < playouts:
+            if self._grow(self._deal(), instinct, min(size, playouts - done)):
+                return
+            done, size = done + size, usual
+            if self._drop_laggards(instinct, done / playouts):
+                return
 
     def run_for(self, instinct: str, seconds: float) -> None:
         """A deal may be slow to make, so it is used for at least as long as that took."""
@@ -69,8 +77,22 @@ class _Search:
             if self._grow(deal, instinct, size, is_hurried=True):
                 return
             now, done = monotonic(), done + size
+            if self._drop_laggards(instinct, 1 - (deadline - now) / seconds):
+                return
             left = min(deadline - now, max(share, dealing))
             size = max(min(int(0.9 * size * left / (now - started)), 16 * size), _FIRST_TRY)
+
+    def _drop_laggards(self, instinct: str, progress: float) -> bool:
+        """Whether the goals' own choice is all that is left."""
+        if not (self._is_race and progress >= _HEAT and instinct in self._found):
+            return False
+        _, visits, gain, _ = self._found[instinct]
+        self._found = {
+            id_: each
+            for id_, each in self._found.items()
+            if id_ == instinct or visits < 2 or each[2] * visits > gain * each[1]
+        }
+        return len(self._found) == 1
 
     def _deal(self) -> State:
         assert self._game.decision
@@ -90,6 +112,8 @@ class _Search:
         )
         if not given:
             return True
+        if self._is_race:
+            playouts = max(playouts // len(given), 1) * len(given)
         if not (grown := self._in_machine(deal, (luck, given), playouts)):
             if is_hurried and self._machine:
                 self._machine, playouts = None, _FIRST_TRY  # So many would take Python too long.

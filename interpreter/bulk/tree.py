@@ -37,6 +37,11 @@ def tidied(state: State, tree: list[Any]) -> list[Any]:
     return tree
 
 
+def is_race(state: State) -> bool:
+    """Deals are slow and their trees shallow, so the options run abreast, and laggards drop out."""
+    return state.engine.program.has_goals and state.engine.keeps_secrets
+
+
 def grown(state: State, luck: int, branches: tuple[Branch, ...], playouts: int) -> Any:
     """The same branches after more playouts; and whether any more would be in vain."""
     last = _NODE * (1 + len(branches))
@@ -50,7 +55,7 @@ def grown(state: State, luck: int, branches: tuple[Branch, ...], playouts: int) 
         tree = tidied(state, tree)
         try:
             # The nth playouts of all the options have the same luck, so they compare more closely.
-            first = _most_promising(tree, 0, state.pending)
+            first = _next_to_try(state, tree, 0)
             chance = mixed(luck, 3, tree[first + _VISITS])
             path, places, options, shares = state.trying(_playout, tree, chance)
             tree = _expanded(_scored(tree, path, shares), path[-1][1], places, options)
@@ -114,7 +119,7 @@ def _playout(state: State, tree: list[Any], luck: int) -> Any:
             # After a die, the options that the goals liked may no longer be those in their places.
             is_in_tree = is_in_tree and not (has_goals and rolls)
             if is_in_tree and tree[node + _OPTIONS] == size:
-                child, seat = _most_promising(tree, node, pending), pending.player.serial - 1
+                child, seat = _next_to_try(state, tree, node), pending.player.serial - 1
                 path.append((node, child, seat, is_certain))
                 node, place = child, tree[child + _PLACE]
             else:
@@ -142,14 +147,16 @@ def ranked(state: State, luck: int) -> list[int]:
     return sorted(places, key=lambda n: (-appeals[n], 0 if n == usual else 1))[:BREADTH]
 
 
-def _most_promising(tree: list[Any], node: int, asking: Any) -> Any:
+def _next_to_try(state: State, tree: list[Any], node: int) -> Any:
+    if node == 0 and is_race(state):
+        return _NODE + _NODE * (tree[_VISITS] % (tree[_LAST] // _NODE - 1))
     child = best = tree[node + _FIRST]
     most, boldness = -1, _boldness(tree[node + _VISITS])
     while child < tree[node + _LAST]:
         if not tree[child + _VISITS]:
             return child
         if proof := tree[child + _PROOF]:
-            promise = 16 * proof[asking.player.serial - 1]
+            promise = 16 * proof[state.pending.player.serial - 1]
         else:
             promise = _promise(tree[child + _GAIN], tree[child + _VISITS], boldness)
         if promise > most:

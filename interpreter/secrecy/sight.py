@@ -48,6 +48,8 @@ class Sight:
             return state.engine.function(name)(state, 0, *arguments)
 
     def sees(self, thing: Thing) -> bool:
+        if thing.kinds.isdisjoint(self.engine.concealable):
+            return True
         with self._running():
             return self._viewpoint.sees(thing)
 
@@ -66,6 +68,8 @@ class Sight:
         return look, self.say(value)
 
     def sees_field(self, field: Field, thing: Thing | None) -> bool:
+        if not field.is_secret:
+            return True
         with self._running():
             return self._viewpoint.sees_field(field, thing)
 

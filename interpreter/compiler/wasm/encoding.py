@@ -1,8 +1,7 @@
 """Puts constants and positions into the machine's memory, and reads results out of it."""
 
 from array import array
-from collections import ChainMap
-from collections.abc import Callable, Hashable, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
@@ -34,8 +33,8 @@ class Encoder:
         self.constants, self.rows = array("i"), array("i", bytes(layout.row_sizes[None]))
         self.rows[0], self.rows[1] = words.TUPLE, words.ZERO
         self._base, self._is_open = words.CONSTANTS, True
-        self._known: MutableMapping[Hashable, int] = {}
-        self._values: MutableMapping[int, Any] = {}
+        self._known: dict[Hashable, int] = {}
+        self._values: dict[int, Any] = {}
         """By their words. This also keeps alive those that are known by their ids."""
         self._unfilled: list[tuple[int, Any]] = []
         self._masks: dict[Part, int] = {}
@@ -233,7 +232,7 @@ class Encoder:
         """Its rows are the position's, and its constants go after those of the rules."""
         twin = copy(self)
         twin._base, twin.constants = self._base + 4 * len(self.constants), array("i")
-        twin._known, twin._values = ChainMap({}, self._known), ChainMap({}, self._values)
+        twin._known, twin._values = self._known.copy(), self._values.copy()
         twin.rows, twin._unfilled, twin._blanks = self.rows[:], [], self._blanks.copy()
         twin._put(state)
         return twin
