@@ -3,12 +3,13 @@
 from random import Random
 
 from chitlang.dsl import limits
+from chitlang.interpreter.bulk import seats
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.chances import by_goals
-from chitlang.interpreter.play.decisions import Option
+from chitlang.interpreter.play.decisions import Option, ids_by_place
 from chitlang.interpreter.runtime.faults import FaultError
 
-_MOST_TRIED = 30
 _MOST_FAULTS = 3
 
 
@@ -31,20 +32,19 @@ def greedy(game: Game, random: Random) -> Option:
 
 
 def _winning_move(game: Game, random: Random) -> Option | None:
-    """With no goals, defaults would mostly pass, so it plays at random until it can win."""
-    decision = game.decision
-    assert decision
-    imagined = game.imagine(decision.player, random.getrandbits(64))
+    """Tries options as bulk play does, but in an imagined game, and only while they cost little."""
+    assert game.decision
+    imagined = game.imagine(game.decision.player, luck := random.getrandbits(28)).state
     left = limits.STEPS
-    for option in random.sample(decision.options, min(len(decision.options), _MOST_TRIED)):
+    for place in seats.sampled(imagined, luck):
         try:
-            (trial := imagined.clone()).choose(option.id)
+            with Blaming(imagined.copy()) as trial:
+                if seats.wins(trial, place, random.getrandbits(28)):
+                    id_ = ids_by_place(imagined)[place]
+                    return next((each for each in game.decision.options if each.id == id_), None)
+            left -= trial.work - imagined.work
         except FaultError:
             left -= limits.STEPS // _MOST_FAULTS + 1  # It may have used them all.
-        else:
-            if decision.player in trial.winners:
-                return option
-            left -= trial.state.work - imagined.state.work
         if left < 0:
             break
     return None

@@ -8,6 +8,7 @@ from typing import Any
 from chitlang.dsl.values import Number, key, keys
 from chitlang.interpreter.bulk import glance
 from chitlang.interpreter.bulk.luck import below, mixed
+from chitlang.interpreter.play.chances import best_liked
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
 from chitlang.interpreter.runtime.state import State
@@ -77,11 +78,7 @@ def by_goals(state: State, luck: int) -> int:
 
 
 def _liked(found: list[Number], usual: int | None, luck: int) -> int:
-    """What the goals like best; if they are silent, the default; or else any."""
-    if not any(found):
-        return below(luck, len(found)) if usual is None else usual
-    best = max(found)
-    liked = [place for place in range(len(found)) if found[place] == best]
+    liked = best_liked(found, usual)
     return liked[below(luck, len(liked))]
 
 
@@ -122,19 +119,26 @@ def at_a_glance(state: State, luck: int) -> int:
 
 def _winning_move(state: State, luck: int) -> int:
     """With no goals, defaults would mostly pass, so it plays at random until it can win."""
+    for place in sampled(state, luck):
+        if state.trying(wins, place, mixed(luck, 1, place)):
+            return place
+    return below(luck, count_options(state.pending))
+
+
+def sampled(state: State, luck: int) -> list[int]:
+    """The places of as many options as are worth trying for a win."""
     places = list(range(count_options(state.pending)))
     for place in range(min(len(places), _MOST_TRIED)):
         other = place + below(mixed(luck, 0, place), len(places) - place)
         places[place], places[other] = places[other], places[place]
-        if state.trying(_wins, places[place], mixed(luck, 1, place)):
-            return places[place]
-    return below(luck, len(places))
+    return places[:_MOST_TRIED]
 
 
-def _wins(state: State, place: int, luck: int) -> bool:
+def wins(state: State, place: int, luck: int) -> bool:
+    """Whether its player has won before anyone has another choice."""
     player = state.pending.player
     answer(state, place)
-    while type(state.pending) is Rolling:
+    while (pending := state.pending) and (type(pending) is Rolling or count_options(pending) == 1):
         luck = mixed(luck, 2, 0)
-        answer(state, thrown(state.pending, luck))
+        answer(state, thrown(pending, luck) if type(pending) is Rolling else 0)
     return state.winners is not None and player in state.winners

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from random import Random
 
 from chitlang.dsl import limits
-from chitlang.dsl.values import Value
+from chitlang.dsl.values import Number, Value
 from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
 from chitlang.interpreter.runtime import machine
@@ -26,13 +26,19 @@ def by_default(decision: Decision) -> Sequence[Option]:
     return [decision.default or decision.options[0]]
 
 
-def by_goals(decision: Decision) -> Sequence[Option]:
-    """Those that the goals like best; if they are silent, the default; or else any."""
-    appeals = decision.appeals() if decision.has_goals else []
-    if not any(appeals):
-        return [default] if (default := decision.default) else decision.options
+def best_liked(appeals: list[Number], usual: int | None) -> list[int]:
+    """The places that the goals like best; if they are silent, the default's; or else all."""
+    if usual is not None and not any(appeals):
+        return [usual]
     best = max(appeals)
-    return [option for option, each in zip(decision.options, appeals, strict=True) if each == best]
+    return [place for place in range(len(appeals)) if appeals[place] == best]
+
+
+def by_goals(decision: Decision) -> Sequence[Option]:
+    options, default = decision.options, decision.default
+    usual = next((place for place, each in enumerate(options) if each is default), None)
+    appeals: list[Number] = decision.appeals() if decision.has_goals else [0] * len(options)
+    return [options[place] for place in best_liked(appeals, usual)]
 
 
 POLICIES: dict[str, Policy] = {

@@ -6,6 +6,7 @@ import pytest
 
 from chitlang.interpreter import load
 from chitlang.interpreter.bots import answer, bot_named
+from chitlang.interpreter.bulk import machines, tree
 
 GREEDY = bot_named("greedy")
 PICKING = """
@@ -142,3 +143,34 @@ def test_greedy_beats_random_seats(name, scenario, players):
     while not game.over:
         game.choose(answer(bot_named("random") if game.decision.player else GREEDY, game))
     assert game.winners == [0]
+
+
+def test_a_win_is_seen_through_forced_choices(rules):
+    forced = 'player chooses _ from [1] "Sure?"\n        if number is 4'
+    loaded = rules(PICKING.replace("if number is 4", forced))
+    assert choices(GREEDY, loaded.start()) == {"4"}
+    assert loaded.playouts(20, seed=1, seats=["greedy", "random"]).wins == [20, 0]
+
+
+RACE = """
+    var number = 0 secret
+    procedure pick(player):
+        number = roll(2, "")
+        player chooses pick from 1 to 5 "Which?"
+        if pick is {}: end won by player
+        end won by seat(2)
+    goal middling "Near three":
+        prefer pick in pick by 10 - (pick - 3) * (pick - 3)
+    scenario basic:
+        players 2
+        play: pick(seat(1))
+"""
+
+
+@pytest.mark.parametrize(("winning", "is_cut_short"), [(3, True), (4, False)])
+def test_a_race_stops_once_the_goals_choice_leads(rules, monkeypatch, winning, is_cut_short):
+    game, asked, grown = rules(RACE.format(winning)).start(seed=1), [], tree.grown
+    monkeypatch.setattr(machines, "_obstacle_to_any", lambda *_: "Counted here")
+    monkeypatch.setattr(tree, "grown", lambda *given: asked.append(given[-1]) or grown(*given))
+    assert bot_named("search:600")(game, Random(1)).id == str(winning)
+    assert (sum(asked) < 100) is is_cut_short
