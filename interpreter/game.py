@@ -1,6 +1,6 @@
 """A game in progress."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from hashlib import sha256
 from random import Random
@@ -295,11 +295,15 @@ class Game:
 
     def imagine(self, player: int, seed: int) -> "Game":
         """A game that the player cannot tell from this one, with fresh secrets and dice."""
+        return next(self.imagine_many(player, seed))
+
+    def imagine_many(self, player: int, seed: int) -> Iterator["Game"]:
+        """An endless run of them. Where guessing is slow, they share guesses at unseen moves."""
         random = Random(seed)
-        state = imagination.imagine(self.moment_of(player), player, random)
-        setup = evolve(self._setup, seed=random.getrandbits(128))
-        standing = rounds.settled(history.Moment(None, (), state), dice_for(setup))
-        return Game(self._first_rules, setup, standing, imagined=True)
+        for state in imagination.imagine(self.moment_of(player), player, random):
+            setup = evolve(self._setup, seed=random.getrandbits(128))
+            standing = rounds.settled(history.Moment(None, (), state), dice_for(setup))
+            yield Game(self._first_rules, setup, standing, imagined=True)
 
     def glance(self, random: Random) -> Decision:
         """The decision with what its player cannot see scrambled, for the goals to weigh."""

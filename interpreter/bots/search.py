@@ -46,6 +46,8 @@ def search(game: Game, random: Random, seconds: float = inf, playouts: float = i
 class _Search:
     def __init__(self, game: Game, random: Random) -> None:
         self._game, self._random, self._machine = game, random, machine_for(game.state)
+        assert game.decision
+        self._deals = game.imagine_many(game.decision.player, random.getrandbits(64))
         self._is_race = tree.is_race(game.state)
         self._found: dict[str, Branch] = {}
         """By the ids of the options, since each deal may list them in another order."""
@@ -58,7 +60,7 @@ class _Search:
         )
         size = min(usual, ceil(_HEAT * playouts)) if self._is_race else usual
         while done < playouts:
-            if self._grow(self._deal(), instinct, min(size, playouts - done)):
+            if self._grow(next(self._deals).state, instinct, min(size, playouts - done)):
                 return
             done, size = done + size, usual
             if self._drop_laggards(instinct, done / playouts):
@@ -70,7 +72,7 @@ class _Search:
         deadline, size, done, worn_out = monotonic() + seconds, _FIRST_TRY, 0, 0.0
         while (started := monotonic()) < deadline and done < tree.MOST_PLAYOUTS:
             if started >= worn_out:
-                deal = self._deal()
+                deal = next(self._deals).state
                 started, dealing = monotonic(), monotonic() - started
                 worn_out = started + max(share, dealing)
             size = min(size, tree.MOST_PLAYOUTS - done)
@@ -93,10 +95,6 @@ class _Search:
             if id_ == instinct or visits < 2 or each[2] * visits > gain * each[1]
         }
         return len(self._found) == 1
-
-    def _deal(self) -> State:
-        assert self._game.decision
-        return self._game.imagine(self._game.decision.player, self._random.getrandbits(64)).state
 
     def _grow(self, deal: State, instinct: str, playouts: int, is_hurried: bool = False) -> bool:
         """Whether any more would be in vain."""

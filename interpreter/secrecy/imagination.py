@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, count
+from itertools import combinations, count, cycle
 from random import Random
 from typing import NamedTuple
 
@@ -31,10 +31,18 @@ class Imaginings(NamedTuple):
     states: Iterator[State]
     remembers: bool
     """If not, some may be ruled out by what the seat saw earlier."""
+    cost: float
+    """If the guess had to be pieced together, the share of the allowed effort that it took."""
 
 
-def imagine(moment: Moment, seat: int, random: Random) -> State:
-    return next(imaginings(moment, seat, random, _HISTORIES_TRIED).states)
+def imagine(moment: Moment, seat: int, random: Random) -> Iterator[State]:
+    """Each from a fresh guess until the effort is spent, and then from the same guesses in turn."""
+    guesses: list[Imaginings] = []
+    while sum(each.cost for each in guesses) < 1:
+        guess = imaginings(moment, seat, random, _HISTORIES_TRIED)
+        guesses += [guess] * (guess.cost > 0)
+        yield next(guess.states)
+    yield from (next(each.states) for each in cycle(guesses))
 
 
 def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Imaginings:
@@ -60,7 +68,8 @@ def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Imagini
         _reshuffled(state, seat, lookalikes, known, random) if known else state.copy()
         for _ in count()
     )
-    return Imaginings(states, kept.is_complete and not moment.origin.is_under_way)
+    cost = 0 if guess.is_fair else 1 - evidence.effort / evidence.allowance
+    return Imaginings(states, kept.is_complete and not moment.origin.is_under_way, cost)
 
 
 def _recalled(evidence: Evidence, guess: Guess, random: Random, tries: int) -> State | None:
