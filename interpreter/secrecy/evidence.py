@@ -123,6 +123,7 @@ class Evidence:
         """Whether any history was passed on its log alone, for want of effort."""
         self.truth = cache(self._truth)
         self._known = cache(lambda number: knowledge(self.truth(number), seat))
+        self._asked = cache(lambda number: asked_of(self.truth(number), seat))
         self.stretches = self._divided(moments := present.recent(present.number + 1))
         self._amended = [each for each in moments if isinstance(each.change, Amendment)]
         self.missed = [each for each in moments if each.change and seat in _unseen_by(each)]
@@ -170,6 +171,9 @@ class Evidence:
     def can_afford(self, number: int) -> bool:
         """Whether there is effort left to follow a history from that stretch until now."""
         return self.effort > (len(self.stretches) - number) * (1 + self._cost_of_a_view)
+
+    def share_spent(self, more_views: int) -> float:
+        return 1 - (self.effort - more_views * self._cost_of_a_view) / max(self.allowance, 1)
 
     def suspects(self) -> Iterator[tuple[int, int]]:
         """The moves that the seat may not know, each as a stretch and a place in it."""
@@ -240,8 +244,6 @@ class Evidence:
         """A whole view is costly, so the things that differ are looked at first."""
         truth, seat = self.truth(number), self.seat
         differing = differing_things(state, truth)
-        if not differing and state.made == truth.made and state.gone == truth.gone:
-            return asked_of(state, seat) == asked_of(truth, seat) and state.ending == truth.ending
         sights = Sight(state, seat), Sight(truth, seat)
         for thing in (each for each in differing if not (each and each.serial > self._players)):
             if sights[0].fields_of(thing) != sights[1].fields_of(thing):
@@ -249,5 +251,7 @@ class Evidence:
         if self.effort < 0 and number < len(self.stretches):
             self.has_skimmed = True
             return True
+        if not differing and state.made == truth.made and state.gone == truth.gone:
+            return state.ending == truth.ending and asked_of(state, seat) == self._asked(number)
         self.effort -= self._cost_of_a_view
         return knowledge(state, seat) == self._known(number)

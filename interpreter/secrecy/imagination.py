@@ -23,6 +23,8 @@ from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
 
 _HISTORIES_TRIED, _DEALS_TRIED, _PAIRS_TRIED = 40, 12, 40
+_VIEWS_TO_A_GUESS = 4
+"""About what it takes to finish one, after the history is settled."""
 
 
 class Imaginings(NamedTuple):
@@ -68,7 +70,7 @@ def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Imagini
         _reshuffled(state, seat, lookalikes, known, random) if known else state.copy()
         for _ in count()
     )
-    cost = 0 if guess.is_fair else 1 - evidence.effort / evidence.allowance
+    cost = 0 if guess.is_fair else evidence.share_spent(_VIEWS_TO_A_GUESS)
     return Imaginings(states, kept.is_complete and not moment.origin.is_under_way, cost)
 
 
