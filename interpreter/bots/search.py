@@ -20,7 +20,7 @@ from chitlang.interpreter.runtime.state import State
 
 _PLAYOUTS_TO_A_DEAL, _MOST_DEALS = 16, 16
 _FEWEST_VISITS = 8
-_BENEFIT_OF_THE_DOUBT = tree.WIN / 16
+_BENEFIT_OF_THE_DOUBT = tree.WIN / 8
 """What the goals like stands, unless another does better by about half a standard error."""
 _HEAT = 1 / 12
 """The share of a race that every option runs."""

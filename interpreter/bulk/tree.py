@@ -11,6 +11,7 @@ from chitlang.dsl import limits
 from chitlang.interpreter.bulk import seats
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm.raw import on_wholes
+from chitlang.interpreter.play.turns import subject_of_turn
 from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.state import State
@@ -20,7 +21,9 @@ MOST_PLAYOUTS = 250_000
 BREADTH = 4
 """With goals to go by, only the options that they like best are worth the time."""
 _EXPLORATION = 717
-_HORIZON = 120
+_TURNS, _HORIZON = 3, 120
+"""A playout stops as a turn begins, so that all are judged at a like moment. With no turns or
+no goals, it stops after so many pauses; and in any game after three times as many."""
 _MOST_NODES = 400_000
 LONGEST_PLAYOUT = 10
 """In times the limit on steps."""
@@ -105,10 +108,14 @@ def _playout(state: State, tree: list[Any], luck: int) -> Any:
     has_goals, is_certain = state.engine.program.has_goals, not state.engine.keeps_secrets
     path: list[Any] = []
     places: Any = ()
-    node = options = spent = rolls = 0
-    is_in_tree = True
-    for number in range(_HORIZON):
+    node = options = spent = rolls = turns = 0
+    is_in_tree, turn = True, subject_of_turn(state)
+    for number in range(3 * _HORIZON):
         if not (pending := state.pending) or (is_in_tree and tree[node + _PROOF]):
+            break
+        if has_goals and (subject := subject_of_turn(state)) and subject is not turn:
+            turn, turns = subject, turns + 1
+        if turns == _TURNS or (number == _HORIZON and not (has_goals and turn)):
             break
         before, chance, place = state.steps, mixed(luck, 4, number), 0
         if type(pending) is Rolling:

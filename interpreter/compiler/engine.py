@@ -139,6 +139,11 @@ class Engine:
         return [each for each in revealed if types.fits(type_, each.parameters[0].type)]
 
     @cached_property
+    def sequences(self) -> tuple[str, ...]:
+        """Their names, and those of their steps."""
+        return tuple(name for name, each in self.program.occasions.items() if not each.is_event)
+
+    @cached_property
     def concealable(self) -> tuple[str, ...]:
         """The kinds of thing that rules may hide."""
         if self.program.questions["may_see"].base != code.YES:

@@ -20,9 +20,13 @@ def _subject(standing: Standing) -> Thing | None:
 
 
 def subject_of_turn(state: State) -> Thing | None:
-    occasions = state.engine.program.occasions
-    sequences = (each for each in state.causes if each.name in occasions and not each.is_event)
-    return next((t for each in sequences for t in each.arguments if isinstance(t, Thing)), None)
+    """It runs in both back ends."""
+    for cause in state.causes:
+        if not cause.is_event and cause.name in state.engine.sequences:
+            for argument in cause.arguments:
+                if type(argument) is Thing:
+                    return argument
+    return None
 
 
 def _choosers(standing: Standing) -> tuple[int, ...]:

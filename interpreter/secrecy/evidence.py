@@ -16,6 +16,7 @@ from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError
 from chitlang.interpreter.play.history import Moment, Move, RefusedError, stepped
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
+from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.runtime.things import seat as seat_of
@@ -102,6 +103,10 @@ def differing_things(one: State, other: State) -> set[Thing | None]:
         pair for pair in zip(one.columns, other.columns, strict=True) if pair[0] is not pair[1]
     )
     return {thing for these, those in pairs for thing, _ in these.items() ^ those.items()}
+
+
+def is_same_position(one: State, other: State) -> bool:
+    return not differing_things(one, other) and digest(one) == digest(other)
 
 
 def _unseen_by(moment: Moment) -> frozenset[int]:

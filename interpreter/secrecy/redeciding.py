@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from chitlang.interpreter.play.history import stepped
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.secrecy.evidence import Answers, Evidence, answers_at
+from chitlang.interpreter.secrecy.evidence import Answers, Evidence, answers_at, is_same_position
 
 Spot = tuple[int, int]
 """A move: its stretch, and its place in that."""
@@ -151,13 +151,17 @@ class _History:
         self, changes: Mapping[Spot, str | None], until: int | None = None
     ) -> dict[int, _Turn]:
         """With these moves changed, at random if to None. It is empty if the seat could tell."""
-        evidence, first = self._evidence, min(changes)[0]
+        evidence, first, last = self._evidence, min(changes)[0], max(changes)[0]
         turns, state = {}, self.start_of(first)
-        for number in range(len(evidence.stretches))[first:until]:
+        for number in (numbers := range(len(evidence.stretches))[first:until]):
             answers = partial(self._answer, changes, number)
             if not (sequel := next(evidence.sequels(state, number, answers), None)):
                 return {}
             turns[number], state = _Turn(sequel.ids, sequel.state), sequel.state
+            if number >= last and is_same_position(state, self.start_of(number + 1)):
+                # The changes have left no trace, so the rest goes as it did.
+                end = numbers[-1]
+                return {end: _Turn(self.ids(end), self.start_of(end + 1))} | turns
         return turns
 
     def _answer(

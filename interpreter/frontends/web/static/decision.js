@@ -24,7 +24,7 @@ export function drawDecision(table, decision) {
   // With something in hand, a bare option such as staying put is rarely what is wanted.
   const isMinor = (/** @type {Option} */ option) => gesture.held && option.is_bare && !option.is_default && !isRun && onMap.length > 0;
   const plain = listed.filter((option) => !isMinor(option)).sort((a, b) => Number(b.is_default) - Number(a.is_default));
-  const trail = earlier.filter((option) => !option.is_bare && !option.place && !/^(yes|no)$/.test(option.label));
+  const trail = earlier.filter((option) => !option.is_bare && !option.place && !/^(yes|no)$/.test(option.label) && !prompt.includes(option.label));
   return html`
     <div class="asking">
       ${when(!group, () => mentions.map((counter) => chip(table, counter)))}

@@ -52,7 +52,9 @@ export class Overlay {
     const styles = (/** @type {(typeof offered)[0]} */ each) =>
       ["offer", each.isUsual && "usual", each.warnings && "risky", offered.length > EVERYWHERE && "faint"].filter(Boolean).join(" ");
     const picked = gesture.decision?.picked.filter((option) => !option.counter).map((option) => option.place) ?? [];
+    const named = words.places(gesture.decision?.prompt ?? "");
     replace(this.offers,
+      named.map((id) => this.outline(id, "held", { "data-named": id })),
       offered.map((each) => this.outline(each.id, styles(each), { "data-offer": each.id })),
       position.battle?.sides.map(({ places }, side) => places.map((id) => this.outline(id, side ? "defended" : "attacking"))),
       [gesture.held, ...(gesture.draft?.earlier ?? []).map((option) => option.place)].map((id) => this.outline(id, "held")),
@@ -65,7 +67,7 @@ export class Overlay {
     for (const stack of map.stacks.children) stack.classList.toggle("on-offer", byPlace.has(stack.getAttribute("data-place") ?? ""));
     this.traces.classList.toggle("dim", Boolean(gesture.held || position.battle));
     map.stops = offered.sort((a, b) => Number(b.isUsual) - Number(a.isUsual)).map((each) => each.id);
-    map.bringIntoView(map.stops);
+    map.bringIntoView(offered.length ? map.stops : named);
   }
 
   /** @param {Line[]} lines */

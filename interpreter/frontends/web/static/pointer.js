@@ -77,6 +77,9 @@ export class Pointer {
     const isGone = place && !stack?.some((each) => each.id === thing);
     const here = gesture.optionsAt(place, thing);
     this.now = { place: map.place, option: gesture.optionsAt(map.place, map.thing)[0] };
+    // A question about one counter opens its card.
+    const [named, other] = gesture.options.some((each) => each.place || each.counter) ? [] : gesture.decision?.mentions ?? [];
+    if (named?.id && !other && !map.place) return this.rest({ thing: named.id });
     this.rest({ place, thing: isGone ? stack?.[0]?.id : thing, option: here.length === 1 && place === map.place ? here[0] : undefined });
   }
 
