@@ -25,7 +25,7 @@ from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Op
 from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
 from chitlang.interpreter.play.history import stepped
 from chitlang.interpreter.play.turns import subject_of_turn
-from chitlang.interpreter.runtime.pauses import PASS
+from chitlang.interpreter.runtime.pauses import PASS, Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.secrecy import worlds
 from chitlang.interpreter.secrecy.sight import Referee, Sight
@@ -87,11 +87,12 @@ def extended(
         with suppress(IllegalChoiceError, TooMuchWorkError):
             for id_ in ids:
                 world = stepped(world, id_)
-            with Blaming(world.scratch()) as state:
-                found = _until_battle(state, place, targets, random)
+            with Blaming(world.scratch()) as scratch:
+                found = _until_battle(scratch, place, targets, random)
             if found:
-                batch = _fought(state, seat, *found, random, so_far.slices >= _SLICES_IN_PYTHON)
-                subject = so_far.subject or Sight(state, seat).text("caption", found[1])
+                state, in_machine = found[0], so_far.slices >= _SLICES_IN_PYTHON
+                batch = _fought(*found, seat, random, in_machine)
+                subject = so_far.subject or Sight(state, seat).text("caption", found[2])
                 so_far = evolve(so_far, subject=subject, batches=(*so_far.batches, batch))
         so_far = evolve(so_far, worlds=so_far.worlds + 1)
         if so_far.is_done or monotonic() > deadline:
@@ -108,8 +109,11 @@ def _worlds(game: Game, seat: int, random: Random) -> Iterator[State]:
 
 def _until_battle(
     state: State, place: Thing | None, targets: set[Thing], random: Random
-) -> tuple[str, Thing] | None:
-    """Plays on by the usual choices, but toward the targets, for as long as the turn lasts."""
+) -> tuple[State, str, Thing] | None:
+    """Plays on by the usual choices, but toward the targets, for as long as the turn lasts.
+
+    Where a battle is may be known only after its dice, so the position before them is kept.
+    """
 
     def usual(decision: Decision) -> list[Option]:
         subjects = ((each, decision.subject_of(each)) for each in decision.options)
@@ -119,28 +123,31 @@ def _until_battle(
         passes = (each for each in decision.options if each.id == PASS)
         return [decision.default or next(passes, decision.options[0])]
 
-    turn = subject_of_turn(state)
+    turn, unrolled = subject_of_turn(state), dict[Thing, State]()
     for _ in range(_LONGEST_PRELUDE):
         if not state.pending or subject_of_turn(state) is not turn:
             break
-        found = battle_among(state, state.causes)
-        if found and (not place or place in _field_of(state, found[1])):
-            return found
-        if not place:
+        if found := battle_among(state, state.causes):
+            if isinstance(state.pending, Rolling) and found[1] not in unrolled:
+                unrolled[found[1]] = state.copy()
+            if not place or place in _field_of(state, found[1]):
+                return unrolled.get(found[1], state), *found
+        elif not place:
             break
         played_one(state, usual, random)
     return None
 
 
 def _field_of(state: State, battle: Thing) -> list[Thing]:
-    """Where those who take part stand. Until both sides are known, it is nowhere."""
+    """Where those who take part stand. Until both sides are known, or dice fall, it is nowhere."""
     sight = Referee(state)
     sides = [sight.listing("side_members", battle, side) for side in (1, 2)]
-    return sight.places_of((*sides[0], *sides[1])) if all(sides) else []
+    is_set = all(sides) or isinstance(state.pending, Rolling)
+    return sight.places_of((*sides[0], *sides[1])) if is_set else []
 
 
 def _fought(
-    state: State, seat: int, name: str, battle: Thing, random: Random, in_machine: bool
+    state: State, name: str, battle: Thing, seat: int, random: Random, in_machine: bool
 ) -> Counter[str]:
     trials = Trials(Query(through=name, of=("reckoning", (battle,))), seat, None)
     with suppress(TooMuchWorkError):

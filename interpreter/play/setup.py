@@ -17,6 +17,8 @@ from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import admit
 
+_MOST_LISTED = 20
+
 
 class SetupError(ChitError):
     """The game cannot be started as asked."""
@@ -63,12 +65,18 @@ def _unknown(what: str, name: str, known: list[str]) -> SetupError:
     return SetupError(f"There is no {what} `{name}`. {suggestion(name, known) or others}")
 
 
+def choices_for(program: Program, option: Field) -> list[str]:
+    """The things that it can be, if they are few."""
+    things = [t.name for t in program.things.values() if types.fits(t.type, option.type)]
+    return things if len(things) < _MOST_LISTED else []
+
+
 def _option_value(program: Program, option: Field, given: Any) -> Any:
     for reading in _readings(program, given, option.type):
         if types.fits(type_of(reading), option.type):
             return reading
-    things = [t.name for t in program.things.values() if types.fits(t.type, option.type)]
-    wanted = f"one of: {', '.join(things)}" if 0 < len(things) < 20 else types.a(option.type)
+    things = choices_for(program, option)
+    wanted = f"one of: {', '.join(things)}" if things else types.a(option.type)
     raise SetupError(f"The option `{option.name}` cannot be `{given}`. It is {wanted}.")
 
 

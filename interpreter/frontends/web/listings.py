@@ -13,7 +13,7 @@ from chitlang.dsl.values import plain_id
 from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web import seatings
 from chitlang.interpreter.play import saves
-from chitlang.interpreter.play.setup import opening_state, settle
+from chitlang.interpreter.play.setup import choices_for, opening_state, settle
 from chitlang.interpreter.rules import Rules
 from chitlang.interpreter.secrecy.sight import Sight
 
@@ -30,7 +30,7 @@ def of_rules(rules: Rules) -> Data:
         }
         for scenario in program.scenarios.values()
     ]
-    return {"title": program.title, "scenarios": scenarios}
+    return {"title": program.title, "has_goals": program.has_goals, "scenarios": scenarios}
 
 
 def _introduction(rules: Rules, scenario: Scenario) -> str:
@@ -46,6 +46,7 @@ def _option(program: Program, scenario: Scenario, field: Field) -> Data:
         "name": field.name,
         "title": field.about.summary or program.in_words(field.name),
         "is_switch": field.type == types.YES_NO,
+        "choices": [[name, program.in_words(name)] for name in choices_for(program, field)],
         "value": plain_id(scenario.options.get(field.name, field.default)),
     }
 
@@ -58,7 +59,7 @@ def of_save(file: Path) -> Data | None:
         return {
             "name": file.name,
             "game": saved.setup.game,
-            "scenario": saved.setup.scenario,
+            "scenario": (notes and notes.scenario) or saved.setup.scenario,
             "mods": [Path(each.name).stem for each in saved.rules if each.role == "mod"],
             "seats": saved.seats,
             "sides": notes.sides if notes else [],

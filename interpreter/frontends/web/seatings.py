@@ -80,8 +80,9 @@ class Seating:
     verdict: tuple[str, int] = ("", 0)
     """Why the last proposal came to nothing, and how long the public log then was."""
     sides: list[str] = Factory(list)
+    scenario: str = ""
     progress: str = ""
-    """These two tell the save apart on the start page, where it is not played through."""
+    """These three tell the save apart on the start page, where it is not played through."""
 
     @property
     def people(self) -> list[int]:

@@ -224,6 +224,7 @@ class ServedGame:
         with suppress(ChitError):
             if (now := views.in_brief(self.game)) != (seating.sides, seating.progress):
                 seating.sides, seating.progress = now
+                seating.scenario = self.game.scenario.about.summary
                 self._keep_quietly()
 
     def _next_automatic(self) -> int | None:

@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 from browsing import (
+    READY,
     answered,
     button,
     click_place,
@@ -408,3 +409,17 @@ def test_the_counters_of_a_crowded_area_all_lie_inside_it(page, tmp_path, write)
             })"""
         )
     assert len(beneath) == 15 and min(beneath) >= 3
+
+
+def test_a_map_that_fits_stays_whole_and_a_shared_screen_says_who_is_asked(page, url):
+    page.goto(url)
+    page.get_by_role("button", name="Tin Isle", exact=True).click()
+    page.get_by_label("Seat 2").select_option("human")
+    page.get_by_role("button", name="Start the game").click()
+    page.wait_for_selector(READY, timeout=120_000)
+    while "Round 3" not in page.locator("header").inner_text():
+        asked = page.locator(".players [aria-current=true] b").inner_text()
+        expect(page.locator(".chooser")).to_contain_text(asked)
+        frame, board = (page.locator(each).bounding_box() for each in (".map", ".ground"))
+        assert frame["x"] - 1 <= board["x"] <= frame["x"] + frame["width"] - board["width"] + 1
+        take_the_usual(page)

@@ -209,6 +209,14 @@ def test_rules_that_are_edited_after_they_were_proposed_are_not_agreed_to(hall, 
     assert lines(first) == []
 
 
+def test_the_others_are_told_where_a_replay_would_stop(hall, mod):
+    first, second = (host := apart(hall, mods=["stakes"])).seats()
+    first.choose("1")
+    mod.write_text(HEADING + "replace value prize = 7\n")
+    host.act("amend", from_start=True)
+    assert "stops at the start" in second.view()["proposal"]["report"]
+
+
 def test_a_replay_from_the_start_keeps_the_game_as_it_was(hall, mod, folder):
     before = set(folder.glob("saves/*-before-*.json"))
     alone = hall.start("raids", ["human", "greedy"], mods=["stakes"])

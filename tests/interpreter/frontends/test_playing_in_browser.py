@@ -221,3 +221,23 @@ def test_it_plays_by_touch_on_a_small_phone(browser, url):
         expect(page.locator(".log summary", has_text="From 3620 to 3622")).to_be_in_viewport()
         page.touchscreen.tap(*middle_of(page, "3623"))
         expect(page.locator(".about .thing")).to_contain_text("Sable A")
+
+
+def test_a_find_shows_its_card_a_load_takes_one_more_click_and_idle_fire_says_why(page, url):
+    start(page, url, "Nomad Gods", "relics")
+    expect(page.get_by_label("Card")).to_contain_text("adds 1 to the missile factors")
+    play_until(page, "Which stack do you move")
+    click_place(page, "3620")
+    settled(page, page.locator("[data-option=dung_urn]").click)
+    answered(page, lambda: page.mouse.click(*middle_of(page, "3618")))
+    assert size_of_stack(page, "3618") == 3
+    play_until(page, "Missile fire|The game")
+    expect(page.locator("[data-named='3322']")).to_have_count(1)
+    play_until(page, "The game")
+    assert "Nobody there can be hurt by that fire" in log(page)
+
+
+def test_a_shaman_is_a_casualty_only_after_a_warning_of_his_curse(page, url):
+    start(page, url, "Nomad Gods", "curse")
+    play_until(page, "Pick a casualty")
+    expect(page.locator("[data-option=sable_shaman]")).to_contain_text("his curse takes 5 MgF")

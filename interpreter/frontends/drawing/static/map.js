@@ -101,6 +101,7 @@ export class GameMap {
     const centres = ids.flatMap((id) => this.shapes.get(id) ?? []).map((shape) => shape.centre);
     const isTiny = this.board?.shape === "hexes" && viewport.scale < READABLE && !this.hasZoomed;
     if (!centres.length || (!isTiny && centres.some((centre) => viewport.shows(centre)))) return;
+    if (viewport.whole && !isTiny) return viewport.fit(viewport.whole);
     this.hasZoomed = true;
     viewport.centre(centres[0], isTiny ? READABLE : viewport.scale);
   }

@@ -3,6 +3,7 @@
 /** @import { Point } from "./drawn.js" */
 
 const DRAG = 5;
+const EDGE = 20;
 
 /** @type {(a: MouseEvent, b: MouseEvent) => number} */
 const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
@@ -13,6 +14,7 @@ export class Viewport {
   scale = 1;
   least = 0.1;
   /** @type {DOMRect | undefined} What was fitted, until the view is moved. */ whole;
+  /** @type {DOMRect | undefined} */ bounds;
 
   /**
    * @param {SVGSVGElement} frame @param {SVGGElement} world
@@ -83,14 +85,22 @@ export class Viewport {
     const scale = Math.min(2.5, 0.97 * Math.min(box.width / width, box.height / height));
     if (scale <= atLeast) return;
     this.least = scale / 1.5;
+    this.bounds = whole;
     this.centre([x + width / 2, y + height / 2], scale);
     this.whole = whole;
   }
 
+  // As nearly as can be done without panning off the board.
   /** @param {Point} point */
   centre([x, y], scale = this.scale) {
-    const box = this.frame.getBoundingClientRect();
-    this.move(box.width / 2 - x * scale, box.height / 2 - y * scale, scale);
+    const [box, bounds] = [this.frame.getBoundingClientRect(), this.bounds];
+    /** @type {(at: number, shown: number, start?: number, length?: number) => number} */
+    const offset = (at, shown, start = at, length = 0) => {
+      const play = Math.max(0, (length - (shown - 2 * EDGE) / scale) / 2);
+      const middle = start + length / 2;
+      return shown / 2 - scale * Math.min(middle + play, Math.max(middle - play, at));
+    };
+    this.move(offset(x, box.width, bounds?.x, bounds?.width), offset(y, box.height, bounds?.y, bounds?.height), scale);
   }
 
   /** @param {MouseEvent} event */

@@ -1,6 +1,6 @@
 // The decision in hand: its prompt, the counters to pick from, and the other options as buttons.
 
-import { button, icon, inputOf, tick, when } from "./controls.js";
+import { button, icon, inputOf, shield, tick, when } from "./controls.js";
 import { html, nothing } from "./lit-html.js";
 import { oddsInBrief } from "./odds.js";
 
@@ -14,7 +14,7 @@ const LONG_PROMPT = 110;
 
 /** @param {Table} table @param {Decision} decision */
 export function drawDecision(table, decision) {
-  const { gesture, words } = table;
+  const { gesture, words, view: { is_screen, who, seat, players } } = table;
   const { prompt, group, picked, earlier, is_ready, mentions } = decision;
   const isPiece = (/** @type {Option} */ option) => Boolean(option.counter);
   const onMap = gesture.options.filter((option) => option.place && !isPiece(option));
@@ -27,6 +27,7 @@ export function drawDecision(table, decision) {
   const trail = earlier.filter((option) => !option.is_bare && !option.place && !/^(yes|no)$/.test(option.label) && !prompt.includes(option.label));
   return html`
     <div class="asking">
+      ${when(is_screen && who.filter((each) => each === "human").length > 1, () => seat != null && html`<b class="chooser">${shield(players, seat)} ${players[seat].title}</b>`)}
       ${when(!group, () => mentions.map((counter) => chip(table, counter)))}
       <h2 tabindex="-1" class=${prompt.length > LONG_PROMPT ? "long" : ""}>
         ${when(trail.length, () => html`<small>${trail.map((option) => words.plain(option.label)).join(" › ")} › </small>`)}${words.plain(prompt)}

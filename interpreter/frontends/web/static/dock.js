@@ -34,7 +34,7 @@ function drawWaiting(table) {
   const heading = (/** @type {string} */ text) => html`<h2 tabindex="-1">${text}</h2>`;
   if (over) {
     const names = winners.map((seat) => players[seat].title).join(" and ");
-    return html`${heading(names ? `The game is won by ${names}.` : "The game is a draw.")}<div class="options">
+    return html`${heading(winners.length > 1 ? `${names} share the win.` : names ? `The game is won by ${names}.` : "The game is a draw.")}<div class="options">
       ${button("Step through the game", () => table.playback.start(0))}${button("Download its record", () => download(table))}</div>`;
   }
   if (next_at_screen !== null) {

@@ -17,7 +17,7 @@ const SEATS = [
 
 export class Hall {
   /** @type {Contents} */ contents = { games: [], saves: [] };
-  /** @type {{ title: string, scenarios: Scenario[] } | undefined} */ rules;
+  /** @type {{ title: string, has_goals: boolean, scenarios: Scenario[] } | undefined} */ rules;
   order = { game: "", scenario: "", mods: /** @type {string[]} */ ([]), seats: ["human"], is_shared: true, has_referee: false };
   /** @type {Record<string, string>} Those that have been changed. */ options = {};
   trouble = "";
@@ -48,7 +48,7 @@ export class Hall {
   /** @param {Contents["games"][0]} game */
   pick({ name, mods }) {
     Object.assign(this, { rules: undefined, options: {} });
-    Object.assign(this.order, { game: name, scenario: "" });
+    Object.assign(this.order, { game: name, scenario: "", seats: ["human"] });
     return this.useMods(mods.filter((mod) => mod.is_on).map((mod) => mod.name));
   }
 
@@ -70,7 +70,9 @@ export class Hall {
     const { scenario } = this;
     if (scenario) {
       const length = scenario.players.includes(players) ? players : scenario.players[0];
-      Object.assign(order, { scenario: scenario.name, seats: Array.from({ length }, (_, seat) => order.seats[seat] ?? "planner") });
+      // With no goals to go by, only a search plays well.
+      const usual = this.rules?.has_goals ? "planner" : "search";
+      Object.assign(order, { scenario: scenario.name, seats: Array.from({ length }, (_, seat) => order.seats[seat] ?? usual) });
     }
     this.draw();
   }
@@ -134,13 +136,16 @@ export class Hall {
   }
 
   /** @param {Scenario["options"][0]} option */
-  drawOption({ name, title, is_switch, value: usual }) {
+  drawOption({ name, title, is_switch, choices, value: usual }) {
     const value = this.options[name] ?? usual;
     const set = (/** @type {string} */ text) => {
       this.options[name] = text;
       this.draw();
     };
     if (is_switch) return tick(title, value === "yes", (isOn) => set(isOn ? "yes" : "no"));
-    return html`<label class="field wide"><span>${title}</span><input size="8" .value=${value} @input=${(/** @type {Event} */ event) => set(inputOf(event).value)}></label>`;
+    if (choices.some(([each]) => each === usual)) return select(title, choices, value, set);
+    const typed = (/** @type {Event} */ event) => set(inputOf(event).value || (usual === "nothing" ? usual : ""));
+    return html`<label class="field wide"><span>${title}</span>
+      <input size="8" .value=${usual === "nothing" && value === usual ? "" : value} @input=${typed}></label>`;
   }
 }

@@ -22,7 +22,7 @@ function drawSave(hall, { name, game, scenario, mods, seats, sides, progress, mo
   const remove = () => confirm(`Delete ${name}? It goes to the folder “deleted”, among the saves.`) && hall.delete(name);
   return html`<li>
     <button type="button" @click=${() => hall.goToTable("resume", { name })}>
-      <b>${titled(game)}</b>, ${scenario.replaceAll("-", " ")}${when(mods.length, () => `, with ${mods.join(", ")}`)}
+      <b>${titled(game)}</b>, ${scenario}${when(mods.length, () => `, with ${mods.join(", ")}`)}
       <span>${who.join(" v ")}</span><span>${progress}</span><small>${date} · ${moves} moves · ${name}</small>
     </button>
     <button type="button" class="minor" aria-label="Delete ${name}" @click=${remove}>Delete</button></li>`;

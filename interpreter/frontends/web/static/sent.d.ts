@@ -176,7 +176,7 @@ export interface Scenario {
   title: string;
   introduction: string;
   players: number[];
-  options: { name: string; title: string; is_switch: boolean; value: string }[];
+  options: { name: string; title: string; is_switch: boolean; choices: string[][]; value: string }[];
 }
 
 export interface Save {
