@@ -300,7 +300,7 @@ class Game:
     def imagine_many(self, player: int, seed: int) -> Iterator["Game"]:
         """An endless run of them. Where guessing is slow, they share guesses at unseen moves."""
         random = Random(seed)
-        for state in imagination.imagine(self.moment_of(player), player, random):
+        for state in imagination.imagine_many(self.moment_of(player), player, random):
             setup = evolve(self._setup, seed=random.getrandbits(128))
             standing = rounds.settled(history.Moment(None, (), state), dice_for(setup))
             yield Game(self._first_rules, setup, standing, imagined=True)

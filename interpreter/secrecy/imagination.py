@@ -37,7 +37,11 @@ class Imaginings(NamedTuple):
     """If the guess had to be pieced together, the share of the allowed effort that it took."""
 
 
-def imagine(moment: Moment, seat: int, random: Random) -> Iterator[State]:
+def imagine(moment: Moment, seat: int, random: Random) -> State:
+    return next(imagine_many(moment, seat, random))
+
+
+def imagine_many(moment: Moment, seat: int, random: Random) -> Iterator[State]:
     """Each from a fresh guess until the effort is spent, and then from the same guesses in turn."""
     guesses: list[Imaginings] = []
     while sum(each.cost for each in guesses) < 1:
