@@ -57,8 +57,9 @@ export class Pointer {
     // To pick up one's own stack starts no battle.
     const isOwn = !gesture.held && !view.battle && view.stacks[place ?? ""]?.every((each) => each.seat === view.seat);
     const isStep = option && !isOwn && gesture.spotOf(option) === option;
-    // An option with no place, such as to attack now, is about the place that the draft began with.
-    const at = place ?? gesture.draft?.earlier.findLast((each) => each.place)?.place ?? null;
+    // An option with no place, such as to attack now, is about the place that the draft began with, or that the prompt names.
+    const [named = null] = this.table.words.places(gesture.decision?.prompt ?? "");
+    const at = place ?? gesture.draft?.earlier.findLast((each) => each.place)?.place ?? named;
     if (isStep) connection.ask("odds", { ...draft, place: at, option: option.id }, hear);
   }
 
