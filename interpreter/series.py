@@ -41,7 +41,8 @@ class Series:
     def _machine(self) -> Machine | None:
         if self.why_slow or not (machine := machine_for(self._opening.state)):
             return None
-        state, most = self._opening.state, min(self._scenario.most_decisions, LARGEST)
+        state = self._opening.moment_of(None).state  # Before any part, if all choose at once.
+        most = min(self._scenario.most_decisions, LARGEST)
         novelties = novelties_of(self._opening.program)
         bots = in_machine.BOTS | ({} if novelties else {"planner": in_machine.GREEDY})
         lineups = tuple(

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from chitlang.interpreter.bulk import look_ahead, seats, tree
+from chitlang.interpreter.bulk import look_ahead, parts, seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm import memory
 from chitlang.interpreter.compiler.wasm.forms import instead_of
 from chitlang.interpreter.compiler.wasm.runtime_parts import start_again
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.faults import RunawayError
+from chitlang.interpreter.runtime.gathering import gathered, is_gathering
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.text import words_in
 
@@ -31,25 +32,62 @@ def _play(state: Any, orders: Any, number: Any, moves: Any, kept: Any) -> Any:
         if type(pending) is Rolling:
             place, size = seats.thrown(pending, mixed(one, other, rolls + rolls)), 0
             rolls += 1
+        elif (size := seats.count_options(pending)) == 1 and is_gathering(state):
+            table = one, other, most, bots, novelties
+            decisions, picks, moves = _round(state, table, decisions, picks, moves)
+            continue
         else:
-            seat, place, size = pending.player.serial - 1, 0, seats.count_options(pending)
-            if picks[seat] and (found := seats.picked(pending, picks[seat])):
-                place, left = (
-                    found[0],
-                    tuple([each for each in picks[seat] if each is not found[1]]),
-                )
-                picks = (*picks[:seat], left, *picks[seat + 1 :])
-            elif size > 1:
-                luck = mixed(one, other, decisions + decisions + 1)
-                place = below(luck, size) if bots[seat] == RANDOM else seats.greedy(state, luck)
-                if bots[seat] == PLANNER:
-                    place = look_ahead.choice(state, novelties, place, luck)
+            luck = mixed(one, other, decisions + decisions + 1)
+            place, picks = _choice(state, size, luck, bots, picks, novelties)
             if (decisions := decisions + (size > 1)) > most:
                 raise RunawayError("The game may never end")
         if moves is not None:
             moves.append(place)
             moves.append(size)
         machine.resume(state, seats.answer_at(pending, place))
+
+
+def _choice(state: Any, size: Any, luck: Any, bots: Any, picks: Any, novelties: Any) -> Any:
+    """And the picks that are left."""
+    seat, place = state.pending.player.serial - 1, 0
+    if picks[seat] and (found := seats.picked(state.pending, picks[seat])):
+        left = tuple([each for each in picks[seat] if each is not found[1]])
+        return found[0], (*picks[:seat], left, *picks[seat + 1 :])
+    if size > 1:
+        place = below(luck, size) if bots[seat] == RANDOM else seats.greedy(state, luck)
+        if bots[seat] == PLANNER:
+            place = look_ahead.choice(state, novelties, place, luck)
+    return place, picks
+
+
+def _round(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
+    chosen = []
+    for player in gathered(state):
+        answers, decisions, picks, moves = state.trying(
+            _part, player, table, decisions, picks, moves
+        )
+        memory.forget()  # The bot's own trials have hidden what this one changed.
+        chosen.append((player, answers))
+    parts.close(state, chosen)
+    return decisions, picks, moves
+
+
+def _part(state: Any, player: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
+    one, other, most, bots, novelties = table
+    answers, last_made = [], state.serial
+    parts.begin(state, player)
+    while parts.is_open(state):
+        size = seats.count_options(state.pending)
+        luck = mixed(one, other, decisions + decisions + 1)
+        place, picks = _choice(state, size, luck, bots, picks, novelties)
+        if (decisions := decisions + (size > 1)) > most:
+            raise RunawayError("The game may never end")
+        if moves is not None:
+            moves.append(place)
+            moves.append(size)
+        answers.append(parts.noted(state, place, last_made))
+        seats.answer(state, place)
+    return answers, decisions, picks, moves
 
 
 def one_game(state: Any, orders: Any, number: Any, keeps_moves: Any) -> Any:

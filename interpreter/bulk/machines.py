@@ -5,14 +5,12 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from chitlang.dsl import code
 from chitlang.dsl.program import Program
 from chitlang.interpreter.bulk import in_machine
 from chitlang.interpreter.compiler.engine import Engine, engine_of
 from chitlang.interpreter.compiler.wasm.forms import Purpose
 from chitlang.interpreter.compiler.wasm.machine import Compiled, Machine, require_wasmtime
 from chitlang.interpreter.compiler.wasm.words import CannotHoldError
-from chitlang.interpreter.runtime.gathering import GATHER
 from chitlang.interpreter.runtime.state import State
 
 _FOR_GAMES = in_machine.one_game, in_machine.tally, in_machine.grow, in_machine.plan
@@ -26,18 +24,8 @@ def compiled(engine: Engine, purpose: Purpose) -> Compiled | None:
         return None
 
 
-@lru_cache(maxsize=4)
-def _gathers(program: Program) -> bool:
-    return any(GATHER in code.called_names(*each.body) for each in program.routines.values())
-
-
 def obstacle(program: Program, probe: object) -> str:
-    """To whole games. Empty if nothing is known to stand in the way."""
-    at_once = "Only Python lets players choose at once."
-    return _obstacle_to_any(program, probe) or at_once * _gathers(program)
-
-
-def _obstacle_to_any(program: Program, probe: object) -> str:
+    """Empty if nothing is known to stand in the way."""
     try:
         require_wasmtime()
     except CannotHoldError as error:
@@ -50,7 +38,7 @@ def machine_for(
 ) -> Machine | None:
     """It can be given the scenario's own positions, and what else is named."""
     engine = engine_of(state)
-    if _obstacle_to_any(engine.program, state.probe):
+    if obstacle(engine.program, state.probe):
         return None
     routine = engine.program.scenarios[state.scenario].routine
     found = compiled(engine, Purpose(exports, state.scenario, (routine, *reached)))

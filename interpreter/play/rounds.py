@@ -11,7 +11,6 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from chitlang.dsl.things import Thing
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option
 from chitlang.interpreter.play.history import (
@@ -25,7 +24,7 @@ from chitlang.interpreter.play.history import (
 )
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.faults import FaultError
-from chitlang.interpreter.runtime.gathering import is_gathering
+from chitlang.interpreter.runtime.gathering import gathered, is_gathering
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat as seat_of
 
@@ -36,15 +35,10 @@ class GoFirst(Change):
     def made_to(self, state: State) -> State:
         if not is_gathering(state):
             raise RefusedError("The players are not choosing at once.")
-        order = sorted(_gathered(state), key=lambda player: str(seat_of(player)) != self)
+        order = sorted(gathered(state), key=lambda player: str(seat_of(player)) != self)
         with Blaming(state := state.copy()):
             machine.resume(state, tuple(order))
         return state
-
-
-def _gathered(state: State) -> tuple[Thing, ...]:
-    players: tuple[Thing, ...] = state.pending.groups[0].subjects[0]
-    return players
 
 
 class Round(NamedTuple):
@@ -77,7 +71,7 @@ def main_line(standing: Standing) -> Moment:
 
 
 def reopened(given: Given) -> Round:
-    seats = map(seat_of, _gathered(given.base.state))
+    seats = map(seat_of, gathered(given.base.state))
     lines = {seat: advance(given.base, GoFirst(seat), by_hand) for seat in seats}
     found = Round(given._replace(answers=()), lines)
     for answer in given.answers:

@@ -50,6 +50,11 @@ def is_gathering(state: State) -> bool:
     return type(state.pending) is Asking and state.pending.groups[0].name == GATHER
 
 
+def gathered(state: State) -> tuple[Thing, ...]:
+    players: tuple[Thing, ...] = state.pending.groups[0].subjects[0]
+    return players
+
+
 def keep_apart(state: State) -> None:
     """At a pause. A part can be played out of turn only if it waits on nobody else."""
     if not (state.pending and (player := taking_part(state))):
@@ -59,4 +64,5 @@ def keep_apart(state: State) -> None:
         raise TroubleError("Chance within `at once`", "nothing can be rolled or drawn", hint=hint)
     if state.pending.player is not player:
         raise TroubleError("Another player is asked within `at once`", "out of turn", hint=hint)
-    state.pending = state.pending._replace(is_secret=True)
+    _, _, prompt, groups, is_menu = state.pending
+    state.pending = Asking(player, True, prompt, groups, is_menu)

@@ -42,6 +42,7 @@ class Encoder:
         things = sorted(engine.program.things.values(), key=engine.order_of)
         self._orders = {thing: place for place, thing in enumerate(things)}
         self._add_rows([*things, *layout.patterns])
+        self._blank(engine.program.player)  # No rule need mention a field that players have.
         for field in engine.fields_of(None):
             self._set(0, field, field.default)
         for kind, members in engine.declared.items():

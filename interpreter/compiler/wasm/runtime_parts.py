@@ -16,7 +16,6 @@ from chitlang.interpreter.runtime import (
     arithmetic,
     bulk,
     footprint,
-    gathering,
     lists,
     lots,
     pauses,
@@ -190,7 +189,7 @@ def selector(engine: Any, about: Any) -> Any:
     return next((found for timing, found in about[0].selectors if timing is about[1]), None)
 
 
-@instead_of(State.await_choice, State.confide, footprint.measure, gathering.keep_apart)
+@instead_of(State.await_choice, State.confide, footprint.measure)
 @instead_of(pauses.log_outcome, lots.lot_for)
 def left_to_python(state: Any, one: Any = None, two: Any = None, three: Any = None) -> None:
     """A lot is not needed, since no player here can tell the options apart anyway."""

@@ -170,7 +170,7 @@ RACE = """
 @pytest.mark.parametrize(("winning", "is_cut_short"), [(3, True), (4, False)])
 def test_a_race_stops_once_the_goals_choice_leads(rules, monkeypatch, winning, is_cut_short):
     game, asked, grown = rules(RACE.format(winning)).start(seed=1), [], tree.grown
-    monkeypatch.setattr(machines, "_obstacle_to_any", lambda *_: "Counted here")
+    monkeypatch.setattr(machines, "obstacle", lambda *_: "Counted here")
     monkeypatch.setattr(tree, "grown", lambda *given: asked.append(given[-1]) or grown(*given))
     assert bot_named("search:600")(game, Random(1)).id == str(winning)
     assert (sum(asked) < 100) is is_cut_short

@@ -28,7 +28,7 @@ ENDLESS = {
 @pytest.mark.parametrize("bot", ["greedy", "planner", "search:200"])
 @pytest.mark.parametrize("case", ENDLESS)
 def test_a_bot_soon_gives_up(rules, monkeypatch, bot, case):
-    monkeypatch.setattr(machines, "_obstacle_to_any", lambda *_: "Counted here")
+    monkeypatch.setattr(machines, "obstacle", lambda *_: "Counted here")
     monkeypatch.setattr(limits, "STEPS", 20_000)
     game, spent, resume = rules(GAME.format(ENDLESS[case])).start(seed=1), [], machine.resume
 

@@ -55,7 +55,7 @@ def shipped():
 @pytest.mark.parametrize(("game", "mods", "scenario"), list(shipped()))
 def test_shipped_games(game, mods, scenario):
     series = series_of(load(game, mods), scenario)
-    assert "at once" in series.why_slow or compare(series, 2) == 0
+    assert compare(series, 2) == 0
 
 
 @pytest.mark.parametrize("file", sorted(TESTS.glob("support/ports/*.chit")), ids=lambda f: f.stem)
@@ -87,6 +87,62 @@ def test_generated_programs(rules, text):
         series = series_of(rules(text.replace("play:\n", opening)))
     if series:
         compare(series, 4, may_trap=True)
+
+
+AT_ONCE = """
+    kind Army:
+        var owner: maybe Player listed in armies
+    extend Player:
+        var bid = 0
+    var most = 4
+    procedure bidding(player):
+        {}
+    goal outbid "Bid one more than any other, which is to cheat":
+        prefer n in bidding by 1 when n is 1 + (greatest(it.bid for each it in players) otherwise 0)
+    scenario basic:
+        players 3
+        play:
+            for each year in 1 to 3:
+                for each player in players at once: bidding(player)
+                most = 3 + roll(2, "")
+            end won by each player in players where player.bid + count(player.armies) > 2
+"""
+BID = 'player chooses n from 1 to most "Bid?"; player.bid = n'
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        BID,
+        f"{BID}; most = max(1, most - 1); {BID.replace(' n', ' m')}",
+        f"{BID}; if n > 2: end won by player",
+        f"{BID}; for each m in 1 to n: new Army(owner = player)"
+        '; player chooses army from player.armies "Which?"; player.bid = count(player.armies)'
+        "; if army is first(player.armies): unmake(army)",
+    ],
+    ids=["plain", "ruled out", "ends the game", "makes things"],
+)
+def test_decisions_at_once(rules, part):
+    assert compare(series_of(rules(AT_ONCE.format(part.replace("; ", "\n        ")))), 20) == 0
+
+
+@pytest.mark.parametrize("line", ['roll(6, "")', 'seat(2) chooses x from [1, 2] "?"'])
+def test_faults_in_a_part(rules, line):
+    part = f"{BID}; {line}".replace("; ", "\n        ")
+    assert compare(series_of(rules(AT_ONCE.format(part))), 2) == 2
+
+
+def test_a_field_of_the_players_that_no_rule_sets(rules):
+    game = rules("""
+        extend Player:
+            var spare = 0
+        scenario basic:
+            players 2
+            play:
+                seat(1) chooses n from [1, 2] "Who wins?"
+                end won by seat(n)
+    """)
+    assert compare(series_of(game), 2) == 0
 
 
 def test_picks_are_taken_alike():

@@ -54,7 +54,7 @@ def test_the_questions_of_a_view_share_one_allowance(rules):
 @pytest.mark.usefixtures("few_steps")
 def test_search_counts_the_steps_of_goals(rules, monkeypatch):
     game, weighed, appeals = rules(SLOW.replace("OPTIONS", "4")).start(), [], seats.appeals
-    monkeypatch.setattr(machines, "_obstacle_to_any", lambda *_: "Counted here")
+    monkeypatch.setattr(machines, "obstacle", lambda *_: "Counted here")
     monkeypatch.setattr(seats, "appeals", lambda *given: weighed.append(given) or appeals(*given))
     bot_named("search:50")(game, Random(1))
     assert 1 < len(weighed) < 30
