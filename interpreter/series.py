@@ -21,6 +21,10 @@ from chitlang.interpreter.game import Game
 
 FEWEST_TO_COMPILE = 8
 _SECONDS_A_BATCH = 0.02
+_IMAGINING = (
+    "To try new actions among secrets, `planner` thinks in Python. "
+    "`greedy` is far quicker, but never looks ahead."
+)
 
 
 class Series:
@@ -30,16 +34,22 @@ class Series:
         self._scenario = opening.scenario
         self._bots = {name: bot_named(name, timed=False) for each in lineups for name in each.bots}
 
-    @cached_property
+    @property
     def why_slow(self) -> str:
-        """Empty if nothing is known to stand in the way of machine code."""
+        """Empty if nothing is known to stand in the way of machine code, in any of the games."""
+        game = self._opening
+        may_imagine = "planner" in self._bots and game.keeps_secrets and novelties_of(game.program)
+        return self._obstacle or _IMAGINING * bool(may_imagine)
+
+    @cached_property
+    def _obstacle(self) -> str:
         game = self._opening
         reasons = (in_python.why_in_python(game, name) for name in sorted(self._bots))
         return next(filter(None, reasons), "") or obstacle(game.program, game.state.probe)
 
     @cached_property
     def _machine(self) -> Machine | None:
-        if self.why_slow or not (machine := machine_for(self._opening.state)):
+        if self._obstacle or not (machine := machine_for(self._opening.state)):
             return None
         state = self._opening.moment_of(None).state  # Before any part, if all choose at once.
         most = min(self._scenario.most_decisions, LARGEST)

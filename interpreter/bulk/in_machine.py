@@ -55,7 +55,9 @@ def _choice(state: Any, size: Any, luck: Any, bots: Any, picks: Any, novelties: 
         return found[0], (*picks[:seat], left, *picks[seat + 1 :])
     if size > 1:
         place = below(luck, size) if bots[seat] == RANDOM else seats.greedy(state, luck)
-        if bots[seat] == PLANNER:
+        if bots[seat] == PLANNER and look_ahead.rivals(state, novelties, place):
+            if state.engine.keeps_secrets:
+                raise RunawayError("Only Python can imagine a game that fits what was seen")
             place = look_ahead.choice(state, novelties, place, luck)
     return place, picks
 
@@ -128,8 +130,8 @@ def tidied(state: Any, kept: Any) -> Any:
 
 
 @instead_of(look_ahead.tried)
-def tried(state: Any, place: Any, luck: Any, pauses: Any, most: Any) -> Any:
+def tried(state: Any, place: Any, luck: Any, pauses: Any, left: Any, steps: Any) -> Any:
     top = memory.top_of_heap()
-    standing, is_back, spent = state.trying(look_ahead.trial, place, luck, pauses, most)
+    lead, is_back, left, steps = state.trying(look_ahead.trial, place, luck, pauses, left, steps)
     memory.give_back(top)
-    return standing, is_back, spent
+    return lead, is_back, left, steps

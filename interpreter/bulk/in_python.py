@@ -10,7 +10,7 @@ from chitlang.interpreter.bulk import seats
 from chitlang.interpreter.bulk.in_machine import BOTS
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.bulk.orders import Played
-from chitlang.interpreter.bulk.planning import novelties_of, planned
+from chitlang.interpreter.bulk.planning import has_more_to_try, planned
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Option
@@ -35,13 +35,8 @@ def why_in_python(game: Game, bot: str) -> str:
     """Empty if machine code can play for it, and keep to what it may see."""
     if bot not in BOTS:
         return f"Python plays for `{bot}`."
-    if bot == "random" or not game.keeps_secrets:
-        return ""
-    if not game.program.has_goals:
-        return f"With secrets and no goals, `{bot}` thinks in Python."
-    is_planning = bot == "planner" and novelties_of(game.program)
-    hint = "`greedy` is far quicker, but never looks ahead."
-    return f"To try new actions among secrets, `{bot}` thinks in Python. {hint}" * bool(is_planning)
+    is_blind = bot != "random" and game.keeps_secrets and not game.program.has_goals
+    return f"With secrets and no goals, `{bot}` thinks in Python." * is_blind
 
 
 def play(
@@ -87,7 +82,10 @@ def _choice(game: Game, name: str, bot: Bot, luck: int) -> int:
         # A glance can put a thing where no rule could. The bot has a slower way that cannot.
         with suppress(FaultError), Blaming(game.state.scratch()) as state:
             place = seats.greedy(state, luck)
-            return planned(game.state, place, luck) if name == "planner" else place
+            if name == "greedy" or not has_more_to_try(game.state, place):
+                return place
+            if not game.keeps_secrets:
+                return planned(game.state, place, luck)
     assert game.decision
     chosen = game.decision.parts_of(bot(game, Random(luck)))
     options = ((group.name, each) for group in asking.groups for each in group.subjects)

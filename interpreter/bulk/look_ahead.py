@@ -11,16 +11,19 @@ from chitlang.dsl import limits
 from chitlang.interpreter.bulk import seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm.raw import on_wholes
-from chitlang.interpreter.runtime.faults import TroubleError
+from chitlang.interpreter.runtime.faults import RunawayError, TroubleError
 from chitlang.interpreter.runtime.pauses import PASS, Rolling
 from chitlang.interpreter.runtime.state import State
 
 _MOST_TRIED, _GLIMPSES, _MOST_ROUNDS = 6, 6, 24
 _SOON, _HORIZON = 8, 80
 """In pauses."""
-_BUDGET = 6
-"""In times the limit on steps."""
+_BUDGET = 6_000
+"""In options met. Steps would not do, since the back ends count them differently."""
 _WON = 10_000
+
+Tried = tuple[int, bool, int, int]
+"""How the player stands, whether they are asked the same again, and the budget and steps left."""
 
 
 class Novelties(NamedTuple):
@@ -52,9 +55,13 @@ def untaught(state: State, novelties: Any) -> list[int]:
     return places
 
 
+def rivals(state: State, novelties: Any, instinct: int) -> list[int]:
+    return [place for place in state.trying(untaught, novelties) if place != instinct]
+
+
 def choice(state: State, novelties: Any, instinct: int, luck: int) -> int:
     """The state has to be one that the player may see all of."""
-    places = [place for place in state.trying(untaught, novelties) if place != instinct]
+    places = rivals(state, novelties, instinct)
     for place in range(min(len(places), _MOST_TRIED)):
         other = place + below(mixed(luck, 8, place), len(places) - place)
         places[place], places[other] = places[other], places[place]
@@ -65,14 +72,15 @@ def choice(state: State, novelties: Any, instinct: int, luck: int) -> int:
 
 
 def _best(state: State, instinct: int, places: list[int], luck: int) -> int:
-    left, gains = _BUDGET * limits.STEPS, [0] * len(places)
+    left, gains = _BUDGET, [0] * len(places)
+    steps = tree.LONGEST_PLAYOUT * limits.STEPS
     now = state.trying(_lead, state.pending.player.serial - 1)
     for number in range(_GLIMPSES):
-        usual, _, spent = tried(state, instinct, mixed(luck, 9, number), _SOON, left)
-        left -= spent
+        chance = mixed(luck, 9, number)
+        usual, _, left, steps = tried(state, instinct, chance, _SOON, left, steps)
         for n in range(len(places)):
-            lead, is_back, spent = tried(state, places[n], mixed(luck, 9, number), _SOON, left)
-            gains[n], left = gains[n] + lead - (now if is_back else usual), left - spent
+            lead, is_back, left, steps = tried(state, places[n], chance, _SOON, left, steps)
+            gains[n] += lead - (now if is_back else usual)
             if left < 0:
                 return instinct
     usuals: list[int] = []
@@ -85,11 +93,10 @@ def _best(state: State, instinct: int, places: list[int], luck: int) -> int:
         ):
             chance, before = mixed(luck, 7, rounds), left
             if rounds == len(usuals):
-                usual, _, spent = tried(state, instinct, chance, _HORIZON, left)
+                usual, _, left, steps = tried(state, instinct, chance, _HORIZON, left, steps)
                 usuals.append(usual)
-                left -= spent
-            share, _, spent = tried(state, places[n], chance, _HORIZON, left)
-            gap, left, spent = share - usuals[rounds], left - spent, before - left + spent
+            share, _, left, steps = tried(state, places[n], chance, _HORIZON, left, steps)
+            gap, spent = share - usuals[rounds], before - left
             total, squares, rounds = total + gap, squares + gap**2, rounds + 1
         if _is_good(gains[n], total, squares, rounds):
             return places[n]
@@ -137,19 +144,16 @@ def _lead(state: State, seat: int) -> int:
     return scores[seat] * max(2, len(players)) - sum(scores)
 
 
-def tried(state: State, place: int, luck: int, pauses: int, most: int) -> tuple[int, bool, int]:
+def tried(state: State, place: int, luck: int, pauses: int, left: int, steps: int) -> Tried:
     """Machine code gives memory back here."""
-    found: tuple[int, bool, int] = state.trying(trial, place, luck, pauses, most)
+    found: Tried = state.trying(trial, place, luck, pauses, left, steps)
     return found
 
 
-def trial(state: State, place: int, luck: int, pauses: int, most: int) -> tuple[int, bool, int]:
-    """How the player stands, whether they are asked the same again, and the steps taken.
-
-    A glimpse stops once the option is done, and gives the lead. Longer play gives a share.
-    """
+def trial(state: State, place: int, luck: int, pauses: int, left: int, steps: int) -> Tried:
+    """A glimpse stops once the option is done, and gives the lead. Longer play gives a share."""
     seat, depth, asker = state.pending.player.serial - 1, len(state.frames), state.frames[-1]
-    rolls = spent = 0
+    rolls = 0
     seats.answer(state, place)
     for number in range(pauses):
         if not (pending := state.pending):
@@ -162,12 +166,15 @@ def trial(state: State, place: int, luck: int, pauses: int, most: int) -> tuple[
             is_back = is_own and frame.routine == asker.routine and frame.point == asker.point
             is_within = is_own and frame.routine == asker.routine
             if pauses == _SOON and (is_back or (len(state.frames) <= depth and not is_within)):
-                return _lead(state, seat), is_back, spent
+                return _lead(state, seat), is_back, left, steps
             before = state.steps = limits.STEPS
             chance, has_goals = mixed(luck, 4, number), state.engine.program.has_goals
             place = seats.by_goals(state, chance) if has_goals else below(chance, size)
-            spent, before = spent + before - state.steps, limits.STEPS
+            left, steps = left - size, steps - before + state.steps
         seats.answer(state, place)
-        if (spent := spent + max(0, before - state.steps)) > most:
+        if (steps := steps - max(0, before - state.steps)) < 0:
+            raise RunawayError("Looking ahead takes too long")
+        if left < 0:
             break
-    return _lead(state, seat) if pauses == _SOON else tree.shares_of(state)[seat], False, spent
+    standing = _lead(state, seat) if pauses == _SOON else tree.shares_of(state)[seat]
+    return standing, False, left, steps

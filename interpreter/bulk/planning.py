@@ -55,13 +55,17 @@ def _callers_among(names: set[str], program: Program, name: str) -> list[str]:
     return [each for each in names if name in code.called_names(*program.routines[each].body)]
 
 
+def has_more_to_try(state: State, instinct: int) -> bool:
+    novelties = novelties_of(state.engine.program)
+    with Blaming(state.scratch()) as scratch:
+        return bool(novelties and look_ahead.rivals(scratch, novelties, instinct))
+
+
 def planned(state: State, instinct: int, luck: int) -> int:
     """The same in either back end."""
-    if not (novelties := novelties_of(state.engine.program)):
+    if not has_more_to_try(state, instinct):
         return instinct
-    with Blaming(state.scratch()) as scratch:
-        if not set(look_ahead.untaught(scratch, novelties)) - {instinct}:
-            return instinct
+    novelties = novelties_of(state.engine.program)
     if machine := machine_for(state):
         with suppress(TrappedError, CannotHoldError):
             machine.stand_at(state, novelties)

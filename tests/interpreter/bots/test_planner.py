@@ -79,6 +79,25 @@ def test_both_back_ends_plan_alike(modded):
     assert all(series.in_machine(n, keeps_moves=True) == series.in_python(n) for n in range(3))
 
 
+def test_both_back_ends_plan_alike_when_the_budget_runs_out(modded):
+    mod = modded("debt = -2")
+    mod.with_name("race.chit").write_text(RACE.replace("[1, 2]", "1 to 90"))
+    series = Series(load(mod).start(dice="manual"), 3, [Lineup(("planner",) * 2, ((), ()))])
+    assert all(series.in_machine(n, keeps_moves=True) == series.in_python(n) for n in range(2))
+
+
+def test_among_secrets_python_plays_only_the_games_that_offer_something_new(modded):
+    mod = modded("debt = -2")
+    game = mod.with_name("race.chit")
+    game.write_text(RACE.replace("score = 0", "score = 0 secret unless viewer is self"))
+    mod.write_text(mod.read_text().replace("is seat(1):", "is seat(1) and player.score is 4:"))
+    series = Series(load(mod).start(dice="manual"), 3, [Lineup(("planner",) * 2, ((), ()))])
+    quick = {n: series.in_machine(n, keeps_moves=True) for n in range(20)}
+    assert all(each == series.in_python(n) for n, each in quick.items() if each)
+    assert {each.decisions for each in quick.values() if each} == {10}
+    assert {series.in_python(n).decisions for n, each in quick.items() if not each} == {11}
+
+
 def test_it_is_greedy_in_the_shipped_games():
     rules = load("tin-isle")
     assert rules.playouts(8, 1, ["planner"] * 2) == rules.playouts(8, 1, ["greedy"] * 2)
