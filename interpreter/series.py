@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from time import monotonic
 
-from chitlang.dsl.values import plain_id
 from chitlang.interpreter.bots import bot_named
 from chitlang.interpreter.bulk import in_machine, in_python
 from chitlang.interpreter.bulk.luck import keys_for, mixed
@@ -18,6 +17,7 @@ from chitlang.interpreter.compiler.wasm.machine import (
 )
 from chitlang.interpreter.compiler.wasm.words import LARGEST, CannotHoldError
 from chitlang.interpreter.game import Game
+from chitlang.interpreter.runtime.text import from_words
 
 FEWEST_TO_COMPILE = 8
 _SECONDS_A_BATCH = 0.02
@@ -86,7 +86,7 @@ class Series:
         except TrappedError:
             return None
         winners, decisions, payoffs, titles, unused, moves = found
-        factions = ["".join(map(plain_id, words)) for words in titles]
+        factions = [from_words(self._opening.state.scratch(), words) for words in titles]
         return Played([*winners], decisions, payoffs, factions, [*unused], [*(moves or ())])
 
     def tally(self, games: int) -> Playouts:

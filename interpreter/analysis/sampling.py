@@ -88,7 +88,7 @@ class Sampler:
         return True
 
     def _quickly(self, worlds: Iterable[tuple[State, int]], in_python: int) -> list[list[str]]:
-        """In machine code, if that repays compiling. To keep only some would skew the rest."""
+        """In bulk, if that repays compiling. To keep only some would skew the rest."""
         found: list[list[str]] = []
         effort = Effort(self._effort.left // 2, self._effort)
         with suppress(TooMuchWorkError):

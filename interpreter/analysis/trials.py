@@ -88,7 +88,7 @@ class Trials:
             return [(self._present(state), Fraction(1))]
 
     def repeated(self, world: State, effort: Effort, random: Random, times: int) -> list[str]:
-        """Independent playouts, in machine code. Raises TooMuchWorkError if that cannot be done."""
+        """Independent playouts, made in bulk. Raises TooMuchWorkError if that cannot be done."""
         reached, odds = zip(*self._contests(world, self._stepper(effort, _NoChance())), strict=True)
         found: list[str] = []
         for place, number in Counter(random.choices(range(len(odds)), odds, k=times)).items():
@@ -114,7 +114,9 @@ class Trials:
         with Blaming(contest.state.copy()) as state:
             judge = self._judge(contest, effort)
             while state.pending:
+                before = effort.spent
                 stepper.resume(state, stepper.any_answer(state, random))
+                self._repeater.note_cost(effort.spent - before)
             self._has_finished_any = True
             return stepper.judged(state, judge)
 

@@ -1,16 +1,13 @@
-"""Plays a contest out many times in machine code, for sampled odds."""
+"""Plays a contest out once, for sampled odds. It runs in both back ends."""
 
 from typing import Any
 
 from chitlang.dsl import limits
 from chitlang.dsl.values import keys
-from chitlang.interpreter.bulk import glance, seats
+from chitlang.interpreter.bulk import glance, seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
-from chitlang.interpreter.compiler.wasm import memory
-from chitlang.interpreter.compiler.wasm.runtime_parts import start_again
-from chitlang.interpreter.runtime import machine
-from chitlang.interpreter.runtime.faults import RunawayError
 from chitlang.interpreter.runtime.pauses import Rolling
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import words_in
 from chitlang.interpreter.runtime.walking import things_in
 
@@ -28,28 +25,26 @@ def _choice(state: Any, policy: Any, luck: Any) -> Any:
     return usual.index(True) if True in usual else 0
 
 
-def endings(state: Any, orders: Any, times: Any, kilosteps: Any) -> Any:
-    """The words of each one's outcome, and the thousands of steps that are left."""
+def ending(state: State, orders: Any, number: int, most: int, kilosteps: int) -> Any:
+    """The words of its outcome, its pauses, and the thousands of steps that are left.
+
+    It has no words if it is cut off, or if they tell of something hidden.
+    """
     (one, other), policy, question, arguments, viewer = orders
-    found: Any = ()
-    for number in range(times):
-        start_again(state)
-        luck, turn = mixed(one, other, number), 0
-        while pending := state.pending:
-            turn, place = turn + 1, 0
-            if type(pending) is Rolling:
-                place = seats.thrown(pending, mixed(luck, other, turn))
-            elif not pending.is_forced:
-                place, state.steps = _choice(state, policy, mixed(luck, other, turn)), limits.STEPS
-            before = state.steps
-            machine.resume(state, seats.answer_at(pending, place))
-            if (kilosteps := kilosteps - 1 - ((before - state.steps) >> 10)) < 0:
-                raise RunawayError("Python has to say what is cut off")
-            if memory.is_littered(state.rows_end):
-                found = memory.collected(state.rows_end, found)
-        state.steps = limits.STEPS
-        outcome = question(state, 0, *arguments)
-        if viewer and any(glance.is_hidden(state, viewer, each) for each in things_in(outcome)):
-            raise RunawayError("Only Python can mask what is hidden")
-        found.append(words_in(state, outcome))
-    return found, kilosteps
+    luck, turn = mixed(one, other, number), 0
+    while pending := state.pending:
+        turn, place = turn + 1, 0
+        if type(pending) is Rolling:
+            place = seats.thrown(pending, mixed(luck, other, turn))
+        elif not pending.is_forced:
+            place, state.steps = _choice(state, policy, mixed(luck, other, turn)), limits.STEPS
+        before = state.steps
+        seats.answer(state, place)
+        if (kilosteps := kilosteps - 1 - ((before - state.steps) >> 10)) < 0 or turn > most:
+            return None, turn, kilosteps
+        tree.tidied(state, [])
+    state.steps = limits.STEPS
+    outcome = question(state, 0, *arguments)
+    if viewer and any(glance.is_hidden(state, viewer, each) for each in things_in(outcome)):
+        return None, turn, kilosteps
+    return words_in(state, outcome), turn, kilosteps

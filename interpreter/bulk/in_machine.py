@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chitlang.interpreter.bulk import look_ahead, parts, seats, tree
+from chitlang.interpreter.bulk import contests, look_ahead, parts, seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm import memory
 from chitlang.interpreter.compiler.wasm.forms import instead_of
@@ -122,6 +122,11 @@ def grow(state: Any, orders: Any, playouts: Any) -> Any:
 def plan(state: Any, novelties: Any, instinct: Any, luck: Any) -> Any:
     start_again(state)
     return look_ahead.choice(state, novelties, instinct, luck)
+
+
+def play_out(state: Any, orders: Any, number: Any, most: Any, kilosteps: Any) -> Any:
+    start_again(state)
+    return contests.ending(state, orders, number, most, kilosteps)
 
 
 @instead_of(tree.tidied)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from chitlang.dsl import limits
 from chitlang.dsl.program import Site
@@ -32,6 +32,12 @@ def phrase(state: State, depth: int, *values: Value) -> Phrase:
 def words_in(state: State, value: Value) -> tuple[Value, ...]:
     """Its text, in parts. Machine code has the same text in more of them."""
     return (str(phrase(state, 0, value)),)
+
+
+def from_words(state: State, words: tuple[Any, ...]) -> str:
+    """A list among them has the words of each of its items."""
+    parts = (tuple(from_words(state, it) for it in w) if type(w) is tuple else w for w in words)
+    return str(phrase(state, 0, *parts))
 
 
 def _phrase(pieces: Iterable[Piece]) -> Phrase:

@@ -293,7 +293,7 @@ def words_in(state: Any, value: Any) -> Any:
     if type(value) is Thing:
         return words_in(state, state.engine.function("title")(state, 1, value))
     if type(value) is tuple:
-        raise RunawayError("Only Python can put a list into words")
+        return (tuple([words_in(state, each) for each in value]),)
     if type(value) is not Phrase:
         return (value,)
     found: Any = ()

@@ -8,6 +8,7 @@ import click
 from chitlang.dsl.diagnostics import ChitError, suggestion
 from chitlang.dsl.program import Example, Program
 from chitlang.interpreter.analysis.odds import Query, of_example, of_game
+from chitlang.interpreter.bulk.machines import obstacle
 from chitlang.interpreter.frontends.terminal import common
 from chitlang.interpreter.frontends.terminal.person import options_meant
 from chitlang.interpreter.frontends.terminal.screen import Screen
@@ -46,7 +47,8 @@ def odds(
     query = Query(policy, through, of)
     if example is not None:
         rules = load(source, mods, examples=True)
-        found = of_example(rules, _example(rules.program, example), query)
+        program = rules.program
+        found = of_example(rules, _example(program, example), query)
     elif mods or not source.lower().endswith(".json"):
         raise click.UsageError(
             "Give a saved game, or a game and --example. A save has its own mods."
@@ -54,7 +56,7 @@ def odds(
     else:
         saved = saves.read(file := Path(source))
         game = replayed(saved, file).game
-        decision = game.decision
+        program, decision = game.program, game.decision
         meant = options_meant(after.lower(), decision) if after and decision else []
         if after and len(meant) != 1:
             raise IllegalChoiceError(after, [o.id for o in decision.options] if decision else [])
@@ -63,7 +65,9 @@ def odds(
     if as_json:
         common.print_json(found.as_data())
     else:
-        Screen(common.console()).odds(found)
+        (screen := Screen(common.console())).odds(found)
+        if found.samples and (reason := obstacle(program, None)):
+            screen.say(f"The samples were played the slow way. {reason}")
 
 
 def _example(program: Program, words: str) -> Example:

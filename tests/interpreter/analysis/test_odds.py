@@ -11,9 +11,10 @@ import pytest
 from samples import IDLE_SCENARIO
 
 from chitlang.dsl import limits
-from chitlang.interpreter.analysis import sampling
+from chitlang.interpreter.analysis import repeats, sampling
 from chitlang.interpreter.analysis.odds import NoContestError, Query, of_example, of_game
 from chitlang.interpreter.analysis.trials import Trials
+from chitlang.interpreter.bulk import machines
 from chitlang.interpreter.play.chances import by_goals, played_one
 from chitlang.interpreter.play.effort import TooMuchWorkError
 from chitlang.interpreter.runtime.faults import FaultError, RunawayError
@@ -481,3 +482,16 @@ def test_machine_code_samples_the_same_odds(rules, monkeypatch, policy, odds, is
     low, high = found.intervals["Player 1"]
     assert (found.samples, in_python.call_count) == (2000, 2)
     assert low < 100 * odds < high < low + 5
+    monkeypatch.setattr(machines, "obstacle", lambda *_: "wasmtime has no build")
+    assert of_game(game, 0, Query(policy), option) == found
+
+
+def test_machine_code_tells_an_outcome_with_a_list_in_it(rules, monkeypatch):
+    game = rules(DUEL.replace("{prize.holder}", "{[prize.holder, prize]}")).start(seed=1)
+    game.choose("yes")
+    exact = of_game(game, 0, Query())
+    monkeypatch.setattr(sampling, "_COMPILING", -(10**9))
+    monkeypatch.setattr(Trials, "solved", Mock(side_effect=TooMuchWorkError))
+    monkeypatch.setattr(repeats, "Blaming", None)
+    sampled = of_game(game, 0, Query(samples=200))
+    assert sampled.samples == 200 and sampled.outcomes.keys() == exact.outcomes.keys()
