@@ -4,7 +4,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from chitlang.dsl import code
@@ -101,12 +101,12 @@ class Contradictions:
             yield f"no `{kind}` is declared, and none is ever made"
         if not wanted:
             return
-        things = min((self._members[kind] for kind in wanted), key=len)
-        things = [t for t in things if all((k in t.kinds) == holds for k, holds in tests.items())]
-        if not things:
+        fewest = min((self._members[kind] for kind in wanted), key=len)
+        things = (t for t in fewest if all((k in t.kinds) == holds for k, holds in tests.items()))
+        if not (first := next(things, None)):
             words = (f"{'' if holds else 'not '}`{kind}`" for kind, holds in tests.items())
             yield f"nothing is {' and '.join(words)}"
-        elif not any(self._may_fit(thing, subject, bounds) for thing in things):
+        elif not any(self._may_fit(thing, subject, bounds) for thing in chain([first], things)):
             yield f"no `{wanted[-1]}` passes its tests"
 
     def _may_fit(

@@ -9,7 +9,7 @@ import inspect
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, partial
-from itertools import count
+from itertools import chain, count, islice
 from types import MethodType
 from typing import Any
 
@@ -54,7 +54,7 @@ _LARGEST_COPY = 70
 
 def _is_small(definition: Definition) -> bool:
     """And it sets none of its parameters, which may then be known."""
-    nodes = [node for each in definition.body for node in ast.walk(each)]
+    nodes = [*islice(chain(*map(ast.walk, definition.body)), _LARGEST_COPY + 1)]
     changed = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     is_plain = not any(isinstance(node, ast.For | ast.While | ast.Yield) for node in nodes)
     return len(nodes) <= _LARGEST_COPY and is_plain and changed.isdisjoint(definition.parameters)

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -54,6 +55,7 @@ def main() -> None:
     A GAME is a shipped game's name, a folder of .chit files, or one such file, a mod included.
     """
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # To take a large game's rules apart at the end takes a second.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")
