@@ -68,7 +68,7 @@ def _round(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> An
         answers, decisions, picks, moves = state.trying(
             _part, player, table, decisions, picks, moves
         )
-        memory.forget()  # The bot's own trials have hidden what this one changed.
+        memory.forget()  # The bot had trials of its own within this one.
         chosen.append((player, answers))
     parts.close(state, chosen)
     return decisions, picks, moves

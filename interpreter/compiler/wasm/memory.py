@@ -5,18 +5,22 @@ from chitlang.interpreter.compiler.wasm.forms import Instruction
 from chitlang.interpreter.compiler.wasm.raw import (
     copy,
     load,
+    load_long,
+    lowest_bit,
     raw,
     store,
     store_long,
     trap,
 )
 from chitlang.interpreter.compiler.wasm.words import (
+    BEFORE_TRIAL,
     HEAP,
     IN_USE,
     LIST,
     MEMO_BITS,
     NURSERY,
     SPACE,
+    STAMPS,
     STOP,
     SURVIVORS,
     SURVIVORS_SIZE,
@@ -49,13 +53,23 @@ def forget() -> None:
 
 @raw
 def begin_trial() -> None:
+    """After one with another inside it, all has to be forgotten."""
+    copy(BEFORE_TRIAL, VALID, BEFORE_TRIAL - VALID)
     for at in range(0, MEMO_BITS // 8, 8):
         store_long(UNTOUCHED + at, -1)
 
 
+@raw
 def end_trial() -> None:
-    """What a trial has changed is being changed back, so its answers go too."""
-    keep_only(UNTOUCHED)
+    """What a trial has changed is changed back. So its answers go, and the old ones hold again."""
+    for at in range(0, MEMO_BITS // 8, 8):
+        untouched = load_long(UNTOUCHED + at)
+        revived = load_long(BEFORE_TRIAL + at) & (untouched ^ -1)
+        store_long(VALID + at, load_long(VALID + at) & untouched | revived)
+        while revived:
+            stamp = STAMPS + 4 * (8 * at + lowest_bit(revived))
+            store(stamp, load(stamp + BEFORE_TRIAL - VALID))
+            revived &= revived - 1
 
 
 @raw

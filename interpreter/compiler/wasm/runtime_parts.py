@@ -164,10 +164,10 @@ def trying(state: Any, function: Any, *arguments: Any) -> Any:
     while state.trail:
         thing, offset, old, state.trail = state.trail
         set_word(thing, offset, old)
+    memory.end_trial()
     if state.rows_end != rows_end:
         memory.forget()
     memory.copy_bytes(0, memory.address_of(own_row) + 8, state.row_size)
-    memory.end_trial()
     state.steps = steps
     return result
 
