@@ -29,7 +29,7 @@ from chitlang.interpreter.compiler.wasm.words import (
     VALID,
 )
 
-_LEAST_GARBAGE = 1 << 20
+_LEAST_GARBAGE = 1 << 22
 
 # `recalling.py` says how answers are remembered.
 
