@@ -21,6 +21,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 from clicking import table
+from serving import COMMAND
 
 from chitlang.dsl.loading.files import RULESETS
 from chitlang.interpreter import load
@@ -348,9 +349,34 @@ def greedy_games():
             print(f"compiled in {first - 8 / new:.1f} s")
 
 
+COMPILING = """
+import sys, time
+from chitlang.interpreter import load
+from chitlang.interpreter.bulk.machines import machine_for
+state = load("nomad-gods", [sys.argv[1]]).start(dice="manual").state
+started = time.perf_counter()
+assert machine_for(state)
+print(time.perf_counter() - started)
+"""
+
+
+def compiling():
+    """Each with a mod that no cache has seen."""
+    checks, compiles = [], []
+    with TemporaryDirectory() as folder:
+        for _ in range(3):
+            mod = special_units(folder, 1)
+            mod.write_text(mod.read_text().replace("+= 1", f"+= {Random().getrandbits(24)}"))
+            started = perf_counter()
+            subprocess.check_output([*COMMAND, "check", "nomad-gods", "--mod", mod])
+            checks.append(perf_counter() - started)
+            compiles.append(float(subprocess.check_output([sys.executable, "-c", COMPILING, mod])))
+    print(f"compiling: {min(compiles):.1f} s; {min(compiles) / min(checks):.1f}x chit check")
+
+
 PARTS = {part.__name__: part for part in (memory, start_up, classics, full_game, scaling, loading)}
 PARTS |= {"rollouts": rollouts, "greedy_games": greedy_games, "duel": duel, "fuzzing": fuzzing}
-PARTS |= {"table": table}
+PARTS |= {"compiling": compiling, "table": table}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

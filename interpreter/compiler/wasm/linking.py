@@ -38,7 +38,6 @@ from chitlang.interpreter.compiler.wasm.forms import (
 from chitlang.interpreter.compiler.wasm.layout import Layout
 from chitlang.interpreter.compiler.wasm.raw import RawFunction, source_of
 from chitlang.interpreter.compiler.wasm.recalling import MOST_ARGUMENTS, recalling
-from chitlang.interpreter.compiler.wasm.runtime_parts import ANY_PART
 from chitlang.interpreter.compiler.wasm.statements import Function
 from chitlang.interpreter.runtime.bulk import measure_of
 from chitlang.interpreter.runtime.pauses import Asking
@@ -108,7 +107,7 @@ class Linker:
             **{"engine": engine, "probe": purpose.probe, "playing": {}},
             **({"scenario": purpose.scenario} if purpose.scenario else {}),
             **{"work": 0, "pauses": 0, "valid": 0, "lately_run": {}, "footprint": Footprint()},
-            "survivors": {p: self.encoder.survivors(p) for p in (CAUSES, PRESENCE, ANY_PART)},
+            "survivors": {p: self.encoder.survivors(p) for p in (CAUSES, PRESENCE)},
             "offsets": self.layout.offsets,
             "row_size": self.layout.row_sizes[None],
         }
@@ -208,7 +207,7 @@ class Linker:
         definition, number = self.definition_of(callee), next(self._questions)
         builtin = BUILTINS.get(callee.name)
         reads = builtin.reads if builtin else self.engine.costs.reads(callee.name)
-        for part in (*reads, *[ANY_PART] * bool(reads)):
+        for part in reads:
             self._spoilt[part] |= 1 << number % words.MEMO_BITS
         body = Function(self, definition)
         body.begin(definition.parameters)

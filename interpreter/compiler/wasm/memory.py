@@ -46,9 +46,24 @@ keep_only = Instruction(f"(block (result i32) {''.join(_MASKINGS)} (i32.const 0)
 
 @raw
 def forget() -> None:
+    """After a change that any answer may rest on."""
     for at in range(0, MEMO_BITS // 8, 8):
         store_long(VALID + at, 0)
         store_long(UNTOUCHED + at, 0)
+
+
+def _lose_answers() -> None:
+    """Never within a trial, whose end would bring them back."""
+    for at in range(0, MEMO_BITS // 8, 8):
+        store_long(VALID + at, 0)
+
+
+@raw
+def begin_game() -> None:
+    """What the last game left untouched still holds."""
+    for at in range(0, MEMO_BITS // 8, 8):
+        store_long(VALID + at, load_long(VALID + at) & load_long(UNTOUCHED + at))
+        store_long(UNTOUCHED + at, -1)
 
 
 @raw
@@ -66,6 +81,7 @@ def end_trial() -> None:
         untouched = load_long(UNTOUCHED + at)
         revived = load_long(BEFORE_TRIAL + at) & (untouched ^ -1)
         store_long(VALID + at, load_long(VALID + at) & untouched | revived)
+        store_long(UNTOUCHED + at, load_long(UNTOUCHED + at + BEFORE_TRIAL - VALID))
         while revived:
             stamp = STAMPS + 4 * (8 * at + lowest_bit(revived))
             store(stamp, load(stamp + BEFORE_TRIAL - VALID))
@@ -104,7 +120,7 @@ def top_of_heap() -> int:
 def give_back(top: int) -> None:
     """All that has been made since, of which nothing may still be in use."""
     store(HEAP, top - 1)
-    forget()
+    _lose_answers()
 
 
 @raw
@@ -144,5 +160,5 @@ def collected(rows_end: int, kept: int) -> int:
         scanned += 4
     store(IN_USE, scanned - SURVIVORS - load(SPACE))
     store(HEAP, NURSERY)
-    forget()
+    _lose_answers()
     return kept

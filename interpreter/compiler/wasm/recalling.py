@@ -1,6 +1,7 @@
 """Writes the function that answers a question from memory, if it can.
 
 Each question has a bit, set while its answers hold, and a stamp that changes when it is set anew.
+Another bit stays set until what it reads is changed, in this game or this trial.
 An entry in the table has that stamp, the question's number, the answer and the arguments.
 """
 

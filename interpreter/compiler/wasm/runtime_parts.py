@@ -27,7 +27,6 @@ from chitlang.interpreter.runtime.faults import RunawayError
 from chitlang.interpreter.runtime.state import CAUSES, PRESENCE, State
 from chitlang.interpreter.runtime.walking import Phrase
 
-ANY_PART = "any part"
 COST_OF_A_LINE = 100
 _MOST_PHRASES = 100
 """Within one phrase. Python has to judge whether more are too long."""
@@ -178,7 +177,7 @@ def start_again(state: Any) -> None:
     if state.rows_end != rows_end:
         memory.forget()
     memory.copy_bytes(0, words.START, rows_end)
-    memory.keep_only(state.survivors[ANY_PART])
+    memory.begin_game()
     state.steps = limits.STEPS
 
 

@@ -145,6 +145,34 @@ def test_a_field_of_the_players_that_no_rule_sets(rules):
     assert compare(series_of(game), 2) == 0
 
 
+def test_answers_outlast_neither_a_trial_nor_a_game_that_changed_them(rules):
+    game = rules("""
+        kind Card:
+            var is_up = no
+        table of Card:
+            | name |
+            | ace  |
+            | two  |
+            | six  |
+        var tip = 0 secret unless viewer.seat is 2
+        value tipped = each card in all Card where tip > 0 or card.is_up
+        procedure guessing:
+            seat(1) chooses n from 0 to 3 "How many?"
+            if n is count(tipped): (the draw(all Card, "")).is_up = yes
+        goal counting "As many as it takes there to be":
+            prefer n in guessing by 1 when n is count(tipped)
+        scenario basic:
+            players 2
+            play:
+                for each turn in 1 to 4:
+                    if count(tipped) < 3: tip = roll(2, "") - 1
+                    guessing()
+                end won by seat(1 + remainder(count(tipped), 2))
+    """)
+    assert game.engine.remembers("tipped")
+    assert compare(series_of(game, bots=["greedy"]), 40) == 0
+
+
 def test_picks_are_taken_alike():
     series = series_of(load("tic-tac-toe"), picks=("b2", "z9"))
     compare(series, 4)
