@@ -7,6 +7,7 @@ from itertools import groupby
 from attrs import frozen
 
 from chitlang.dsl.program import Scenario
+from chitlang.dsl.values import plain_id
 from chitlang.interpreter import FaultError
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.play.setup import opening_state, settle
@@ -20,6 +21,8 @@ class Introduction:
     text: str
     how_to_win: tuple[tuple[str, str], ...]
     """Each wording, after the numbers of players that it is for, if there are several."""
+    settings: tuple[tuple[str, str], ...]
+    """The options to which it gives a default of its own."""
 
 
 def introductions(engine: Engine) -> list[Introduction]:
@@ -42,6 +45,9 @@ def _introduction(engine: Engine, scenario: Scenario) -> Introduction:
 
     runs = [(text, [*run]) for text, run in groupby(scenario.players, partial(said, "how_to_win"))]
     ways = tuple((_in_words(run) if runs[1:] else "", text) for text, run in runs if text)
-    return Introduction(
-        scenario, _in_words(scenario.players), said("introduction", scenario.players[0]), ways
+    options = (f for f in engine.program.fields if f.is_option and f.name in scenario.options)
+    settings = tuple(
+        (each.about.summary or each.name, plain_id(scenario.options[each.name])) for each in options
     )
+    text = said("introduction", scenario.players[0])
+    return Introduction(scenario, _in_words(scenario.players), text, ways, settings)

@@ -53,7 +53,9 @@ def list_games(as_json: bool) -> None:
         screen.say(f"{name}: {program.title}" + f", on {system}" * bool(system), "bold")
         for scenario in program.scenarios.values():
             seats = " to ".join(map(str, sorted({scenario.players[0], scenario.players[-1]})))
-            screen.say(f"  --scenario {scenario.name}: {scenario.about.summary}, {seats} players")
+            own = "".join(f", {n}={plain_id(value)}" for n, value in scenario.options.items())
+            about = f"{scenario.about.summary}, {seats} players{own}"
+            screen.say(f"  --scenario {scenario.name}: {about}")
         for field in program.fields:
             if field.is_option:
                 screen.say(f"  --set {field.name}={plain_id(field.default)}: {field.about.summary}")

@@ -223,6 +223,10 @@ def test_the_book_opens_with_each_scenario(market):
     )
 
 
+def test_a_scenario_says_which_defaults_it_changes(book):
+    assert "How many turns the game lasts: 8, in this" in part(book("kestrel-ford"), "start")
+
+
 def test_an_introduction_that_needs_the_set_up_is_left_out(book, write):
     page = book(write(MARKET.replace('"Buy low."', '"Buy at {1 / coins}."'), "market"))
     assert "Buy" not in part(page, "start") and "Be richer" in part(page, "start")

@@ -10,7 +10,8 @@ TWO_PEOPLE = ("play", "tic-tac-toe", "--seats", "human,human")
 def test_list_gives_scenarios_and_player_counts(chit):
     games = {game["name"]: game for game in json.loads(chit("list", "--json").stdout)}
     assert games["nomad-gods"]["scenarios"][0] == {"name": "basic", "players": [2, 3, 4, 5]}
-    assert "five-gods: Five Gods" in chit("list").stdout
+    said = chit("list").stdout
+    assert "five-gods: Five Gods" in said and "in eight turns, 2 players, last_turn=8" in said
 
 
 def test_check_reports_every_mistake_with_its_place(chit, write):
