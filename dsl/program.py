@@ -238,15 +238,19 @@ class Table:
     headings: tuple[tuple[str, ...], ...]
     """The keys as they are written."""
 
+    def main_axis(self) -> int:
+        """The one with the odds, or else the last. A shift goes along it."""
+        is_down = isinstance(self.axes[0][0], Band) and not isinstance(self.axes[-1][0], Band)
+        return 0 if is_down else len(self.axes) - 1
+
     def cell_for(self, wanted: tuple[Any, ...]) -> list[int | None]:
-        """The row, and any column. A shift goes along the odds, or else across."""
+        """The row, and any column."""
         places = [
             next((place for place, key in enumerate(keys) if value in key), None)
             for keys, value in zip(self.axes, wanted, strict=False)
         ]
         if len(wanted) > len(self.axes):
-            down, across = (isinstance(keys[0], Band) for keys in self.axes)
-            axis = 0 if down and not across else 1
+            axis = self.main_axis()
             if (place := places[axis]) is not None:
                 places[axis] = max(0, min(place + wanted[-1], len(self.axes[axis]) - 1))
         return places

@@ -9,6 +9,7 @@ from chitlang.dsl.checking.constants import MAY_BE_NOTHING, wrong_type
 from chitlang.dsl.checking.scope import BROKEN, Effects, Scope, Typed
 from chitlang.dsl.checking.signatures import NotYetTypedError, Signature, signatures
 from chitlang.dsl.checking.stale_tests import StaleTests
+from chitlang.dsl.checking.tables import check_table
 from chitlang.dsl.diagnostics import Label, RulesError, mistake
 from chitlang.dsl.parsing.syntax_errors import ROLL_THEM
 from chitlang.dsl.parsing.typed_numbers import hint_for
@@ -134,6 +135,11 @@ class NameChecker(ABC):
                 given = map(code.Constant, (Site(span, scope.citation), dice.number, dice.sides))
                 thrown = [*given, self.expect(reason, types.TEXT, scope).code]
                 return Typed(self.action(span, "@throw", thrown, scope), types.WHOLE)
+            case "column_heading", (look_up,) if signature.is_builtin:
+                typed = (
+                    look_up[0] if isinstance(look_up, tuple) else self.expression(look_up, scope)
+                )
+                return Typed(self._column_heading(span, typed), signature.result)
         if stray := next((each for each in arguments if isinstance(each, x.Handful)), None):
             cause = "dice are thrown with `roll`"
             raise mistake("Dice out of place", stray.span, cause, hint=ROLL_THEM)
@@ -149,6 +155,19 @@ class NameChecker(ABC):
         if signature.is_builtin:
             checked = (code.Constant(Site(span, scope.citation)), *checked)
         return Typed(self.action(span, name.text, checked, scope), result)
+
+    def _column_heading(self, span: Span, look_up: Typed) -> code.Expression:
+        """A mod may put a value in a table's place. That has no headings, and is no mistake."""
+        call = look_up.code if isinstance(look_up.code, code.Call) else None
+        term = call and self.linked.terms.get(call.name)
+        if call and isinstance(term, d.Lookup):
+            parameters = self.signatures[call.name].parameters
+            table = code.Constant(check_table(term, parameters, look_up.type, self.census))
+            return code.Call(span, "column_heading", (table, *call.arguments))
+        if not isinstance(term, d.Value) and look_up.type != types.BROKEN:
+            hint = "For example: column_heading(losses(die, odds))"
+            raise mistake("Not a table", span, "this takes a look-up in a table", hint=hint)
+        return code.NOTHING
 
     def action(
         self, span: Span, name: str, arguments: Sequence[code.Expression], scope: Scope

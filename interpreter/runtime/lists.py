@@ -145,3 +145,11 @@ def look_up(state: State, depth: int, table: Table, *wanted: Value) -> Value:
     cause = f"`{table.name}` has no entry for {phrase(state, depth, missing)}"
     hint = "An end row or column can be open, as in `1 or less` and `6 or more`."
     raise TroubleError("Off the edge of a table", cause, hint=hint)
+
+
+@builtin("column_heading")
+def column_heading(state: State, depth: int, table: Table, *wanted: Value) -> str | None:
+    for place in range(len(table.axes)):
+        state.spend(len(table.axes[place]) * (_COST_OF_A_BAND + (bulk(wanted[place]) >> 3)))
+    found = table.cell_for(wanted)[axis := table.main_axis()]
+    return None if found is None else table.headings[axis][found]

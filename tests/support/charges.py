@@ -110,6 +110,11 @@ GROWING = {
     "table of odds": of(
         "@look_up", "hits(N / 7)", "table hits(odds: Fraction): Whole:\n    | #:1 | 1 |"
     ),
+    "heading": of(
+        "column_heading",
+        "column_heading(hits(N / 7))",
+        "table hits(odds: Fraction): Whole:\n    | #:1 | 1 |",
+    ),
     "memo key": of("", "sum_of(wholes)", "value sum_of(a: list of Whole) = count(all Player)"),
     "memo key, rows": of(
         "", "sum_of(rows)", "value sum_of(a: list of list of Whole) = count(all Player)"

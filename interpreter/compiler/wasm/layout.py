@@ -35,7 +35,7 @@ ATTRIBUTES: dict[type, str] = {
     Parameter: "type",
     Routine: "body",
     Rule: "name tags",
-    Table: "axes results",
+    Table: "axes results headings",
     str: "function selectors roster_at survivors"
     " occasions routines ending watchers interactive overrides precedes ranks owners decisive_in",
     types.Kind: "name",

@@ -45,7 +45,7 @@ from chitlang.interpreter.runtime.records import Footprint
 from chitlang.interpreter.runtime.registry import BUILTINS
 from chitlang.interpreter.runtime.state import CAUSES, PRESENCE, Part
 
-METHODS.update(cell_for=Table.cell_for, answer=Asking.answer)
+METHODS.update(cell_for=Table.cell_for, main_axis=Table.main_axis, answer=Asking.answer)
 _REMEMBERED_BUILTINS = ("lines_through", "@playing", "@any_playing")
 _PAGE = 1 << 16
 _LARGEST_COPY = 70

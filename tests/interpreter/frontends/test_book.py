@@ -224,7 +224,7 @@ def test_the_book_opens_with_each_scenario(market):
 
 
 def test_a_scenario_says_which_defaults_it_changes(book):
-    assert "How many turns the game lasts: 8, in this" in part(book("kestrel-ford"), "start")
+    assert "How many turns the game lasts:</i> 8, in this" in part(book("kestrel-ford"), "start")
 
 
 def test_an_introduction_that_needs_the_set_up_is_left_out(book, write):
