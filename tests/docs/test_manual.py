@@ -42,7 +42,7 @@ def run_session(chit, session):
 @pytest.mark.parametrize(
     "page",
     [
-        slow_if(page.name == "first-house-rule.md", page, page.name)
+        slow_if(page.name not in ("README.md", "language.md", "python.md"), page, page.name)
         for page in PAGES
         if BLOCK.search(text_of(page))
     ],

@@ -65,6 +65,7 @@ def test_generated_programs(empty_game, text):
     assert_works_or_is_diagnosed(*rewritten(*empty_game, text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "mods"),
     [("tic-tac-toe", ["edges-only"]), ("five-gods", ["omens", "sixth-god"]), ("kralorela", [])],

@@ -110,6 +110,7 @@ def test_reports_keep_text_as_text(sim, write, tmp_path):
     assert "already exists" in sim("--report", "report.html")["diagnostics"][0]["message"]
 
 
+@pytest.mark.slow
 def test_picks_rotate_with_their_players(chit):
     options = ["--picks", "impala,sable", "--seats", "random,random", "--rotate", "--traced", 1]
     report = json.loads(

@@ -7,6 +7,7 @@ import pytest
 from chitlang.dsl.loading.catalogue import shipped_systems
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tic-tac-toe", "five-gods"])
 def test_a_new_mod_checks_plays_and_tests(chit, tmp_path, game):
     file = tmp_path / "our rules.chit"
@@ -43,6 +44,7 @@ def test_the_example_that_comes_with_a_rule_is_one_that_cites_it(chit, write, tm
     assert 'replace example "drill brings it to three"' in file.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", shipped_systems())
 def test_a_new_game_on_a_system_checks_plays_tests_and_fuzzes(chit, tmp_path, system):
     folder = tmp_path / "mine"

@@ -10,7 +10,7 @@ STARTS = ("unit", "action", "table", "scenario")
 
 
 @pytest.mark.parametrize("start", STARTS)
-@pytest.mark.parametrize("game", [slow_if(game not in GAMES[:2], game, game) for game in GAMES])
+@pytest.mark.parametrize("game", [slow_if(game != GAMES[0], game, game) for game in GAMES])
 def test_each_starting_point_checks_tests_and_plays(chit, tmp_path, game, start):
     file = tmp_path / "ours.chit"
     assert chit("new", "mod", game, file, "--start", start).exit_code == 0

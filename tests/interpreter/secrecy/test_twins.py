@@ -23,7 +23,7 @@ def first_leak(rules, seed):
         game.choose(random.choice(game.decision.options))
 
 
-@pytest.mark.parametrize("games", [slow_if(n > 10, n, str(n)) for n in (8, 80)])
+@pytest.mark.parametrize("games", [slow_if(n > 10, n, str(n)) for n in (3, 80)])
 def test_generated_games_keep_their_secrets(write, games):
     @seeded(games)
     @given(secret_games(), st.integers(0, 99))

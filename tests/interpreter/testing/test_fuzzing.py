@@ -46,6 +46,7 @@ def test_a_planted_fault_is_caught_and_blamed_at_the_default_effort(fuzz, mod):
         assert guilty in found[0]["message"]
 
 
+@pytest.mark.slow
 def test_the_game_without_a_mod_is_sound(fuzz):
     status, report = fuzz(TOWER)
     assert (status, report["games"], report["failures"], report["unfired"]) == (0, 50, [], [])
