@@ -18,48 +18,52 @@ BOTS = {"random": RANDOM, "greedy": GREEDY, "planner": PLANNER}
 
 
 def _play(state: Any, orders: Any, number: Any, moves: Any, kept: Any) -> Any:
-    """Each move goes with the number of options. `kept` is given back, wherever it has moved."""
+    """`kept` is given back, wherever it has moved."""
     (one, other), most, lineups, novelties = orders
     one, other = mixed(one, other, number), mixed(other, one, number)
     bots, picks = lineups[number % len(lineups) if len(lineups) > 1 else 0]
-    rolls = decisions = 0
+    table, rolls, decisions = (one, other, most, bots, novelties), 0, 0
     start_again(state)
     while True:
         if memory.is_littered(state.rows_end):
-            picks, moves, kept = memory.collected(state.rows_end, (picks, moves, kept))
+            in_use = table, picks, moves, kept
+            table, picks, moves, kept = memory.collected(state.rows_end, in_use)
         if not (pending := state.pending):
             return decisions, picks, moves, kept
         if type(pending) is Rolling:
-            place, size = seats.thrown(pending, mixed(one, other, rolls + rolls)), 0
-            rolls += 1
-        elif (size := seats.count_options(pending)) == 1 and is_gathering(state):
-            table = one, other, most, bots, novelties
+            place = seats.thrown(pending, mixed(one, other, rolls + rolls))
+            rolls, moves = rolls + 1, _with_move(moves, place, 0)
+        elif pending.is_forced and is_gathering(state):
             decisions, picks, moves = _round(state, table, decisions, picks, moves)
             continue
         else:
-            luck = mixed(one, other, decisions + decisions + 1)
-            place, picks = _choice(state, size, luck, bots, picks, novelties)
-            if (decisions := decisions + (size > 1)) > most:
-                raise RunawayError("The game may never end")
-        if moves is not None:
-            moves.append(place)
-            moves.append(size)
+            place, decisions, picks, moves = _choice(state, table, decisions, picks, moves)
         machine.resume(state, seats.answer_at(pending, place))
 
 
-def _choice(state: Any, size: Any, luck: Any, bots: Any, picks: Any, novelties: Any) -> Any:
-    """And the picks that are left."""
-    seat, place = state.pending.player.serial - 1, 0
+def _with_move(moves: Any, place: Any, size: Any) -> Any:
+    if moves is not None:
+        moves.append(place)
+        moves.append(size)
+    return moves
+
+
+def _choice(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
+    one, other, most, bots, novelties = table
+    seat, place, size = state.pending.player.serial - 1, 0, seats.count_options(state.pending)
     if picks[seat] and (found := seats.picked(state.pending, picks[seat])):
         left = tuple([each for each in picks[seat] if each is not found[1]])
-        return found[0], (*picks[:seat], left, *picks[seat + 1 :])
-    if size > 1:
+        place, picks = found[0], (*picks[:seat], left, *picks[seat + 1 :])
+    elif size > 1:
+        luck = mixed(one, other, decisions + decisions + 1)
         place = below(luck, size) if bots[seat] == RANDOM else seats.greedy(state, luck)
         if bots[seat] == PLANNER and look_ahead.rivals(state, novelties, place):
             if state.engine.keeps_secrets:
                 raise RunawayError("Only Python can imagine a game that fits what was seen")
             place = look_ahead.choice(state, novelties, place, luck)
-    return place, picks
+    if (decisions := decisions + (size > 1)) > most:
+        raise RunawayError("The game may never end")
+    return place, decisions, picks, _with_move(moves, place, size)
 
 
 def _round(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
@@ -75,18 +79,10 @@ def _round(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> An
 
 
 def _part(state: Any, player: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
-    one, other, most, bots, novelties = table
     answers, last_made = [], state.serial
     parts.begin(state, player)
     while parts.is_open(state):
-        size = seats.count_options(state.pending)
-        luck = mixed(one, other, decisions + decisions + 1)
-        place, picks = _choice(state, size, luck, bots, picks, novelties)
-        if (decisions := decisions + (size > 1)) > most:
-            raise RunawayError("The game may never end")
-        if moves is not None:
-            moves.append(place)
-            moves.append(size)
+        place, decisions, picks, moves = _choice(state, table, decisions, picks, moves)
         answers.append(parts.noted(state, place, last_made))
         seats.answer(state, place)
     return answers, decisions, picks, moves
