@@ -8,11 +8,8 @@ from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import words_in
 from chitlang.interpreter.runtime.things import figure, reprint
 from chitlang.interpreter.runtime.walking import renamed, things_in
+from chitlang.interpreter.secrecy.dealing import Deal, Needs, fitted, note_needs, swap_fields
 
-Deal = dict[Thing, Thing]
-"""For each thing, the one that takes its place."""
-Needs = dict[Thing, tuple[int, ...]]
-"""For each hidden thing, the figures that any in its place must have."""
 Figure = tuple[Field, Thing, Any]
 
 
@@ -45,7 +42,7 @@ def dealt(state: State, viewer: Thing, luck: int) -> Deal:
     _note_needs(state, needs)
     for number in range(len(groups)):
         group = groups[number]
-        drawn = _fitted(state, group, _shuffled(group, luck, number), needs)
+        drawn = fitted(state, needs, group, _shuffled(group, luck, number))
         for place in range(len(group)):
             if drawn[place] is not group[place]:
                 deal[group[place]] = drawn[place]
@@ -66,7 +63,6 @@ def _printed_mentions(state: State) -> list[Figure]:
 
 
 def _note_needs(state: State, needs: Needs) -> None:
-    """A rule or a field that holds a thing may rely on its having these figures."""
     held = [value for _, _, value in _printed_mentions(state)]
     for field in state.engine.mentioning_fields:
         if not (field.listing or field.listed):
@@ -74,64 +70,12 @@ def _note_needs(state: State, needs: Needs) -> None:
     for group in state.pending.groups:
         held += [group.subjects, group.appeal]
     for value in (*held, state.causes):
-        if not (things := [thing for thing in things_in(value) if thing in needs]):
-            continue
-        is_list = type(value) is tuple and all(type(each) is Thing for each in value)
-        shared = _shared_by(state, value) if is_list else ()
-        for thing in things:
-            more, known = shared if is_list else state.engine.figures_of(thing.type), needs[thing]
-            if more is not known:
-                needs[thing] = known + tuple([n for n in more if n not in known]) if known else more
-
-
-def _shared_by(state: State, things: Any) -> tuple[int, ...]:
-    """A list has one type for all that it holds."""
-    shared = last = state.engine.figures_of(things[0].type)
-    for thing in things:
-        if (figures := state.engine.figures_of(thing.type)) is not last:
-            shared, last = tuple([each for each in shared if each in figures]), figures
-    return shared
-
-
-def _fitted(state: State, group: tuple[Thing, ...], drawn: list[Thing], needs: Needs) -> Any:
-    """The most demanding places have first pick. If one cannot be filled, nothing moves."""
-    places = [place for place in range(len(group)) if needs[group[place]]]
-    is_filled = [False] * len(group) if places else []
-    for place in sorted(places, key=lambda place: -len(needs[group[place]])):
-        own, wanted, other = state.engine.figures_of(group[place].type), needs[group[place]], place
-        for _ in range(len(group)):
-            has = state.engine.figures_of(drawn[other].type)
-            if not is_filled[other] and (has is own or all(each in has for each in wanted)):
-                break
-            other = other + 1 if other + 1 < len(group) else 0
-            if other == place:
-                return group
-        drawn[place], drawn[other] = drawn[other], drawn[place]
-        is_filled[place] = True
-    return drawn
+        note_needs(state, needs, value)
 
 
 def swap(state: State, deal: Deal) -> list[Figure]:
-    """Each thing keeps what only its own sort has. Gives the printed figures to put back."""
-    first, *others = tuple({old.type: old.kinds for old in deal}.values())
-    shared = {kind for kind in first if all(kind in kinds for kinds in others)}
-    own = [
-        (field, old, value)
-        for old in deal
-        for field in state.engine.fields_of(old.type)
-        if (value := state.read(field, old)) is not field.default
-        and (field.listing or (field.kind and field.kind.name in shared))
-    ]
-    for field, old, _ in own:
-        state.store(field, old, field.default)
-    for field, old, value in own:
-        state.store(field, deal[old], value)
-    for field in state.engine.mentioning_fields:
-        for thing in state.holders(field):
-            if (new := renamed(value := state.read(field, thing), deal)) is not value:
-                is_sorted = field.listed and not field.stacked
-                new = tuple(sorted(new, key=lambda each: each.order)) if is_sorted else new
-                state.store(field, thing, new)
+    """In place. Gives the printed figures to put back."""
+    swap_fields(state, deal, state.engine.mentioning_fields)
     state.set_causes(renamed(state.causes, deal))
     printed = [
         each for each in _printed_mentions(state) if any(t in deal for t in things_in(each[2]))

@@ -1,12 +1,13 @@
-"""The loops of bulk play, as machine code runs them. `in_python.py` plays the same games."""
+"""Where machine code is entered, and how it steps through a game of bulk play."""
 
 from typing import Any
 
-from chitlang.interpreter.bulk import contests, look_ahead, parts, seats, tree
+from chitlang.interpreter.bulk import choosing, contests, look_ahead, parts, seats, tree
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm import memory
 from chitlang.interpreter.compiler.wasm.forms import instead_of
 from chitlang.interpreter.compiler.wasm.runtime_parts import start_again
+from chitlang.interpreter.play import closing
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.faults import RunawayError
 from chitlang.interpreter.runtime.gathering import gathered, is_gathering
@@ -22,7 +23,7 @@ def _play(state: Any, orders: Any, number: Any, moves: Any, kept: Any) -> Any:
     (one, other), most, lineups, novelties = orders
     one, other = mixed(one, other, number), mixed(other, one, number)
     bots, picks = lineups[number % len(lineups) if len(lineups) > 1 else 0]
-    table, rolls, decisions = (one, other, most, bots, novelties), 0, 0
+    table, rolls, decisions = (one, other, most, [(bot, novelties) for bot in bots]), 0, 0
     start_again(state)
     while True:
         if memory.is_littered(state.rows_end):
@@ -31,42 +32,30 @@ def _play(state: Any, orders: Any, number: Any, moves: Any, kept: Any) -> Any:
         if not (pending := state.pending):
             return decisions, picks, moves, kept
         if type(pending) is Rolling:
-            place = seats.thrown(pending, mixed(one, other, rolls + rolls))
-            rolls, moves = rolls + 1, _with_move(moves, place, 0)
+            place, rolls, moves = choosing.roll(pending, table, rolls, moves)
         elif pending.is_forced and is_gathering(state):
             decisions, picks, moves = _round(state, table, decisions, picks, moves)
             continue
         else:
-            place, decisions, picks, moves = _choice(state, table, decisions, picks, moves)
+            place, decisions, picks, moves = choosing.choice(state, table, decisions, picks, moves)
         machine.resume(state, seats.answer_at(pending, place))
 
 
-def _with_move(moves: Any, place: Any, size: Any) -> Any:
-    if moves is not None:
-        moves.append(place)
-        moves.append(size)
-    return moves
-
-
-def _choice(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
-    one, other, most, bots, novelties = table
-    seat, place, size = state.pending.player.serial - 1, 0, seats.count_options(state.pending)
-    if picks[seat] and (found := seats.picked(state.pending, picks[seat])):
-        left = tuple([each for each in picks[seat] if each is not found[1]])
-        place, picks = found[0], (*picks[:seat], left, *picks[seat + 1 :])
-    elif size > 1:
-        luck = mixed(one, other, decisions + decisions + 1)
-        place = below(luck, size) if bots[seat] == RANDOM else seats.greedy(state, luck)
-        if bots[seat] == PLANNER and look_ahead.rivals(state, novelties, place):
-            if state.engine.keeps_secrets:
-                raise RunawayError("Only Python can imagine a game that fits what was seen")
-            place = look_ahead.choice(state, novelties, place, luck)
-    if (decisions := decisions + (size > 1)) > most:
-        raise RunawayError("The game may never end")
-    return place, decisions, picks, _with_move(moves, place, size)
+@instead_of(choosing.thought)
+def thought(state: Any, seated: Any, luck: Any) -> Any:
+    bot, novelties = seated
+    if bot == RANDOM:
+        return below(luck, seats.count_options(state.pending))
+    place = seats.greedy(state, luck)
+    if bot == PLANNER and look_ahead.rivals(state, novelties, place):
+        if state.engine.keeps_secrets:
+            raise RunawayError("Only Python can imagine a game that fits what was seen")
+        return look_ahead.choice(state, novelties, place, luck)
+    return place
 
 
 def _round(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
+    """Each part is first tried alone, so that no bot sees another's answers."""
     chosen = []
     for player in gathered(state):
         answers, decisions, picks, moves = state.trying(
@@ -74,15 +63,15 @@ def _round(state: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> An
         )
         memory.forget()  # The bot had trials of its own within this one.
         chosen.append((player, answers))
-    parts.close(state, chosen)
+    closing.closed(True, chosen, None)
     return decisions, picks, moves
 
 
 def _part(state: Any, player: Any, table: Any, decisions: Any, picks: Any, moves: Any) -> Any:
     answers, last_made = [], state.serial
-    parts.begin(state, player)
-    while parts.is_open(state):
-        place, decisions, picks, moves = _choice(state, table, decisions, picks, moves)
+    closing.begin(state, player)
+    while closing.is_open(state):
+        place, decisions, picks, moves = choosing.choice(state, table, decisions, picks, moves)
         answers.append(parts.noted(state, place, last_made))
         seats.answer(state, place)
     return answers, decisions, picks, moves

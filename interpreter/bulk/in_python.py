@@ -1,14 +1,15 @@
-"""The loop of bulk play, as the referee runs it. `in_machine.py` plays the same games."""
+"""How the referee steps through a game of bulk play."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.values import key
-from chitlang.interpreter.bulk import seats
+from chitlang.interpreter.bulk import choosing, seats
 from chitlang.interpreter.bulk.in_machine import BOTS
-from chitlang.interpreter.bulk.luck import below, mixed
+from chitlang.interpreter.bulk.luck import below
 from chitlang.interpreter.bulk.orders import Played
 from chitlang.interpreter.bulk.planning import has_more_to_try, planned
 from chitlang.interpreter.game import Game
@@ -48,25 +49,19 @@ def play(
     picks: list[tuple[seats.Pick, ...]],
 ) -> Played:
     """The game's dice are manual."""
+    table = *keys, most, [partial(_choice, game, *each) for each in zip(names, bots, strict=True)]
     rolls = decisions = 0
     moves: list[int] = []
-    while pending := game.state.pending:
+    while pending := (state := game.state).pending:
         try:
             if type(pending) is Rolling:
-                place, size = seats.thrown(pending, mixed(*keys, 2 * rolls)), 0
-                rolls += 1
+                place, rolls, moves = choosing.roll(pending, table, rolls, moves)
             else:
-                seat, place, size = pending.player.serial - 1, 0, seats.count_options(pending)
-                if picks[seat] and (found := seats.picked(pending, picks[seat])):
-                    place = found[0]
-                    picks[seat] = tuple(each for each in picks[seat] if each is not found[1])
-                elif size > 1:
-                    place = _choice(game, names[seat], bots[seat], mixed(*keys, 2 * decisions + 1))
-                if (decisions := decisions + (size > 1)) > most:
-                    raise ChitError(f"The game was still going after {most:,} decisions.")
+                place, decisions, picks, moves = choosing.choice(
+                    state, table, decisions, picks, moves
+                )
         except ChitError as error:
             raise BrokenGameError(error, game, None) from None
-        moves += place, size
         answer(game, place)
     sight = game.sight(None)
     factions = [sight.text("title", player) for player in sight.all_of("Player")]

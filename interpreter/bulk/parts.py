@@ -1,25 +1,15 @@
-"""Decisions at once, in machine code: `play/rounds.py` with no history and nobody waiting.
-
-Each part is first tried alone, so that no bot sees another's answers. Then they are all played.
-"""
+"""The steps of `play/closing.py` in machine code, which has one state, and no history or ids."""
 
 from typing import Any
 
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.bulk import glance, seats
-from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.compiler.wasm.forms import instead_of
+from chitlang.interpreter.play import closing
 from chitlang.interpreter.runtime.faults import RunawayError
-from chitlang.interpreter.runtime.gathering import gathered, is_gathering
+from chitlang.interpreter.runtime.gathering import is_gathering
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.walking import things_in
-
-
-def begin(state: State, player: Thing) -> None:
-    machine.resume(state, (player, *[each for each in gathered(state) if each is not player]))
-
-
-def is_open(state: State) -> bool:
-    return state.pending is not None and not is_gathering(state)
 
 
 def noted(state: State, place: int, last_made: int) -> Any:
@@ -39,22 +29,27 @@ def _numbered(value: Any, last_made: int, before_part: int) -> Any:
     return value
 
 
-def close(state: State, parts: Any) -> None:
-    """If one player's part rules out a later player's answer, play stops there to ask again."""
-    last_made = state.serial
-    if not parts:
-        machine.resume(state, ())
-    for player, answers in parts:
-        if not is_gathering(state):
-            return
-        before_part = state.serial
-        begin(state, player)
-        for answer in answers:
-            offered = [
-                (group.name, _numbered(each, last_made, before_part))
-                for group in (state.pending.groups if is_open(state) else ())
-                for each in group.subjects
-            ]
-            if answer not in offered:
-                break
-            seats.answer(state, offered.index(answer))
+@instead_of(closing.number_made)
+def number_made(state: Any, at: Any) -> Any:
+    return state.serial
+
+
+@instead_of(closing.begun)
+def begun(state: Any, at: Any, player: Any, dice: Any) -> Any:
+    if not is_gathering(state):
+        return False
+    closing.begin(state, player)
+    return True
+
+
+@instead_of(closing.answered)
+def answered(state: Any, at: Any, answer: Any, last_made: Any, more: Any, dice: Any) -> Any:
+    offered = [
+        (group.name, _numbered(each, last_made, last_made + more))
+        for group in (state.pending.groups if closing.is_open(state) else ())
+        for each in group.subjects
+    ]
+    if answer not in offered:
+        return False
+    seats.answer(state, offered.index(answer))
+    return True

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from chitlang.interpreter.play.amendments import Amendment
+from chitlang.interpreter.play.closing import GoFirst
 from chitlang.interpreter.play.edits import Edit, Note
 from chitlang.interpreter.play.history import Change, Given, Moment, Move
 from chitlang.interpreter.play.migrations import Entry
 from chitlang.interpreter.play.rounds import (
-    GoFirst,
     Round,
     Standing,
     closes,

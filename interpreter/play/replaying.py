@@ -8,6 +8,7 @@ from chitlang.dsl.rulebook import Rulebook
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.play import history, migrations, rounds
 from chitlang.interpreter.play.amendments import Amendment
+from chitlang.interpreter.play.closing import GoFirst
 from chitlang.interpreter.play.migrations import Entry
 from chitlang.interpreter.play.record import AMENDMENT, CHANGES, mover
 from chitlang.interpreter.play.rounds import Round, Standing
@@ -83,7 +84,7 @@ class Replay:
         """A tool, such as the fuzzer, may have taken the players one after another."""
         self._check(rounds.main_line(standing))
         following = self.remaining[0] if self.remaining else Entry("", "")
-        is_in_turn = CHANGES.get(following.by) is rounds.GoFirst or following.id.startswith(GATHER)
+        is_in_turn = CHANGES.get(following.by) is GoFirst or following.id.startswith(GATHER)
         return standing if is_in_turn else rounds.settled(standing, self.dice)
 
     def _check(self, moment: history.Moment) -> None:

@@ -7,12 +7,11 @@ rules' order of the players, and only that becomes history.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from chitlang.interpreter.play.blame import Blaming
-from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Option
+from chitlang.interpreter.play.closing import GoFirst, closed, is_open
+from chitlang.interpreter.play.decisions import IllegalChoiceError, Option
 from chitlang.interpreter.play.history import (
     Change,
     Dice,
@@ -22,23 +21,9 @@ from chitlang.interpreter.play.history import (
     advance,
     by_hand,
 )
-from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.gathering import gathered, is_gathering
-from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat as seat_of
-
-
-class GoFirst(Change):
-    """Of those who have gathered, the seat with this number takes its part now, if it has one."""
-
-    def made_to(self, state: State) -> State:
-        if not is_gathering(state):
-            raise RefusedError("The players are not choosing at once.")
-        order = sorted(gathered(state), key=lambda player: str(seat_of(player)) != self)
-        with Blaming(state := state.copy()):
-            machine.resume(state, tuple(order))
-        return state
 
 
 class Round(NamedTuple):
@@ -48,7 +33,7 @@ class Round(NamedTuple):
 
     @property
     def waiting(self) -> list[int]:
-        return [seat for seat, line in self.lines.items() if _is_open(line)]
+        return [seat for seat, line in self.lines.items() if is_open(line.state)]
 
     def with_answer(self, seat: int, chosen: Option | str) -> Round:
         if seat not in self.waiting:
@@ -60,10 +45,6 @@ class Round(NamedTuple):
 
 Standing = Moment | Round
 """Where a game stands."""
-
-
-def _is_open(line: Moment) -> bool:
-    return bool(line.state.pending) and not is_gathering(line.state)
 
 
 def main_line(standing: Standing) -> Moment:
@@ -92,31 +73,11 @@ def settled(standing: Standing, dice: Dice) -> Standing:
 
 
 def _closed(round_: Round, dice: Dice) -> Moment:
-    """If one player's part rules out a later player's answer, play stops there to ask again."""
-    moment, answers, _ = round_.given
-    last_made = moment.state.serial
-    for seat in round_.lines:
-        if not is_gathering(moment.state):
-            break
-        made_since = moment.state.serial - last_made
-        moment = advance(moment, GoFirst(seat), dice)
-        for id_ in (_renumbered(i, last_made, made_since) for s, i in answers if s == seat):
-            if not _is_open(moment) or id_ not in (o.id for o in Decision(moment.state).options):
-                break
-            moment = advance(moment, id_, dice)
-    if not round_.lines:
-        moment = advance(moment, GoFirst(), dice)
+    base, answers, _ = round_.given
+    parts = [(seat, [id_ for by, id_ in answers if by == seat]) for seat in round_.lines]
+    moment: Moment = closed(base, parts, dice)
     moment.given = round_.given
     return moment
-
-
-def _renumbered(id_: str, last_made: int, more: int) -> str:
-    """What a part makes is numbered after all that the earlier parts have made."""
-    return (
-        re.sub(r"(?<=\w#)[0-9]+", lambda n: str(int(n[0]) + more * (int(n[0]) > last_made)), id_)
-        if more
-        else id_
-    )
 
 
 def changed(standing: Standing, change: Change, dice: Dice) -> Standing:

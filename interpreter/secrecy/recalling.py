@@ -11,9 +11,9 @@ from chitlang.interpreter.play.history import Change, stepped
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.walking import rebuilt
+from chitlang.interpreter.secrecy.dealing import Deal
 from chitlang.interpreter.secrecy.evidence import Answers, Evidence
 from chitlang.interpreter.secrecy.redeciding import Guess
-from chitlang.interpreter.secrecy.reshuffling import Deal
 
 
 class Recall:

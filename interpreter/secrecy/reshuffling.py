@@ -7,29 +7,27 @@ from random import Random
 
 from attrs import evolve
 
-from chitlang.dsl import types
+from chitlang.dsl import limits, types
 from chitlang.dsl.things import Field, Thing
-from chitlang.dsl.types import Kind
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.pauses import Asking, Rolling
 from chitlang.interpreter.runtime.position import under_way
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
 from chitlang.interpreter.runtime.walking import renamed, things_in
-
-Deal = dict[Thing, Thing]
-"""For each thing, the one that takes its place."""
+from chitlang.interpreter.secrecy import dealing
+from chitlang.interpreter.secrecy.dealing import Deal
 
 
 class Lookalikes:
     """The hidden things, in groups with one disguise. Each is in an order that is no secret."""
 
     def __init__(self, state: State, seat: int, leaving: Collection[Thing] = ()) -> None:
-        self._needs: dict[Thing, set[str]] = defaultdict(set)
-        """A rule or a field that holds a thing may rely on its having these figures."""
+        self._state = state
         with Blaming(state.scratch()) as scratch:
             viewpoint = Viewpoint(scratch, scratch.members("Player")[seat])
             hidden = [thing for thing in viewpoint.hidden() if thing not in leaving]
+            self._needs: dealing.Needs = dict.fromkeys(hidden, ())
             roles = self._roles(state, set(hidden)) if hidden else {}
             groups: dict[tuple[str, tuple[int, ...]], list[Thing]] = defaultdict(list)
             for thing in sorted(hidden, key=lambda t: (viewpoint.look(t), roles.get(t, ()))):
@@ -42,33 +40,20 @@ class Lookalikes:
         roles: dict[Thing, tuple[int, ...]] = defaultdict(tuple)
         for place, things in enumerate(_mentions(state)):
             if held := hidden.intersection(things):
-                shared = set.intersection(*(set(thing.printed) for thing in things))
+                dealing.note_needs(state, self._needs, tuple(things))
                 for thing in held:
-                    self._needs[thing] |= shared
                     roles[thing] += (place, things.index(thing))
         return roles
 
     def fits(self, old: Thing, new: Thing) -> bool:
-        return old not in self._needs or self._needs[old] <= new.printed.keys()
+        return dealing.fits(self._state, self._needs, old, new)
 
     def dealt(self, random: Random) -> Deal:
         deal: Deal = {}
         for group in self.groups:
             drawn = random.sample(sorted(group, key=by_order), len(group))
-            if not all(map(self.fits, group, drawn)):
-                drawn = self._fitted(group, drawn)
-            deal |= zip(group, drawn, strict=True)
+            deal |= zip(group, dealing.fitted(self._state, self._needs, group, drawn), strict=True)
         return deal
-
-    def _fitted(self, group: list[Thing], drawn: list[Thing]) -> list[Thing]:
-        """The most demanding places have first pick."""
-        left, deal = drawn.copy(), {}
-        for old in sorted(group, key=lambda thing: -len(self._needs.get(thing, ()))):
-            if not (new := next((each for each in left if self.fits(old, each)), None)):
-                return group
-            left.remove(new)
-            deal[old] = new
-        return [deal[old] for old in group]
 
     def every_deal(self) -> Iterator[Deal]:
         olds = [thing for group in self.groups for thing in group]
@@ -112,33 +97,24 @@ def _mentions(state: State) -> Iterator[list[Thing]]:
 
 
 def swapped(state: State, deal: Deal) -> State:
-    """Each thing keeps what only its own sort has, and takes another's place in all the rest."""
+    """A copy that can be played on."""
     other = state.copy()
     if not (moved := {old: new for old, new in deal.items() if old is not new}):
         return other
-    kinds = {(old.type.kinds, new.type.kinds) for old, new in moved.items()}
-    unshared = frozenset[Kind]().union(*(one ^ another for one, another in kinds))
-    remade = _remade(state, moved)
+    other.steps = limits.STEPS
+    dealing.swap_fields(other, moved, state.engine.mentioning_fields)
+    if remade := _remade(state, moved):
+        dealing.swap_fields(other, remade, [*filter(_holds_things, state.engine.program.fields)])
     moved = remade | {old: remade.get(new, new) for old, new in moved.items()}
     for copy in remade.values():
         copy.printed = {name: renamed(value, moved) for name, value in copy.printed.items()}
-    for field, column in zip(state.engine.program.fields, state.columns, strict=True):
-        if not column:
-            continue
-        fresh = other.columns[field.slot] = {}
-        keys = moved if field.listing or field.kind not in unshared else remade
-        holds_things = _holds_things(field)
-        for thing, value in column.items():
-            value = renamed(value, moved) if holds_things else value
-            if field.listed and not field.stacked:
-                value = tuple(sorted(value, key=by_order))
-            fresh[keys.get(thing, thing)] = value
     parts = renamed(under_way(state), moved)
     other.frames, other.causes, other.pending, other.triggered, other.winners, _ = parts
     other.rename(remade)
     other.forget()
     for thing in moved.values():
         other.note_presence(thing)
+    other.steps, other.work = state.steps, state.work
     return other
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 from random import Random
 
 from chitlang.dsl.diagnostics import ChitError
+from chitlang.interpreter.play.closing import GoFirst
 from chitlang.interpreter.play.history import Moment, stepped
 from chitlang.interpreter.play.rounds import (
-    GoFirst,
     Round,
     Standing,
     closes,

@@ -21,8 +21,9 @@ from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.probe import Probe
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.walking import renamed, things_in
+from chitlang.interpreter.secrecy.dealing import Deal
 from chitlang.interpreter.secrecy.evidence import differing_things
-from chitlang.interpreter.secrecy.reshuffling import Deal, Lookalikes, swapped
+from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 from chitlang.interpreter.secrecy.sight import Sight
 from chitlang.interpreter.testing.fuzzing import shown
 from chitlang.interpreter.testing.fuzzing.runs import OURS
