@@ -11,6 +11,7 @@ from attrs import evolve
 from chitlang.dsl.diagnostics import ChitError, RulesError
 from chitlang.dsl.loading.files import Location
 from chitlang.dsl.rulebook import Rulebook
+from chitlang.interpreter.compiler.building import building
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.game import Game, dice_for
 from chitlang.interpreter.play import saves
@@ -43,6 +44,7 @@ def resume(path: Location) -> Game:
     return game
 
 
+@building()
 def replayed(save: saves.Save, path: Location, other: Rules | None = None) -> Replayed:
     """A save from `chit fuzz` may end in a fault. Other rules stop at a step that differs."""
     run = Run(save, path, other)

@@ -116,8 +116,12 @@ def _of_guessed(trials: Trials, game: Game, player: int) -> Odds:
     sampler.take_batches(batches)
     if not remembers and sampler.rests_on_secrets(batches):
         return _unbounded(_estimated(trials, sampler, _FORGETFUL, len(sampler.batches)))
-    deals, played = len(sampler.batches), sampler.samples - sampler.solved
-    done = {f"{sampler.solved:,} deals solved": sampler.solved, f"{played:,} playouts": played}
+    deals, played = len(sampler.batches), sampler.samples - sampler.solved - sampler.compared
+    done = {
+        f"{sampler.solved:,} deals solved": sampler.solved,
+        f"{sampler.compared:,} deals matched with a solved one": sampler.compared,
+        f"{played:,} playouts": played,
+    }
     agreed = ", which all gave the same odds" * sampler.are_alike
     basis = (
         f"Estimated from {' and '.join(filter(done.get, done))}, in {deals} guesses at what is "

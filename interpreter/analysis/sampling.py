@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, cycle, islice, pairwise
+from operator import eq
 from random import Random
 
 from chitlang.dsl import limits
@@ -19,6 +20,8 @@ CUT_OFF = "Cut off before its end"
 _PILOTS, _FEWEST_PAIRS = 2, 8
 _FEWEST_SOLVED = 50
 _ENOUGH_IF_ALIKE = 3
+_PAIRED, _WORTH_PAIRING = 20, 1_000_000
+"""Playouts that compare a world with the first; and the steps of a solution that they spare."""
 _FOR_A_DEAL, _MOST_FOR_A_DEAL = 20, 50
 _COMPILING, _FOR_A_QUESTION = 3_000_000, 20_000
 """The steps that Python could take meanwhile."""
@@ -32,10 +35,12 @@ class Sampler:
         self._trials, self._random, self._world_cost = trials, random, world_cost
         self._effort = Effort(trials.query.steps)
         self.batches: list[Batch] = []
-        self.samples = self.solved = 0
+        self.samples = self.solved = self.compared = 0
         self._first: Shares | None = None
+        self._endings: list[Hashable] = []
+        """Of the first world that was solved, with each of several runs of luck."""
         self.are_alike = True
-        """Whether every world has been solved, and has given the same odds."""
+        """Whether every world has given the same odds, or has ended as the first did."""
 
     def take_singly(self, worlds: Iterator[State]) -> None:
         """From worlds that are independent, and each too large to solve."""
@@ -64,10 +69,9 @@ class Sampler:
                 if not solving and self._took_quickly(batches, most, cost):
                     return
             size = min(most, max(1, self._effort.left // (number - done) // cost))
-            size, spent = (
-                min(size, _ENOUGH_IF_ALIKE) if self.are_alike else size,
-                self._effort.spent,
-            )
+            if self.are_alike:
+                size = min(size, 1 if self._endings else _ENOUGH_IF_ALIKE)
+            spent = self._effort.spent
             self._take(worlds, size, solving)
             cost = (cost + (self._effort.spent - spent) // size) // 2
             if self._effort.left < -self._effort.most:
@@ -103,11 +107,13 @@ class Sampler:
 
     def rests_on_secrets(self, batches: Sequence[Iterator[State]]) -> bool:
         """Whether two worlds can end differently, though their dice and choices fall alike."""
-        if self.solved == self.samples:
+        if self.solved + self.compared == self.samples:
             return not self.are_alike
-        pairs = islice(pairwise(cycle(batches)), max(_FEWEST_PAIRS, self.samples // 10))
+        # In a large game, to deal a world costs more than to play in it.
+        dealt = map(next, islice(cycle(batches), 2 * max(_FEWEST_PAIRS, len(batches))))
+        pairs = islice(pairwise(cycle(dealt)), max(_FEWEST_PAIRS, self.samples // 10))
         return any(
-            len({self._played(next(worlds), Random(seed)) for worlds in pair}) > 1
+            len({self._played(world, Random(seed)) for world in pair}) > 1
             for seed, pair in enumerate(pairs)
         )
 
@@ -119,9 +125,11 @@ class Sampler:
         """
         allowed = max(self._effort.most // batches, self._effort.most // _FEWEST_SOLVED)
         with suppress(TooMuchWorkError):
-            for world in islice(worlds, _PILOTS):
-                self._solved(world, allowed)
-            cost = self._effort.spent // _PILOTS
+            self._solved(first := next(worlds), allowed)
+            if (cost := self._effort.spent) > _WORTH_PAIRING:
+                self._endings = list(self._with_each_luck(first))
+            if not self._ends_alike(second := next(worlds)):
+                self._solved(second, allowed)
             if self.are_alike or cost * _FEWEST_SOLVED < self._effort.most:
                 return allowed, cost
         spent = self._effort.spent
@@ -137,6 +145,9 @@ class Sampler:
         self.batches.append(batch)
 
     def _sample(self, world: State, solving: int) -> Shares:
+        if solving and self._first and self._ends_alike(world):
+            self.compared += 1
+            return self._first
         if solving:
             with suppress(TooMuchWorkError):
                 found = self._solved(world, solving)
@@ -150,8 +161,20 @@ class Sampler:
         self.are_alike &= found == self._first
         return found
 
+    def _ends_alike(self, world: State) -> bool:
+        """Most of what is hidden has no bearing on a battle, and to solve it again is slow."""
+        if not (self._endings and self.are_alike):
+            return False
+        return all(map(eq, self._with_each_luck(world), self._endings))
+
+    def _with_each_luck(self, world: State) -> Iterator[Hashable]:
+        return (self._ending(world, Random(f"paired {n}")) for n in range(_PAIRED))
+
     def _played(self, world: State, random: Random) -> Hashable:
         self.are_alike = False
+        return self._ending(world, random)
+
+    def _ending(self, world: State, random: Random) -> Hashable:
         longest = 3 * limits.STEPS  # Enough for a runaway to meet its own limit first.
         try:
             return self._trials.played(world, self._part(longest), random)

@@ -151,8 +151,9 @@ def shortest_way(
     while (here := way[0]) is not goal:
         if not length or is_open(state, depth + 1, here):
             for there in state.charge(here.printed["neighbours"], 3):
-                left = there.distance(goal)
-                if length + left < most and length + 1 < best.get(there, most + 1):
+                if length + 1 >= best.get(there, most + 1):
+                    continue
+                if length + (left := there.distance(goal)) < most:
                     best[there], arrivals = length + 1, arrivals + 1
                     onward = length + left, left, arrivals, length + 1, (there, way)
                     heappush(frontier, onward)

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tracemalloc
 from collections import Counter
-from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -22,6 +21,7 @@ from time import perf_counter, process_time
 
 from clicking import table
 from serving import COMMAND
+from waiting import checked_out, waits
 
 from chitlang.dsl.loading.files import RULESETS
 from chitlang.interpreter import load
@@ -306,15 +306,6 @@ print(int(games) / (time.perf_counter() - started))
 """
 
 
-@contextmanager
-def the_release():
-    """A folder in which Python imports it."""
-    with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", "--prefix=chitlang/", RELEASE])
-        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        yield folder
-
-
 def fuzzed(package, folder, minutes):
     chit = f"from chitlang.interpreter.{package}.commands import main; main()"
     arguments = "fuzz", "nomad-gods", "--minutes", f"{minutes}", "--seed", "1", "--json"
@@ -326,14 +317,14 @@ def fuzzed(package, folder, minutes):
 
 def fuzzing(minutes=5):
     """On the clock, compiling and all."""
-    with the_release() as old, TemporaryDirectory() as new:
+    with checked_out(RELEASE) as old, TemporaryDirectory() as new:
         then, now = fuzzed("terminal", old, minutes), fuzzed("frontends.terminal", new, minutes)
     print(f"Fuzzed in {minutes} minutes: {now:,} decisions; {now / then:.0f}x the release")
 
 
 def greedy_games():
     """Beside the release, which is taken from git. Neither is timed while it compiles."""
-    with the_release() as folder:
+    with checked_out(RELEASE) as folder:
         for name, scenario, players, games in (
             ("nomad-gods", "basic", 2, 16),
             ("nomad-gods", "full", 5, 2),
@@ -376,7 +367,7 @@ def compiling():
 
 PARTS = {part.__name__: part for part in (memory, start_up, classics, full_game, scaling, loading)}
 PARTS |= {"rollouts": rollouts, "greedy_games": greedy_games, "duel": duel, "fuzzing": fuzzing}
-PARTS |= {"compiling": compiling, "table": table}
+PARTS |= {"compiling": compiling, "table": table, "waits": waits}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

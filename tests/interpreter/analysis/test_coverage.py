@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from chitlang.interpreter.analysis import sampling
 from chitlang.interpreter.analysis.estimates import Tally
 from chitlang.interpreter.analysis.intervals import at_least, at_most
 from chitlang.interpreter.analysis.odds import Query, of_game
@@ -100,6 +101,19 @@ def test_many_guesses_give_a_narrow_interval(rules, monkeypatch):
     low, high = (found := of_game(*asked)).intervals["yes"]
     assert low < 12.5 < high < low + 10
     assert "in 200 guesses at what is hidden." in found.method
+
+
+@pytest.mark.parametrize(("test", "truth"), [("edge > 0", 50), ("edge is 1", 12.5)])
+def test_a_costly_battle_is_solved_again_only_if_a_secret_bears_on_it(
+    rules, monkeypatch, test, truth
+):
+    monkeypatch.setattr(worlds, "possible_worlds", lambda moment, seat: None)
+    monkeypatch.setattr(sampling, "_WORTH_PAIRING", 0)
+    game = rules(ASSAULT.replace("edge is 1", test)).start(seed=1)
+    found = of_game(game, 0, Query(of="victory", samples=200), game.decision.options[0])
+    low, high = found.intervals["yes"]
+    assert low < truth < high < low + 10
+    assert ("deals solved" in found.method) is (truth != 50)
 
 
 CARDS = """
