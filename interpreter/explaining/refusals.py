@@ -38,11 +38,15 @@ def why_not(present: Moment, thing: Thing, seat: int | None) -> Explanation:
         workings = [each for each in seen if _is_about(each, thing)]
         if reasons := _forbidding(inquiry, workings):
             return Explanation(f"{name} is not allowed", None, reasons)
-    if reasons := _forbidding(inquiry, _ways_in(inquiry, seen, thing)):
+    places = set(filter(_is_place, map(decision.subject_of, decision.options)))
+    search = next((w for w in seen if places and any(places <= s[2] for s in w.searches)), None)
+    # Other searches, such as for supply or for other pieces, have nothing to do with this choice.
+    on_the_way = [*search.walk()] if search else seen
+    if reasons := _forbidding(inquiry, _ways_in(inquiry, on_the_way, thing)):
         return Explanation(f"{name} is not allowed", None, reasons)
-    offered = [decision.subject_of(option) for option in decision.options]
-    too_far = _too_far(inquiry, seen, thing, offered)
-    around = [w for w in seen if any(_is_about(w, n) for n in thing.printed.get("neighbours", ()))]
+    too_far = _too_far(inquiry, search, thing, places)
+    neighbours = thing.printed.get("neighbours", ())
+    around = [w for w in on_the_way if any(_is_about(w, each) for each in neighbours)]
     if reasons := _forbidding(inquiry, around):
         verdict = f"{name} is out of reach" if too_far else f"The ways to {name} are barred"
         return Explanation(verdict, None, (*too_far, *reasons))
@@ -115,12 +119,12 @@ def _is_for_routes(step: Working, seen: list[Working]) -> bool:
 
 
 def _too_far(
-    inquiry: Inquiry, seen: list[Working], place: Thing, offered: list[Any]
+    inquiry: Inquiry, search: Working | None, place: Thing, places: set[Thing]
 ) -> tuple[Explanation, ...]:
     """If one search for routes found all the places on offer, and not this one."""
-    places, voice = set(filter(_is_place, offered)), inquiry.voice
-    for start, allowance, reached in (search for each in seen for search in each.searches):
-        if places and places <= reached and _is_place(place) and place not in reached:
+    voice = inquiry.voice
+    for start, allowance, reached in search.searches if search else ():
+        if places <= reached and _is_place(place) and place not in reached:
             return (
                 Explanation(f"No open way from {voice(start)} costs {voice(allowance)} or less"),
             )

@@ -5,12 +5,13 @@ about a nation or the like, to whoever first has a choice in it. Where the rules
 run of choices by one player counts as one.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, groupby
 
 from chitlang.dsl.things import Thing
 from chitlang.interpreter.play.rounds import Round, Standing, before, main_line, without_last_choice
 from chitlang.interpreter.runtime.pauses import Asking
+from chitlang.interpreter.runtime.records import Cause
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.things import seat
 
@@ -21,7 +22,11 @@ def _subject(standing: Standing) -> Thing | None:
 
 def subject_of_turn(state: State) -> Thing | None:
     """It runs in both back ends."""
-    for cause in state.causes:
+    return turn_among(state, state.causes)
+
+
+def turn_among(state: State, causes: Sequence[Cause]) -> Thing | None:
+    for cause in causes:
         if not cause.is_event and cause.name in state.engine.sequences:
             for argument in cause.arguments:
                 if type(argument) is Thing:

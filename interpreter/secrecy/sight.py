@@ -10,7 +10,7 @@ from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.play.battles import battle_among
 from chitlang.interpreter.play.blame import Blaming
-from chitlang.interpreter.play.turns import subject_of_turn
+from chitlang.interpreter.play.turns import turn_among
 from chitlang.interpreter.runtime.records import LogEntry
 from chitlang.interpreter.runtime.state import State, by_order
 from chitlang.interpreter.runtime.text import phrase, read_entries, steps_in
@@ -127,9 +127,9 @@ class Sight:
         is_asked = self.program.has_guidance and not self.is_setting_up()
         return self.look("players_ahead") if is_asked else []
 
-    def turn(self) -> str:
-        """The player, or the nation or the like, whose turn it is."""
-        subject = subject_of_turn(self._state)
+    def turn(self, line: Line | None = None) -> str:
+        """The player, or the nation or the like, whose turn it is, or was at a line."""
+        subject = turn_among(self._state, (line.entry if line else self._state).causes)
         return self.text("title", subject) if subject else ""
 
     def words(self, question: str, *texts: str) -> str:

@@ -24,7 +24,8 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
     decision = game.decision
     assert decision
     sight = game.sight(decision.player)
-    options = _options(game) if is_open else []
+    open_to_all = {each.id for each in draft.options}
+    options = [each for each in _options(game) if each["id"] in open_to_all] if is_open else []
     offered = {each["counter"].get("id") for each in options if each["counter"]}
     mentioned = filter(sight.sees, [] if run else decision.mentions)
     named = [each for each in mentioned if is_counter(each) and sight.is_held(each)]
@@ -33,9 +34,12 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
         for at, step in enumerate(run, start=len(steps) - len(run))
         if step.option
     ]
+    prompt = _shortened(decision.prompt, sight.say((*named,)), len(named))
+    if draft.others and len(named) == 1:
+        prompt = prompt.replace(sight.say(named[0]), f"these {len(draft.others) + 1}")
     return {
         "answers": draft.answers,
-        "prompt": _shortened(decision.prompt, sight.say((*named,)), len(named)),
+        "prompt": prompt,
         "options": options,
         "mentions": [counter(sight, t) for t in named if t.name not in offered],
         "earlier": [
@@ -100,6 +104,10 @@ def _described(sight: Sight, decision: Decision, option: Option, is_default: boo
     if isinstance(subject, Thing) and "Place" not in subject.kinds and sight.program.has_guidance:
         found["caution"] = sight.look("caution", subject)
         found["about"] = [] if where["counter"] else sight.look("card_text", subject)
+    has_alikes = sight.program.has_guidance and sight.program.is_set("look_alikes")
+    if has_alikes and isinstance(subject, Thing) and sight.sees(subject):
+        alike = filter(sight.sees, sight.listing("look_alikes", subject))
+        found["with"] = [each.name for each in alike]
     return found | {"is_bare": True} if subject is None else found
 
 

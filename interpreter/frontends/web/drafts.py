@@ -47,6 +47,8 @@ class Draft:
     """Counters that were picked up together, while it is not yet said which of them go."""
     number: int = 0
     """How many of them go, for when that is asked."""
+    others: tuple["Draft", ...] = ()
+    """Where the rules take those one at a time: the same gesture, for each but the first."""
     is_stuck: bool = False
     """Its last group is one that the rules do not allow."""
 
@@ -54,6 +56,21 @@ class Draft:
     def decision(self) -> Decision:
         assert self.game.decision
         return self.game.decision
+
+    @property
+    def options(self) -> list[Option]:
+        """Those that are open to all that were picked up."""
+        open_to = [{option.id for option in each.decision.options} for each in self.others]
+        return [each for each in self.decision.options if all(each.id in ids for ids in open_to)]
+
+    def offers(self, name: str) -> bool:
+        subjects = map(self.decision.subject_of, self.decision.options)
+        return any(isinstance(each, Thing) and each.name == name for each in subjects)
+
+    @property
+    def repeats(self) -> list[tuple[str, ...]]:
+        """The options that do the same for each of the others."""
+        return [(*each.ids, *each.rest) for each in self.others]
 
     @property
     def answers(self) -> list[Answer]:
@@ -119,6 +136,31 @@ def is_quiet(before: Game, after: Game) -> bool:
     )
 
 
+def played(game: Game, seat: int, draft: Draft) -> Game:
+    """If one of those picked up cannot follow, none goes, unless that could teach something."""
+    later = _after(game, seat, (*draft.ids, *draft.rest))
+    for ids in draft.repeats:
+        if _question(later.for_seat(seat)) != _question(game.for_seat(seat)):
+            break
+        try:
+            later = _after(later, seat, ids)
+        except IllegalChoiceError:
+            if game.keeps_secrets or later.moment.rolls > game.moment.rolls:
+                break
+            raise ChitError("Not all of them can go there. Pick fewer.") from None
+    return later
+
+
+def _after(game: Game, seat: int, ids: Sequence[str]) -> Game:
+    game = game.clone()
+    for id_ in ids:
+        options = decision.options if (decision := game.decision_of(seat)) else ()
+        if not (option := next((each for each in options if each.id == id_), None)):
+            raise IllegalChoiceError(id_, [each.id for each in options])
+        game.choose(option)
+    return game
+
+
 class Drafts:
     """For one seat's open decision."""
 
@@ -175,10 +217,11 @@ class Drafts:
         if isinstance(answer, tuple):
             return self._with_group(draft, answer) if draft.pool else draft
         decision = draft.decision
-        if not (option := next((o for o in decision.options if o.id == answer), None)):
-            raise IllegalChoiceError(answer, [each.id for each in decision.options])
+        if not (option := next((each for each in draft.options if each.id == answer), None)):
+            raise IllegalChoiceError(answer, [each.id for each in draft.options])
         steps = (*draft.steps, Step(answer, draft.game, (), option))
-        later = self._played(evolve(draft, steps=steps, alike=()), iter([answer]))
+        others = tuple(self._with(each, answer) for each in draft.others)
+        later = self._played(evolve(draft, steps=steps, alike=(), others=others), iter([answer]))
         subject = decision.subject_of(option)
         if later.rest or not (isinstance(subject, Thing) and draft.game.program.has_guidance):
             return later
@@ -191,7 +234,7 @@ class Drafts:
         step = Step(tuple(each.name for each in group), draft.game, pool, None)
         begun = evolve(draft, steps=(*draft.steps, step), alike=())
         if group and draft.alike:
-            return evolve(begun, number=len(group))
+            return self._one_by_one(begun, group) or evolve(begun, number=len(group))
         ids = {option.id for option in draft.decision.options}
         if len(group) == len(pool) and _EVERYONE in ids:
             way = [_EVERYONE]
@@ -203,6 +246,17 @@ class Drafts:
             return self._played(begun, iter(way))
         except IllegalChoiceError:
             return evolve(begun, is_stuck=True)
+
+    def _one_by_one(self, draft: Draft, group: list[Thing]) -> Draft | None:
+        """If each of them was on offer when one was picked up."""
+        before = self.after(draft.answers[:-2])
+        ids = {before.decision.subject_of(each): each.id for each in before.decision.options}
+        if not all(each in ids for each in (*group, *draft.steps[-1].pool)):
+            return None
+        first = self._with(before, ids[group[0]])
+        others = tuple(self._with(before, ids[each]) for each in group[1:])
+        is_stuck = any(each.rest for each in (first, *others))
+        return evolve(draft, game=first.game, ids=first.ids, others=others, is_stuck=is_stuck)
 
     def _played(self, draft: Draft, way: Iterator[str]) -> Draft:
         """With what follows unasked. If that comes to something, all of it is left as `rest`."""

@@ -29,7 +29,8 @@ def detail(visitor: Visitor, given: Given) -> Iterator[Data]:
         return
     if place and given.get("is_barred"):
         game, draft = _draft(visitor, given)
-        asked = game, seat, draft.ids, place
+        barred = next((each for each in (draft, *draft.others) if not each.offers(place)), draft)
+        asked = game, seat, barred.ids, place
         yield {"refusal": table.workers.run("explaining", table.name, inquiries.refusal, *asked)}
     if thing:
         about = game, seat, field(given, "step", int | None), thing
@@ -50,6 +51,7 @@ def odds(visitor: Visitor, given: Given) -> Iterator[Data]:
     (game, draft), table = _draft(visitor, given), visitor.table
     seat, option = draft.decision.player, field(given, "option", str | None)
     ids = (*draft.ids, *draft.rest, *[option] * bool(option))
+    ids += tuple(id_ for each in draft.repeats for id_ in (*each, option) if option)
     if not game.program.has_guidance:
         if option in (each.id for each in draft.decision.options):
             asked = game, seat, ids

@@ -14,13 +14,12 @@ from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.frontends import bugs
 from chitlang.interpreter.frontends.discretion import as_told
 from chitlang.interpreter.frontends.web import standing_orders, views
-from chitlang.interpreter.frontends.web.drafts import Answer, Draft, Drafts, is_quiet
+from chitlang.interpreter.frontends.web.drafts import Answer, Draft, Drafts, is_quiet, played
 from chitlang.interpreter.frontends.web.notices import Notifier
 from chitlang.interpreter.frontends.web.seatings import Seating, new_key
 from chitlang.interpreter.frontends.web.stand_in import StandIn, is_trifle
 from chitlang.interpreter.frontends.web.workers import Workers
 from chitlang.interpreter.game import Game
-from chitlang.interpreter.play.decisions import IllegalChoiceError
 from chitlang.interpreter.play.files import SaveFile
 from chitlang.interpreter.play.history import Moment
 from chitlang.interpreter.secrecy.previews import Doubts
@@ -103,12 +102,7 @@ class ServedGame:
             draft = self.drafts(seat := self._require_turn(seat, ticket)).after(answers)
             if draft.is_stuck or not (draft.ids or draft.rest):
                 raise ChitError("That is not a whole choice.")
-            game = self.game.clone()
-            for id_ in (*draft.ids, *draft.rest):
-                options = decision.options if (decision := game.decision_of(seat)) else ()
-                if not (option := next((each for each in options if each.id == id_), None)):
-                    raise IllegalChoiceError(id_, [each.id for each in options])
-                game.choose(option)
+            game = played(self.game, seat, draft)
             _, asked, _, option = draft.steps[-1]
             is_usual = asked.decision and option is asked.decision.default
             if always and asked.decision and is_usual and standing_orders.may_be_habit(asked):

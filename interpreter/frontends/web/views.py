@@ -115,6 +115,7 @@ def _logged(sight: Sight, line: Line, earlier: list[tuple[Line, Data]]) -> Data:
     """A line of a battle says at which line that began."""
     step, citation = "".join(sight.steps(line)[-1:]), line.entry.site.citation.split(",")[0]
     found: Data = {"text": line.text, "step": step, "citation": citation, "battle": None}
+    found["turn"] = sight.turn(line)
     if not (battle := sight.battle(line)):
         return found
     if earlier and sight.battle(earlier[-1][0]) is battle:

@@ -25,7 +25,7 @@ export function drawGround(board, shapes, players) {
     svg("g", { class: image ? "on-image" : board.shape }, fills),
     svg("g", { class: "drawn" }, each((place, shape, n) => band(players, place, shape, n, isArea))),
     svg("g", { class: "drawn" }, each(isArea ? areaPictures : cellPictures), lines(board, shapes)),
-    svg("g", { class: "drawn" }, isArea ? [] : each(landmarks), image ? [] : each((place, shape) => names(board, place, shape))),
+    svg("g", { class: "drawn" }, isArea ? [] : each((place, shape) => landmarks(players, place, shape)), image ? [] : each((place, shape) => names(board, place, shape))),
   ];
 }
 
@@ -59,9 +59,13 @@ function cellPictures({ pictures }, { centre: [x, y] }) {
   return land.map((name, n) => picture(name, x + (isAlone ? 3 * noise(x, y) : 10 * n - 5), y + 2, isAlone ? 1.5 : 1.25));
 }
 
-/** @param {Place} place @param {Shape} shape */
-function landmarks({ pictures }, { centre: [x, y] }) {
-  return pictures.filter(isLandmark).map((name, n) => (n ? picture(name, x + 15, y - 15 + 14 * (n - 1), 0.8) : picture(name, x, y, 1.7)));
+// A flag flies the colour of whoever controls the place.
+/** @param {Owner[]} players @param {Place} place @param {Shape} shape */
+function landmarks(players, { pictures, seat }, { centre: [x, y] }) {
+  return pictures.filter(isLandmark).map((name, n) => {
+    const ink = (name === "flag" && players[seat ?? -1]?.colour) || undefined;
+    return n ? picture(name, x + 15, y - 15 + 14 * (n - 1), 0.8, ink) : picture(name, x, y, 1.7, ink);
+  });
 }
 
 /** @param {Place} place @param {Shape} shape */

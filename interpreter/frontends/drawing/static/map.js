@@ -37,7 +37,7 @@ export class GameMap {
   /** @type {string | undefined} */ thing;
   /** @type {string[]} The places that the keyboard jumps between. */ stops = [];
   drift = 0;
-  hasZoomed = false;
+  wasReadable = false;
 
   /** @param {Listener} listener */
   constructor(listener) {
@@ -99,10 +99,11 @@ export class GameMap {
   bringIntoView(ids) {
     const { viewport } = this;
     const centres = ids.flatMap((id) => this.shapes.get(id) ?? []).map((shape) => shape.centre);
-    const isTiny = this.board?.shape === "hexes" && viewport.scale < READABLE && !this.hasZoomed;
+    this.wasReadable ||= viewport.scale >= READABLE;
+    const isTiny = this.board?.shape === "hexes" && !this.wasReadable;
     if (!centres.length || (!isTiny && centres.some((centre) => viewport.shows(centre)))) return;
     if (viewport.whole && !isTiny) return viewport.fit(viewport.whole);
-    this.hasZoomed = true;
+    this.wasReadable = true;
     viewport.centre(centres[0], isTiny ? READABLE : viewport.scale);
   }
 

@@ -6,21 +6,21 @@ import { svg } from "./dom.js";
 /** @import { Counter, Owner, Point, Shape } from "./drawn.js" */
 
 const SHOWN_DEEP = 4;
-const SIZES = [52, 44, 37, 31, 25];
+const SIZES = [68, 60, 52, 44, 37, 31, 25];
 const AROUND = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
 /** @param {Counter[]} counters @param {Shape} shape @param {Owner[]} players */
 export function drawStack(counters, shape, players) {
   /** @param {Counter[]} some */
-  const owner = (some) => {
+  const owner = (some, y = 0) => {
     const seat = some.find((each) => each.seat != null)?.seat;
-    return seat != null && badge(players, seat, -20, 0);
+    return seat != null && badge(players, seat, -20, y);
   };
   if (shape.contains) {
     const groups = grouped(counters);
     const [size, points] = room(groups.length, shape);
     return groups.map(([counter, count], n) =>
-      svg("g", { transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 18, 2), owner([counter])),
+      svg("g", { transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 18, 9), owner([counter], 8)),
     );
   }
   const shown = counters.slice(0, SHOWN_DEEP);

@@ -28,14 +28,14 @@ export class Viewport {
     const pointers = new Map();
     /** @type {PointerEvent | undefined} */
     let start;
-    let [travelled, isCarrying] = [0, false];
+    let [travelled, isCarrying, isTouched] = [0, false, false];
     frame.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / 500), event);
     }, { passive: false });
     frame.addEventListener("pointerdown", (event) => {
       pointers.set(event.pointerId, event);
-      [start, travelled] = [event, 0];
+      [start, travelled, isTouched] = [event, 0, true];
     });
     frame.addEventListener("pointermove", (event) => {
       const last = pointers.get(event.pointerId);
@@ -57,8 +57,8 @@ export class Viewport {
         isCarrying = false;
       });
     }
-    // It never shrinks, or the map would shift under the pointer as a panel grew.
-    new ResizeObserver(() => this.whole && this.fit(this.whole, this.scale)).observe(frame);
+    // Once it has been touched it never shrinks, or it would shift under the pointer as a panel grew.
+    new ResizeObserver(() => this.whole && this.fit(this.whole, isTouched ? this.scale : 0)).observe(frame);
     frame.addEventListener("click", (event) => travelled <= DRAG && hand.click(event));
   }
 

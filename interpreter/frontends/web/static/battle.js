@@ -2,7 +2,7 @@
 
 import { button, icon, when } from "./controls.js";
 import { html } from "./lit-html.js";
-import { drawText } from "./log.js";
+import { drawRun, runsOf } from "./log.js";
 
 /** @import { Counter } from "./drawn.js" */
 /** @import { Battle } from "./sent.js" */
@@ -18,7 +18,8 @@ export function drawBattle(table, battle) {
   if (now && !steps.has(now)) steps.set(now, []);
   const member = (/** @type {Counter} */ counter) => {
     const known = [...gesture.options, ...(gesture.decision?.picked ?? [])];
-    const option = known.find((each) => counter.id && each.counter?.id === counter.id);
+    const moves = known.filter((each) => counter.id && each.start?.counter?.id === counter.id);
+    const option = moves.length === 1 ? moves[0] : known.find((each) => counter.id && each.counter?.id === counter.id);
     return html`<button type="button" class=${option ? "piece usual" : "piece"} aria-pressed=${option?.at !== undefined}
       @pointerenter=${() => counter.id && pointer.point({ thing: counter.id, option })}
       @click=${() => (option ? gesture.choose(option) : table.inspect(counter.id))}>${icon(counter)}</button>`;
@@ -28,6 +29,6 @@ export function drawBattle(table, battle) {
     <div class="sides">${battle.sides.map(({ caption, counters }, side) => html`<div>
       <h3>${side ? "Defence" : "Attack"}</h3><p>${words.plain(caption)}</p><div class="strip">${counters.map(member)}</div></div>`)}</div>
     <div class="stages"><ol>${[...steps].map(([step, said]) => html`<li aria-current=${step === now ? "step" : "false"}>
-      <b>${step}</b> ${said.map((line) => html`<div>${drawText(table, line.text)}</div>`)}</li>`)}</ol></div>
+      <b>${step}</b> ${runsOf(said).map((run) => html`<div>${drawRun(table, run)}</div>`)}</li>`)}</ol></div>
   </section>`;
 }

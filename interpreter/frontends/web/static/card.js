@@ -64,6 +64,6 @@ function drawThing(table, { title, caption, counter, lines, rules }) {
       ${lines.map((line) => html`<li>${words.plain(line)}</li>`)}
       ${rules.map((rule) => html`<li>${rule.summary}${cited(table, rule)}</li>`)}
     </ul>
-    ${pointer.known.figures?.map(({ text, figure, parts }) => html`<b>${figure}</b> <small>${text}</small>${reasons(table, parts)}`)}
+    ${pointer.known.figures?.map(({ text, figure, parts }) => html`<b>${words.plain(figure)}</b> <small>${text}</small>${reasons(table, parts)}`)}
   </div>`;
 }

@@ -65,7 +65,7 @@ export class Gesture {
 
   /** @param {string} [place] @param {string} [thing] */
   optionsAt(place, thing, options = this.options) {
-    const here = options.filter((option) => place && this.spotOf(option).place === place);
+    const here = options.filter((option) => place && (this.spotOf(option).place === place || option.with?.includes(place)));
     const { contents, board } = this.table.map;
     const counter = board?.shape === "areas" && contents[place ?? ""]?.find((each) => thing && each.id === thing);
     const alike = here.filter((option) => {
@@ -197,7 +197,8 @@ export class Gesture {
   /** @param {Option[]} options @param {Answer[]} [before] */
   pickAmong(options, before) {
     // A second click on a pile takes the first of what the first click showed.
-    const isSure = options.length === 1 || options.length === this.narrowed?.length;
+    const areOne = options.slice(1).every((each) => options[0].with?.includes(each.counter?.id ?? ""));
+    const isSure = areOne || options.length === this.narrowed?.length;
     if (isSure && this.spotOf(options[0]) === options[0]) return this.take(options[0], before);
     this.narrowed = options;
   }

@@ -61,8 +61,9 @@ export class Overlay {
       gesture.held && this.arrow([gesture.held, ...picked], "route"),
     );
     replace(this.notes,
-      offered.map(({ id, cost, warnings, shape: { centre: [x, y] } }) => (cost || warnings) &&
-        svg("text", { class: warnings ? "cost warning" : "cost", x, y: y + 21, "data-note": id }, [warnings && "⚠", cost].filter(Boolean).join(" "))),
+      // A cost would hide a counter's figures, so there it waits to be pointed at.
+      offered.map(({ id, cost, warnings, shape: { centre: [x, y] } }) => (warnings || (cost && !map.contents[id]?.length)) &&
+        svg("text", { class: warnings ? "cost warning" : "cost", x, y: y + 21, "data-note": id }, [warnings && "⚠", !map.contents[id]?.length && cost].filter(Boolean).join(" "))),
     );
     for (const stack of map.stacks.children) stack.classList.toggle("on-offer", byPlace.has(stack.getAttribute("data-place") ?? ""));
     this.traces.classList.toggle("dim", Boolean(gesture.held || position.battle));
@@ -96,7 +97,7 @@ export class Overlay {
     const { cost, warnings } = words.notes(option?.label ?? "");
     const far = !option && !last && pointer.ways.far?.costs[place ?? ""];
     const odds = pointer.target.place === place && pointer.known.forecast;
-    const risks = warnings && [cost, warnings].filter(Boolean).join(" · ");
+    const risks = (warnings || map.contents[place ?? ""]?.length) && [cost, warnings].filter(Boolean).join(" · ");
     const hints = [risks, option?.caution, far && `Too far: it costs ${far}`, odds && `the attack wins ${chance(odds)}`].filter(Boolean).reverse();
     replace(this.route, route && this.arrow(route, "route"));
     replace(this.pointer,

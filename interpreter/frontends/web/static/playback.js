@@ -3,7 +3,7 @@
 import { inWords } from "./api.js";
 import { button, inputOf } from "./controls.js";
 import { html } from "./lit-html.js";
-import { drawText } from "./log.js";
+import { drawRun, runsOf } from "./log.js";
 
 /** @import { Past } from "./sent.js" */
 /** @import { Table } from "./table.js" */
@@ -70,6 +70,6 @@ export class Playback {
         ${button("Next", () => this.goTo(step + 1))}
         ${button(table.view.over ? "See the result" : "Back to the game", () => this.stop(), "main")}
       </div>
-      ${table.lines.slice(this.firstLine).slice(-LINES_SHOWN).map((line) => html`<div>${drawText(table, line.text)}</div>`)}`;
+      ${runsOf(table.lines.slice(this.firstLine)).slice(-LINES_SHOWN).map((run) => html`<div>${drawRun(table, run)}</div>`)}`;
   }
 }

@@ -9,6 +9,7 @@ export interface Player extends Owner {
 
 export interface Line {
   text: string;
+  turn: string;
   step: string;
   citation: string;
   /** For a line of a battle, the line at which that began. */
@@ -64,6 +65,8 @@ export interface Option extends Spot {
   /** For a move, where it starts. */
   start?: Spot;
   caution?: string;
+  /** The counters that are picked up with it, or the places that stand for it. */
+  with?: string[];
   about?: string[];
   /** Once it is picked, which answer it is. */
   at?: number;

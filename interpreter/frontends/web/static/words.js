@@ -5,6 +5,12 @@ import { shortTitle } from "./ground.js";
 /** @import { Board } from "./drawn.js" */
 /** @typedef {{ words: string, place?: string }} Piece */
 
+/** @type {Record<string, string>} */
+const FRACTIONS = { "1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾" };
+
+/** @param {string} text A mixed number is hard to read with a space in it. */
+const typeset = (text) => text.replace(/(?<=\d) (\d\/\d)(?![\d/])/g, (all, part) => FRACTIONS[part] ?? all);
+
 export class Gazetteer {
   /** @param {Board | null} board */
   constructor(board) {
@@ -17,7 +23,7 @@ export class Gazetteer {
 
   /** @param {string} text @returns {Piece[]} */
   pieces(text) {
-    return text.split(this.pattern).map((words, n) => (n % 2 && this.known.get(words)) || { words });
+    return text.split(this.pattern).map((words, n) => (n % 2 && this.known.get(words)) || { words: typeset(words) });
   }
 
   /** @param {string} text */
