@@ -25,6 +25,7 @@ from chitlang.interpreter.play.decisions import Decision, IllegalChoiceError, Op
 from chitlang.interpreter.play.effort import Effort, TooMuchWorkError
 from chitlang.interpreter.play.history import stepped
 from chitlang.interpreter.play.turns import subject_of_turn
+from chitlang.interpreter.runtime.gathering import taking_part
 from chitlang.interpreter.runtime.pauses import PASS, Rolling
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.secrecy import worlds
@@ -83,11 +84,14 @@ def extended(
     """After these answers. With no place, it is of the battle that is under way."""
     deadline, random = monotonic() + _SECONDS_A_SLICE, Random(so_far.slices)
     targets = enemies_near(game.sight(seat), place) if place else set()
+    is_ordering = bool(place and taking_part(game.moment_of(seat).state))
     for world in _worlds(game, seat, random):
         with suppress(IllegalChoiceError, TooMuchWorkError):
             for id_ in ids:
                 world = stepped(world, id_)
             with Blaming(world.scratch()) as scratch:
+                if is_ordering and not subject_of_turn(scratch):
+                    _until_turn(scratch, scratch.players[seat], random)
                 found = _until_battle(scratch, place, targets, random)
             if found:
                 state, in_machine = found[0], so_far.slices >= _SLICES_IN_PYTHON
@@ -107,6 +111,20 @@ def _worlds(game: Game, seat: int, random: Random) -> Iterator[State]:
     return (next(guess.states) for guess in worlds.guesses(moment, seat, random))
 
 
+def _usual(decision: Decision) -> list[Option]:
+    passes = (each for each in decision.options if each.id == PASS)
+    return [decision.default or next(passes, decision.options[0])]
+
+
+def _until_turn(state: State, player: Thing, random: Random) -> None:
+    """Orders that all write at once are carried out later."""
+    for _ in range(_LONGEST_PRELUDE):
+        if not state.pending or subject_of_turn(state) is player:
+            return
+        played_one(state, _usual, random)
+    raise TooMuchWorkError
+
+
 def _until_battle(
     state: State, place: Thing | None, targets: set[Thing], random: Random
 ) -> tuple[State, str, Thing] | None:
@@ -118,10 +136,7 @@ def _until_battle(
     def usual(decision: Decision) -> list[Option]:
         subjects = ((each, decision.subject_of(each)) for each in decision.options)
         aimed = [each for each, at in subjects if isinstance(at, Thing) and at in targets]
-        if aimed and not battle_among(state, state.causes):
-            return aimed[:1]
-        passes = (each for each in decision.options if each.id == PASS)
-        return [decision.default or next(passes, decision.options[0])]
+        return aimed[:1] if aimed and not battle_among(state, state.causes) else _usual(decision)
 
     turn, unrolled = subject_of_turn(state), dict[Thing, State]()
     for _ in range(_LONGEST_PRELUDE):

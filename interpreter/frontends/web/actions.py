@@ -85,7 +85,8 @@ def _drafting(table: ServedGame, seat: int | None, action: str, given: Given) ->
     draft = table.draft(seat, ticket := field(given, "ticket", str), answers_in(given))
     drafts = table.drafts(draft.decision.player)
     if action == "leads":
-        return {"leads": choices.leading_to(field(given, "place", str), draft, drafts)}
+        ends = field(given, "place", str), field(given, "origin", str | None)
+        return {"leads": choices.leading_to(*ends, draft, drafts)}
     if action == "run_on":
         draft = drafts.run_on(draft)
     elif draft.rest and not draft.needs_confirming:

@@ -6,7 +6,7 @@ from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web import standing_orders
-from chitlang.interpreter.frontends.web.drafts import Draft, Drafts, is_counter
+from chitlang.interpreter.frontends.web.drafts import Answer, Draft, Drafts, is_counter
 from chitlang.interpreter.frontends.web.views import counter
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.decisions import Decision, Option
@@ -124,17 +124,27 @@ def _on_map(sight: Sight, subject: Value) -> Data:
     }
 
 
-def leading_to(place: str, draft: Draft, drafts: Drafts) -> list[Data]:
-    """The options that name no place, but after which this one could be chosen."""
+def leading_to(place: str, origin: str | None, draft: Draft, drafts: Drafts) -> list[Data]:
+    """The options that name no place, but after which this one could be chosen.
+
+    It is a move if the origin, which was clicked first, could be chosen after that.
+    """
     options = [] if draft.rest or draft.is_stuck else _options(draft.game)
-    found = []
-    for option in [each for each in options if not (each["place"] or each.get("is_bare"))][
-        :_MOST_LEADS
-    ]:
-        later = drafts.after(answers := [*draft.answers, option["id"]])
-        subjects = ((o, later.decision.subject_of(o)) for o in later.decision.options)
-        for onward, at in () if later.rest else subjects:
-            if isinstance(at, Thing) and at.name == place:
-                label = f"{option['label']}: {later.game.sight(onward.player).text('title', at)}"
-                found.append({"label": label, "answers": [*answers, onward.id]})
+    placeless = [each for each in options if not (each["place"] or each.get("is_bare"))]
+    sight, found = draft.game.sight(draft.decision.player), []
+    for option in placeless[:_MOST_LEADS]:
+        answers = _on_to(place, [*draft.answers, option["id"]], drafts)
+        if answers and (there := sight.named(place)):
+            label = f"{option['label']}: {sight.text('title', there)}"
+            is_move = bool(origin and _on_to(origin, answers, drafts))
+            found.append({"label": label, "answers": answers, "is_move": is_move})
     return found
+
+
+def _on_to(place: str, answers: list[Answer], drafts: Drafts) -> list[Answer] | None:
+    """With one more that picks the place, unless that is the only one and so is not asked."""
+    if any(id_.rpartition(":")[2] == place for id_ in drafts.unasked_after(answers)):
+        return answers
+    later = drafts.after(answers)
+    onward = None if later.rest else later.option_for(place)
+    return [*answers, onward.id] if onward else None

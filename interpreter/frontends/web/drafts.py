@@ -63,9 +63,9 @@ class Draft:
         open_to = [{option.id for option in each.decision.options} for each in self.others]
         return [each for each in self.decision.options if all(each.id in ids for ids in open_to)]
 
-    def offers(self, name: str) -> bool:
-        subjects = map(self.decision.subject_of, self.decision.options)
-        return any(isinstance(each, Thing) and each.name == name for each in subjects)
+    def option_for(self, place: str) -> Option | None:
+        subjects = ((each, self.decision.subject_of(each)) for each in self.decision.options)
+        return next((o for o, at in subjects if isinstance(at, Thing) and at.name == place), None)
 
     @property
     def repeats(self) -> list[tuple[str, ...]]:
@@ -192,6 +192,11 @@ class Drafts:
                 return self.after([*answers[:count], tuple(each.name for each in pool)])
             return draft
         return self._start
+
+    def unasked_after(self, answers: Sequence[Answer]) -> tuple[str, ...]:
+        """What follows the last of them by itself, as far as it can tell of no secret."""
+        earlier, later = self.after(answers[:-1]), self.after(answers)
+        return (*later.ids, *(() if self._doubts else later.rest))[len(earlier.ids) + 1 :]
 
     def may_run_on(self, draft: Draft) -> bool:
         """Whether its usual answer is a counter, after which the same would be asked again."""

@@ -29,7 +29,7 @@ def detail(visitor: Visitor, given: Given) -> Iterator[Data]:
         return
     if place and given.get("is_barred"):
         game, draft = _draft(visitor, given)
-        barred = next((each for each in (draft, *draft.others) if not each.offers(place)), draft)
+        barred = next((d for d in (draft, *draft.others) if not d.option_for(place)), draft)
         asked = game, seat, barred.ids, place
         yield {"refusal": table.workers.run("explaining", table.name, inquiries.refusal, *asked)}
     if thing:

@@ -51,14 +51,14 @@ const LANDMARKS = ["palm", "fortress", "ruin", "altar", "temple", "town", "flag"
 /** @param {string} name */
 export const isLandmark = (name) => LANDMARKS.includes(name);
 
-/** @param {string} name @param {number} x @param {number} y @param {number} scale @param {string} [ink] */
-export function picture(name, x, y, scale, ink) {
+/** @param {string} name @param {number} x @param {number} y @param {number} scale @param {string} [ink] @param {string} [paint] */
+export function picture(name, x, y, scale, ink, paint) {
   if (!Object.hasOwn(PICTURES, name)) return null;
   const [d, fill, stroke] = PICTURES[name];
   return svg("path", {
     class: "picture",
     d,
-    fill: fill === "none" ? fill : (ink ?? fill ?? INK),
+    fill: fill === "none" ? fill : (ink ?? paint ?? fill ?? INK),
     stroke: ink ?? stroke ?? INK,
     transform: `translate(${x} ${y}) scale(${scale})`,
   });

@@ -25,7 +25,7 @@ export function drawGround(board, shapes, players) {
     svg("g", { class: image ? "on-image" : board.shape }, fills),
     svg("g", { class: "drawn" }, each((place, shape, n) => band(players, place, shape, n, isArea))),
     svg("g", { class: "drawn" }, each(isArea ? areaPictures : cellPictures), lines(board, shapes)),
-    svg("g", { class: "drawn" }, isArea ? [] : each((place, shape) => landmarks(players, place, shape)), image ? [] : each((place, shape) => names(board, place, shape))),
+    svg("g", { class: "drawn" }, each((place, shape) => landmarks(players, place, shape)), image ? [] : each((place, shape) => names(board, place, shape))),
   ];
 }
 
@@ -61,10 +61,11 @@ function cellPictures({ pictures }, { centre: [x, y] }) {
 
 // A flag flies the colour of whoever controls the place.
 /** @param {Owner[]} players @param {Place} place @param {Shape} shape */
-function landmarks(players, { pictures, seat }, { centre: [x, y] }) {
+function landmarks(players, { pictures, seat }, { centre: [x, y], contains }) {
   return pictures.filter(isLandmark).map((name, n) => {
-    const ink = (name === "flag" && players[seat ?? -1]?.colour) || undefined;
-    return n ? picture(name, x + 15, y - 15 + 14 * (n - 1), 0.8, ink) : picture(name, x, y, 1.7, ink);
+    const paint = (name === "flag" && players[seat ?? -1]?.colour) || undefined;
+    if (contains) return picture(name, x + 28 * n, y - 52, 1.8, undefined, paint);
+    return n ? picture(name, x + 15, y - 15 + 14 * (n - 1), 0.8, undefined, paint) : picture(name, x, y, 1.7, undefined, paint);
   });
 }
 
@@ -72,10 +73,7 @@ function landmarks(players, { pictures, seat }, { centre: [x, y] }) {
 function areaPictures({ pictures }, { centre: [cx, cy], spots = [] }) {
   const land = pictures.filter((name) => !isLandmark(name));
   const clear = spots.filter(([x, y]) => Math.abs(y - cy + 18) > 16 || Math.abs(x - cx) > 60);
-  return [
-    land.length > 0 && clear.map(([x, y], n) => picture(land[n % land.length], x + 16 * noise(x, y), y + 16 * noise(y, x), 1.2)),
-    pictures.filter(isLandmark).map((name, n) => picture(name, cx + 28 * n, cy - 52, 1.8)),
-  ];
+  return land.length > 0 && clear.map(([x, y], n) => picture(land[n % land.length], x + 16 * noise(x, y), y + 16 * noise(y, x), 1.2));
 }
 
 /** @param {Board} board @param {Place} place @param {Shape} shape */

@@ -155,9 +155,8 @@ export class GameMap {
 
   /** @param {string} [id] */
   goTo(id) {
-    const shape = this.shapes.get(id ?? "");
-    if (!(id && shape)) return;
-    if (!this.viewport.shows(shape.centre)) this.viewport.centre(shape.centre);
+    if (!(id && this.shapes.has(id))) return;
+    this.bringIntoView([id]);
     this.pointAt(id, this.contents[id]?.[0]?.id);
   }
 

@@ -28,14 +28,14 @@ export class Viewport {
     const pointers = new Map();
     /** @type {PointerEvent | undefined} */
     let start;
-    let [travelled, isCarrying, isTouched] = [0, false, false];
+    let [travelled, isCarrying] = [0, false];
     frame.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / 500), event);
     }, { passive: false });
     frame.addEventListener("pointerdown", (event) => {
       pointers.set(event.pointerId, event);
-      [start, travelled, isTouched] = [event, 0, true];
+      [start, travelled] = [event, 0];
     });
     frame.addEventListener("pointermove", (event) => {
       const last = pointers.get(event.pointerId);
@@ -57,8 +57,7 @@ export class Viewport {
         isCarrying = false;
       });
     }
-    // Once it has been touched it never shrinks, or it would shift under the pointer as a panel grew.
-    new ResizeObserver(() => this.whole && this.fit(this.whole, isTouched ? this.scale : 0)).observe(frame);
+    new ResizeObserver(() => this.refit()).observe(frame);
     frame.addEventListener("click", (event) => travelled <= DRAG && hand.click(event));
   }
 
@@ -77,6 +76,11 @@ export class Viewport {
     const scale = Math.min(4, Math.max(this.least, this.scale * factor));
     const ratio = scale / this.scale;
     this.move(x - (x - this.x) * ratio, y - (y - this.y) * ratio, scale);
+  }
+
+  // Under the pointer it shrinks only if it must, or a panel that grew would shift what is to be clicked.
+  refit(mustFit = false) {
+    if (this.whole) this.fit(this.whole, !mustFit && this.frame.matches(":hover") ? this.scale : 0);
   }
 
   /** @param {DOMRect} whole */

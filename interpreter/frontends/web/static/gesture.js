@@ -12,7 +12,8 @@ export class Gesture {
   /** @type {Decision | null} */ draft = null;
   /** @type {Option[] | null} Those at one place, or the moves that start at one. */ narrowed = null;
   /** @type {string | null} The ticket of a decision that has been answered. */ spent = null;
-  /** @type {{ label: string, answers: Answer[] }[]} What else could be done at the place last clicked. */ leads = [];
+  /** @type {{ label: string, answers: Answer[], is_move: boolean }[]} What else could be done at the place last clicked. */ leads = [];
+  /** @type {string | undefined} One's own counters, clicked before any order has been chosen for them. */ source;
   /** @type {string | undefined} A risky place that has been tapped once. */ tapped;
   /** @type {string | undefined} The last counter clicked in a group. */ anchor;
   queue = Promise.resolve();
@@ -35,7 +36,7 @@ export class Gesture {
   }
 
   get isBegun() {
-    return Boolean(this.draft || this.narrowed);
+    return Boolean(this.draft || this.narrowed || this.source);
   }
 
   get options() {
@@ -44,7 +45,7 @@ export class Gesture {
 
   // The place from which something has been picked up.
   get held() {
-    return this.origin ?? this.draft?.earlier[0]?.place;
+    return this.origin ?? this.draft?.earlier[0]?.place ?? this.source;
   }
 
   // Where the moves on offer start, if that is one place.
@@ -76,7 +77,7 @@ export class Gesture {
   }
 
   reset() {
-    Object.assign(this, { draft: null, narrowed: null, leads: [], tapped: undefined, anchor: undefined, isHabit: false, search: "" });
+    Object.assign(this, { draft: null, narrowed: null, leads: [], source: undefined, tapped: undefined, anchor: undefined, isHabit: false, search: "" });
   }
 
   cancel() {
@@ -109,7 +110,7 @@ export class Gesture {
       this.spent = ticket;
       table.hasActed(view, Boolean(isOwnTurn));
     } else if (ticket === table.view.ticket) {
-      Object.assign(this, { draft: reply.decision.answers.length ? reply.decision : null, narrowed: null, leads: [], tapped: undefined, search: "" });
+      Object.assign(this, { draft: reply.decision.answers.length ? reply.decision : null, narrowed: null, leads: [], source: undefined, tapped: undefined, search: "" });
     }
   }
 
@@ -206,8 +207,12 @@ export class Gesture {
   /** @param {string} place */
   async findLeads(place) {
     const hasOthers = this.options.some((option) => !option.place && !option.is_bare);
-    const reply = hasOthers && (await this.table.act("leads", { answers: this.decision?.answers, place }));
+    const reply = hasOthers && (await this.table.act("leads", { answers: this.decision?.answers, place, origin: this.source ?? null }));
     this.leads = reply?.leads ?? [];
+    const [move, another] = this.leads.filter((lead) => lead.is_move);
+    if (move && !another) return this.send(move.answers);
+    const { map, view } = this.table;
+    this.source = hasOthers && !this.draft && map.contents[place]?.some((each) => each.seat === view.seat) ? place : undefined;
   }
 
   /** @param {string} [place] @param {string} [thing] */

@@ -69,7 +69,7 @@ export class Overlay {
     this.traces.classList.toggle("dim", Boolean(gesture.held || position.battle));
     map.stops = offered.sort((a, b) => Number(b.isUsual) - Number(a.isUsual)).map((each) => each.id);
     // A battle's panel may cover the foot of the map.
-    if (position.battle && map.viewport.whole) map.viewport.fit(map.viewport.whole);
+    map.viewport.refit(Boolean(position.battle));
     map.bringIntoView(offered.length ? map.stops : [...named, ...(position.battle?.sides[1].places ?? [])]);
   }
 

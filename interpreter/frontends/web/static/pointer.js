@@ -52,7 +52,8 @@ export class Pointer {
     const { connection, gesture, view } = this.table;
     const draft = { ticket: view.ticket, answers: gesture.decision?.answers ?? [] };
     const isPlacing = gesture.options.some((each) => each.place && !each.counter);
-    const is_barred = isPlacing && place && place !== gesture.held && !gesture.optionsAt(place).length;
+    const inHand = [gesture.held, ...(gesture.draft?.earlier ?? []).map((each) => each.place)];
+    const is_barred = isPlacing && place && !inHand.includes(place) && !gesture.optionsAt(place).length;
     if (is_barred || thing) connection.ask("detail", { ...about, ...draft, is_barred }, hear);
     // To pick up one's own stack starts no battle.
     const isOwn = !gesture.held && !view.battle && view.stacks[place ?? ""]?.every((each) => each.seat === view.seat);

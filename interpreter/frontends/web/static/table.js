@@ -21,8 +21,9 @@ const LINES_TO_A_BATTLE = 3;
 export class Table {
   view = /** @type {View} */ (/** @type {unknown} */ (null));
   words = new Gazetteer(null);
-  // How long the log was when the player last acted.
+  // How long the log was when the player last acted, and whose turn it was.
   actedAt = Infinity;
+  /** @type {string | undefined} */ actedIn;
   /** @type {Map<string, unknown[]>} What each part was last drawn from. */ drawn = new Map();
   // The lines after these are news: they are marked in the log, and drawn on the map.
   linesSeen = Infinity;
@@ -59,7 +60,7 @@ export class Table {
   /** @returns {Battle | undefined} */
   get battle() {
     const { position, view, playback, gesture, actedAt } = this;
-    const first_line = view.log.slice(actedAt, actedAt + LINES_TO_A_BATTLE).find((line) => line.battle !== null)?.battle;
+    const first_line = view.log.slice(actedAt, actedAt + LINES_TO_A_BATTLE).find((line) => line.battle !== null && line.turn === this.actedIn)?.battle;
     if (position.battle || playback.isOn || gesture.isBegun || first_line == null) return position.battle ?? undefined;
     return { title: view.log[first_line].battle_title ?? "", sides: [], first_line };
   }
@@ -112,9 +113,9 @@ export class Table {
   }
 
   /** @param {View} view The one that was answered. @param {boolean} isOwnTurn */
-  hasActed({ log, battle }, isOwnTurn) {
+  hasActed({ log, battle, turn }, isOwnTurn) {
     if (isOwnTurn && !battle) this.linesSeen = log.length;
-    this.actedAt = log.length;
+    [this.actedAt, this.actedIn] = [log.length, turn];
     this.draw();
   }
 
