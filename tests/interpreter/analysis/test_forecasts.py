@@ -38,3 +38,22 @@ def test_a_side_that_is_named_only_after_the_roll_does_not_bend_the_odds(rules, 
     while not found.is_done:
         found = extended(game, 0, ["0201"], game.program.things[pointed], found)
     assert found.as_data()["wins"] == pytest.approx(75, abs=8)
+
+
+def test_an_order_that_is_written_at_once_has_the_odds_of_its_battle(rules):
+    later = """players 2
+        play:
+            for each player in players at once:
+                player chooses hex from [@0101, @0201] "Where?"
+                player.aim = hex
+            for each player in [seat(2), seat(1)]: obeying(player)
+    extend Player:
+        var aim: maybe Hex secret unless viewer is self
+    sequence obeying(player):
+        step battle:
+            if player is seat(1) and player.aim is @0201: fight(new Duel)
+    """
+    game, found = rules(DUEL[: DUEL.index("players 2")] + later).start(seed=1), Forecast()
+    while not found.is_done:
+        found = extended(game, 0, ["0201"], game.program.things["0301"], found)
+    assert found.as_data()["wins"] == pytest.approx(75, abs=10)

@@ -39,6 +39,17 @@ RAID = """
             seat(1) chooses load from [bob, cal] "Carry whom?"
             load.carrier = ann
             seat(1) chooses hex from [@0201, @0301] "Where?"
+    value reach(unit): list of Hex = if unit is cal then [@0201] else [@0201, @0301]
+    scenario singly:
+        players 2
+        play:
+            while yes:
+                seat(1) chooses unit from @0101.stack "Who moves?" or pass "Nobody"
+                if unit is nothing: stop
+                seat(1) chooses hex from reach(unit) "Where?" or pass "Nowhere"
+                unit.place = hex otherwise unit.place
+        rule together "A stack is picked up whole":
+            look_alikes(_) = @0101.stack
     scenario peek:
         players 2
         play:
@@ -115,6 +126,16 @@ def test_a_run_of_counters_waits_to_be_confirmed(hall):
 def test_taking_up_a_load_can_still_be_cancelled(hall):
     assert pick(seat := first_seat(hall, "carrying"), "bob")["prompt"] == "Where?"
     assert seat.view()["decision"]["prompt"] == "Carry whom?"
+
+
+def test_counters_that_go_singly_are_offered_only_what_is_open_to_all(hall):
+    def places(decision):
+        return [option["place"] for option in decision["options"] if option["place"]]
+
+    assert places(pick(seat := first_seat(hall, "singly"), "ann")) == ["0201"]
+    assert places(pick(seat, "cal", ["ann", "bob"])) == ["0201", "0301"]
+    assert pick(seat, "cal", ["ann", "bob"], "0301") is None
+    assert [each["id"] for each in seat.view()["stacks"]["0101"]] == ["cal"]
 
 
 def test_a_group_that_does_not_fit_cannot_be_played(hall):

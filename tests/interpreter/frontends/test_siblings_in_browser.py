@@ -1,0 +1,66 @@
+"""Gestures and explanations that the games other than Nomad Gods call for."""
+
+import re
+
+import pytest
+from browsing import READY, button, click_place, log, offers, point_at, press, prompt, set_up, start
+from playwright.sync_api import expect
+from serving import served
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("saves")) as link:
+        yield link
+
+
+def test_units_that_move_singly_go_as_a_stack_or_not_at_all(page, url):
+    start(page, url, "Kestrel Ford")
+    click_place(page, "0305")
+    point_at(page, "0705")
+    expect(page.locator(".refusal li")).to_have_text([re.compile("No unit enters an enemy's hex")])
+    click_place(page, "0303")
+    expect(page.locator("body")).to_contain_text("Not all of them can go there")
+    assert "From" not in log(page)
+    click_place(page, "0605")
+    assert re.findall(r"From 0305 to 0605: (\w+)", log(page)) == ["1st", "2nd"]
+    expect(page.locator(".log h3").last).to_have_text("Player 1 › Movement")  # noqa: RUF001
+
+
+def test_dice_that_are_thrown_together_share_a_line(page, url):
+    start(page, url, "Kestrel Ford")
+    for place in ("0305", "0605"):
+        click_place(page, place)
+    press(page, "End movement")
+    click_place(page, "0705")
+    press(page, "All who can")
+    expect(
+        page.locator(".log .line", has_text="Combat: rolled").first.locator(".die")
+    ).to_have_count(2)
+
+
+def test_any_square_picks_its_column(page, url):
+    start(page, url, "Connect Four")
+    click_place(page, "c4")
+    assert "X drops a disc to c6" in log(page)
+
+
+def test_an_army_is_clicked_and_then_the_province_to_invade(page, url):
+    page.goto(url)
+    page.get_by_role("button", name="Five Gods", exact=True).click()
+    page.get_by_role("button", name="Start the game").click()
+    page.wait_for_selector(READY, timeout=120_000)
+    set_up(page)
+    press(page, "Create an army")
+    home = page.locator(".log .line", has_text="starts an army").last.locator(".where").inner_text()
+    press(page, "Undo")
+    press(page, "Invade")
+    target = offers(page)[0]
+    press(page, "Cancel")
+    stack = page.locator(".stacks > g", has=page.locator("[data-owner='0']"))
+    click_place(page, stack.get_attribute("data-place"))
+    expect(button(page, f"Create an army: {home}")).to_be_visible()
+    click_place(page, target)
+    assert re.search(r"Send an army to \w+\? 1 so far", prompt(page))
