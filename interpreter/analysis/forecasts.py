@@ -33,7 +33,8 @@ from chitlang.interpreter.secrecy.sight import Referee, Sight
 
 _SECONDS_A_SLICE, _MOST_SLICES, _SLICES_IN_PYTHON = 0.4, 14, 3
 _ENOUGH_WORLDS, _FRUITLESS_WORLDS, _LONGEST_PRELUDE = 150, 3, 300
-_IN_PYTHON, _IN_MACHINE = 3, 20
+_IN_PYTHON, _AMONG_SECRETS, _IN_MACHINE = 3, 10, 20
+"""Playouts in one world. Among secrets a world is slow to make."""
 
 
 @frozen
@@ -169,4 +170,5 @@ def _fought(
         if in_machine:
             return Counter(trials.repeated(state, Effort(limits.ODDS_STEPS), random, _IN_MACHINE))
     effort = Effort(limits.ODDS_STEPS)
-    return Counter(str(trials.played(state, effort, random)) for _ in range(_IN_PYTHON))
+    times = _AMONG_SECRETS if state.engine.keeps_secrets else _IN_PYTHON
+    return Counter(str(trials.played(state, effort, random)) for _ in range(times))

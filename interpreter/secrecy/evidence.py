@@ -69,11 +69,20 @@ def answers_at(state: State) -> list[tuple[str, Fraction]]:
     return [(option.id, Fraction(1, len(options))) for option in options]
 
 
-def knowledge(state: State, seat: int) -> object:
+class Knowledge(NamedTuple):
     """All that a seat is shown of a position, apart from the log."""
+
+    variables: object
+    things: dict[str, object]
+    asked: object
+    ending: object
+
+
+def knowledge(state: State, seat: int) -> Knowledge:
     sight = Sight(state, seat)
     winners = state.winners and [*map(seat_of, state.winners)]
-    return sight.variables(), sight.things(), asked_of(state, seat), (winners, state.payoffs)
+    ending = winners, state.payoffs
+    return Knowledge(sight.variables(), sight.things(), asked_of(state, seat), ending)
 
 
 def asked_of(state: State, seat: int) -> object:

@@ -1,21 +1,21 @@
 """Redeals what one player cannot know, leaving all that they do know as it is."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations, count, cycle
 from random import Random
 from typing import NamedTuple
 
-from chitlang.interpreter.play.blame import Blaming, broken_invariant
+from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.history import Moment
-from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.lots import options_as_seen
 from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.records import LogEntry
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.text import read_entries
 from chitlang.interpreter.runtime.viewpoint import Viewpoint
-from chitlang.interpreter.secrecy.evidence import Evidence, TooCostlyError, knowledge
+from chitlang.interpreter.secrecy.constraints import Constraints
+from chitlang.interpreter.secrecy.evidence import Evidence, TooCostlyError
 from chitlang.interpreter.secrecy.following import Followed, followed
 from chitlang.interpreter.secrecy.recalling import Recall
 from chitlang.interpreter.secrecy.redeciding import Guess, redecided
@@ -69,10 +69,9 @@ def imaginings(moment: Moment, seat: int, random: Random, tries: int) -> Imagini
         state, kept = blanked(state, seat, state), Followed(set(), is_complete=False)
     state = as_known_to(state, seat)
     lookalikes = Lookalikes(state, seat, kept.things)
-    known = lookalikes.groups and constraints(state, seat)
+    known = Constraints(state, seat) if lookalikes.groups else None
     states = (
-        _reshuffled(state, seat, lookalikes, known, random) if known else state.copy()
-        for _ in count()
+        _reshuffled(state, lookalikes, known, random) if known else state.copy() for _ in count()
     )
     cost = 0 if guess.is_fair else evidence.share_spent(_VIEWS_TO_A_GUESS)
     return Imaginings(states, kept.is_complete and not moment.origin.is_under_way, cost)
@@ -88,9 +87,9 @@ def _recalled(evidence: Evidence, guess: Guess, random: Random, tries: int) -> S
     if not lookalikes.groups:
         return state
     with suppress(TooCostlyError):
-        recall, known = Recall(evidence, guess), constraints(state, seat)
+        recall, known = Recall(evidence, guess), Constraints(state, seat)
         for deal in (lookalikes.dealt(random) for _ in range(tries)):
-            if recall.allows(deal) and is_alike(other := swapped(state, deal), seat, known):
+            if recall.allows(deal) and known.allow(other := swapped(state, deal)):
                 return other
     return None
 
@@ -108,31 +107,26 @@ def as_known_to(state: State, seat: int) -> State:
     return state
 
 
-def constraints(state: State, seat: int) -> object:
-    """A seat can rule a deal out by what it is shown, as a `revealed` fact, or by an invariant."""
-    return knowledge(state, seat), broken_invariant(state) is None
-
-
-def is_alike(state: State, seat: int, known: object) -> bool:
-    with suppress(FaultError):
-        return constraints(state, seat) == known
-    return False
-
-
-def _reshuffled(
-    state: State, seat: int, lookalikes: Lookalikes, known: object, random: Random
-) -> State:
+def _reshuffled(state: State, lookalikes: Lookalikes, known: Constraints, random: Random) -> State:
     for _ in range(_DEALS_TRIED):
-        if is_alike(other := swapped(state, lookalikes.dealt(random)), seat, known):
+        if known.allow(other := swapped(state, lookalikes.dealt(random))):
             return other
     # So much is known that a whole deal never fits. Two things at a time still may.
+    if known.allow(other := _by_pairs(state, lookalikes, known.may_allow, random)):
+        return other
+    return _by_pairs(state, lookalikes, known.allow, random)
+
+
+def _by_pairs(
+    state: State, lookalikes: Lookalikes, allows: Callable[[State], bool], random: Random
+) -> State:
     pairs = [pair for group in lookalikes.groups for pair in combinations(group[:_PAIRS_TRIED], 2)]
     deal = {thing: thing for pair in pairs for thing in pair}
     other = state.copy()
     for one, another in random.choices(pairs, k=_PAIRS_TRIED):
         tried = deal | {one: deal[another], another: deal[one]}
         is_due = random.random() < 0.5 and all(map(lookalikes.fits, tried, tried.values()))
-        if is_due and is_alike(found := swapped(state, tried), seat, known):
+        if is_due and allows(found := swapped(state, tried)):
             deal, other = tried, found
     return other
 

@@ -253,7 +253,7 @@ class Sight:
 
     def things(self) -> dict[str, Any]:
         """Each visible thing that was made in play, or has a visible field off its default."""
-        return {thing.name: self._describe(thing) for thing in self._notable()}
+        return {thing.name: self.described(thing) for thing in self._notable()}
 
     def _notable(self) -> list[Thing]:
         notable = set(self._state.made)
@@ -284,7 +284,7 @@ class Sight:
             for question in self.engine.revealed_of(thing.type)
         }
 
-    def _describe(self, thing: Thing) -> dict[str, Any]:
+    def described(self, thing: Thing) -> dict[str, Any]:
         made_with = {k: self._plain(v) for k, v in thing.printed.items()} if thing.serial else {}
         return {
             "title": self.text("title", thing),

@@ -12,6 +12,7 @@ from chitlang.interpreter.play.history import Change, Moment
 from chitlang.interpreter.play.position_keys import PositionKeys
 from chitlang.interpreter.runtime.position import digest
 from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.secrecy.constraints import Constraints
 from chitlang.interpreter.secrecy.evidence import (
     Answers,
     Evidence,
@@ -22,9 +23,7 @@ from chitlang.interpreter.secrecy.following import Followed, followed
 from chitlang.interpreter.secrecy.imagination import (
     Imaginings,
     as_known_to,
-    constraints,
     imaginings,
-    is_alike,
 )
 from chitlang.interpreter.secrecy.reshuffling import Lookalikes, swapped
 
@@ -120,7 +119,7 @@ def _deals(evidence: Evidence, state: State, leaving: set[Thing]) -> Lookalikes:
 def _with_every_deal(evidence: Evidence, worlds: Worlds, kept: Followed) -> Worlds:
     """Things that no move has placed could be any way round, unless the seat may know better."""
     seat, keys = evidence.seat, _keys(evidence, evidence.present.state)
-    known, before = constraints(evidence.present.state, seat), _merged(worlds, keys)
+    known, before = Constraints(evidence.present.state, seat), _merged(worlds, keys)
     fitting: dict[Hashable, State | None] = {key: state for key, (state, _) in before.items()}
     dealt: Worlds = []
     for state, odds in worlds:
@@ -129,7 +128,7 @@ def _with_every_deal(evidence: Evidence, worlds: Worlds, kept: Followed) -> Worl
             evidence.effort -= 1
             other = swapped(state, deal)
             if (key := (keys.of(other), other.serial)) not in fitting:
-                fitting[key] = other if is_alike(other, seat, known) else None
+                fitting[key] = other if known.allow(other) else None
             others += filter(None, [fitting[key]])
         dealt += [(other, odds / len(others)) for other in others]
     after = _merged(dealt, keys)

@@ -8,6 +8,7 @@ import { html, nothing } from "./lit-html.js";
 
 const MOST_OUTCOMES = 7;
 const TOO_WIDE = 35;
+const ENOUGH_FOR_A_GUESS = 30;
 const ALWAYS_FOUGHT = 95;
 
 // Only what is certain is shown as 0% or 100%.
@@ -19,8 +20,11 @@ function rounded(percent, isCertain = false) {
 
 // Until there are enough trials, one figure would mislead.
 /** @param {Forecast} forecast */
-export function chance({ wins, interval: [low, high] }) {
-  return high - low > TOO_WIDE ? `${Math.floor(low)}% to ${Math.ceil(high)}%` : rounded(wins);
+export function chance({ wins, trials, interval: [low, high] }) {
+  if (high - low <= TOO_WIDE) return rounded(wins);
+  const tenths = Math.round(wins / 10);
+  if (trials < ENOUGH_FOR_A_GUESS) return `${Math.floor(low)}% to ${Math.ceil(high)}%`;
+  return tenths < 1 ? "roughly 10% or less" : tenths > 9 ? "roughly 90% or more" : `roughly ${10 * tenths}%`;
 }
 
 /** @param {Parts} known */
