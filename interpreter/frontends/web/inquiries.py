@@ -55,6 +55,7 @@ def refusal(game: Game, seat: int, ids: Ids, name: str) -> Data:
     reasons = {
         part.source.summary if part.source else part.text: part.source and asdict(part.source)
         for part in told.parts
+        if not (part.source and part.source.name in game.program.scenarios)
     }
     plain = [{"text": text, "source": source} for text, source in reasons.items() if text]
     return {"text": told.text, "reasons": plain[:_MOST_REASONS]}

@@ -20,7 +20,7 @@ export function drawStack(counters, shape, players) {
     const groups = grouped(counters);
     const [size, points] = room(groups.length, shape);
     return groups.map(([counter, count], n) =>
-      svg("g", { transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 18, 9), owner([counter], 8)),
+      svg("g", { transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 14, 11), owner([counter], 8)),
     );
   }
   const shown = counters.slice(0, SHOWN_DEEP);

@@ -30,12 +30,15 @@ export class Overlay {
 
   /** @param {(string | null | undefined)[]} ids @param {string} style */
   arrow(ids, style) {
-    const points = ids.flatMap((id) => this.table.map.shapes.get(id ?? "") ?? []).map((shape) => shape.centre);
+    // An area's counters are larger than a hex's, and lie below its name.
+    const { shapes, contents, board } = this.table.map;
+    const [size, drop] = board?.shape === "areas" ? [2.2, 24] : [1, 0];
+    const points = ids.flatMap((id) => shapes.get(id ?? "") ?? []).map(({ centre: [x, y] }) => [x, y + drop]);
     if (points.length < 2) return null;
     const [[ax, ay], [bx, by]] = points.slice(-2);
     const length = Math.hypot(bx - ax, by - ay) || 1;
-    const [dx, dy] = [(bx - ax) / length, (by - ay) / length];
-    const short = this.table.map.contents[ids[ids.length - 1] ?? ""]?.length ? 22 : 0;
+    const [dx, dy] = [(size * (bx - ax)) / length, (size * (by - ay)) / length];
+    const short = contents[ids[ids.length - 1] ?? ""]?.length ? 22 : 0;
     const [x, y] = [bx - short * dx, by - short * dy];
     const head = `M${x - 12 * dx + 8 * dy} ${y - 12 * dy - 8 * dx}L${x} ${y}L${x - 12 * dx - 8 * dy} ${y - 12 * dy + 8 * dx}`;
     const d = `M${[...points.slice(0, -1), [x, y]].join("L")}${head}`;
