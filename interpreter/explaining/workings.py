@@ -80,8 +80,11 @@ class Inquiry(Watcher):
 
     def work_out(self, question: Question, arguments: Items) -> Working:
         self.state.steps = limits.STEPS
+        name = question.name
+        if question.apart_from:  # It is compiled under a name of its own.
+            name = next(key for key, each in self.program.questions.items() if each is question)
         with Blaming(self.state) as state, suppress(UnseenError):
-            state.engine.function(question.name)(state, 0, *arguments)
+            state.engine.function(name)(state, 0, *arguments)
         return self._done[question, arguments]
 
     def is_out_of_play(self, thing: Thing) -> bool:

@@ -4,7 +4,7 @@ from starlette.exceptions import HTTPException
 
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.interpreter.frontends.corrections import Correction
-from chitlang.interpreter.frontends.web import choices, inquiries, mending, proposals
+from chitlang.interpreter.frontends.web import choices, inquiries, leads, mending, proposals
 from chitlang.interpreter.frontends.web.requests import Given, answers_in, field
 from chitlang.interpreter.frontends.web.seatings import REFEREE
 from chitlang.interpreter.frontends.web.seats import Visitor
@@ -85,8 +85,7 @@ def _drafting(table: ServedGame, seat: int | None, action: str, given: Given) ->
     draft = table.draft(seat, ticket := field(given, "ticket", str), answers_in(given))
     drafts = table.drafts(draft.decision.player)
     if action == "leads":
-        ends = field(given, "place", str), field(given, "origin", str | None)
-        return {"leads": choices.leading_to(*ends, draft, drafts)}
+        return leads.about(field(given, "place", str), draft, drafts)
     if action == "run_on":
         draft = drafts.run_on(draft)
     elif draft.rest and not draft.needs_confirming:

@@ -6,7 +6,7 @@ from chitlang.dsl.things import Thing
 from chitlang.dsl.values import Value
 from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web import standing_orders
-from chitlang.interpreter.frontends.web.drafts import Answer, Draft, Drafts, is_counter
+from chitlang.interpreter.frontends.web.drafts import Draft, Drafts, is_counter
 from chitlang.interpreter.frontends.web.views import counter
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play.decisions import Decision, Option
@@ -14,7 +14,7 @@ from chitlang.interpreter.play.turns import is_out_of_turn
 from chitlang.interpreter.secrecy.sight import Sight
 
 _SO_FAR = re.compile(r" \(so far: .*\)$")
-_MOST_NAMED, _MOST_LEADS = 3, 8
+_MOST_NAMED = 3
 
 
 def as_shown(draft: Draft, drafts: Drafts) -> Data:
@@ -25,7 +25,7 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
     assert decision
     sight = game.sight(decision.player)
     open_to_all = {each.id for each in draft.options}
-    options = [each for each in _options(game) if each["id"] in open_to_all] if is_open else []
+    options = [each for each in options_of(game) if each["id"] in open_to_all] if is_open else []
     offered = {each["counter"].get("id") for each in options if each["counter"]}
     mentioned = filter(sight.sees, [] if run else decision.mentions)
     named = [each for each in mentioned if is_counter(each) and sight.is_held(each)]
@@ -49,7 +49,7 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
         ],
         "group": _group(draft),
         "picked": picked,
-        "first_options": _options(run[0].asked) if picked and picked[0]["counter"] else [],
+        "first_options": options_of(run[0].asked) if picked and picked[0]["counter"] else [],
         "is_ready": bool(draft.rest),
         "may_run_on": is_open and drafts.may_run_on(draft),
         "is_own_turn": not is_out_of_turn(game.moment),
@@ -78,7 +78,7 @@ def _group(draft: Draft) -> Data | None:
     return None
 
 
-def _options(game: Game) -> list[Data]:
+def options_of(game: Game) -> list[Data]:
     decision = game.decision
     assert decision
     sight, default = game.sight(decision.player), decision.default
@@ -122,29 +122,3 @@ def _on_map(sight: Sight, subject: Value) -> Data:
         "place": places.pop() if len(places) == 1 else None,
         "counter": counter(sight, subject) if isinstance(subject, Thing) and is_piece else None,
     }
-
-
-def leading_to(place: str, origin: str | None, draft: Draft, drafts: Drafts) -> list[Data]:
-    """The options that name no place, but after which this one could be chosen.
-
-    It is a move if the origin, which was clicked first, could be chosen after that.
-    """
-    options = [] if draft.rest or draft.is_stuck else _options(draft.game)
-    placeless = [each for each in options if not (each["place"] or each.get("is_bare"))]
-    sight, found = draft.game.sight(draft.decision.player), []
-    for option in placeless[:_MOST_LEADS]:
-        answers = _on_to(place, [*draft.answers, option["id"]], drafts)
-        if answers and (there := sight.named(place)):
-            label = f"{option['label']}: {sight.text('title', there)}"
-            is_move = bool(origin and _on_to(origin, answers, drafts))
-            found.append({"label": label, "answers": answers, "is_move": is_move})
-    return found
-
-
-def _on_to(place: str, answers: list[Answer], drafts: Drafts) -> list[Answer] | None:
-    """With one more that picks the place, unless that is the only one and so is not asked."""
-    if any(id_.rpartition(":")[2] == place for id_ in drafts.unasked_after(answers)):
-        return answers
-    later = drafts.after(answers)
-    onward = None if later.rest else later.option_for(place)
-    return [*answers, onward.id] if onward else None

@@ -63,9 +63,9 @@ class Draft:
         open_to = [{option.id for option in each.decision.options} for each in self.others]
         return [each for each in self.decision.options if all(each.id in ids for ids in open_to)]
 
-    def option_for(self, place: str) -> Option | None:
+    def option_for(self, name: str) -> Option | None:
         subjects = ((each, self.decision.subject_of(each)) for each in self.decision.options)
-        return next((o for o, at in subjects if isinstance(at, Thing) and at.name == place), None)
+        return next((o for o, at in subjects if isinstance(at, Thing) and at.name == name), None)
 
     @property
     def repeats(self) -> list[tuple[str, ...]]:
@@ -220,7 +220,7 @@ class Drafts:
         if draft.rest or draft.is_stuck:
             raise IllegalChoiceError(str(answer), ["nothing more"])
         if isinstance(answer, tuple):
-            return self._with_group(draft, answer) if draft.pool else draft
+            return (self._with_group if draft.pool else self._with_pile)(draft, answer)
         decision = draft.decision
         if not (option := next((each for each in draft.options if each.id == answer), None)):
             raise IllegalChoiceError(answer, [each.id for each in draft.options])
@@ -228,10 +228,21 @@ class Drafts:
         others = tuple(self._with(each, answer) for each in draft.others)
         later = self._played(evolve(draft, steps=steps, alike=(), others=others), iter([answer]))
         subject = decision.subject_of(option)
-        if later.rest or not (isinstance(subject, Thing) and draft.game.program.has_guidance):
+        is_last = later.rest or _question(later.game) == _question(draft.game)
+        if is_last or not (is_counter(subject) and draft.game.program.has_guidance):
             return later
+        assert isinstance(subject, Thing)
         alike = draft.game.sight(decision.player).listing("look_alikes", subject)
         return evolve(later, alike=tuple(alike)) if len(alike) > 1 else later
+
+    def _with_pile(self, draft: Draft, names: tuple[str, ...]) -> Draft:
+        """Each in turn, for as long as the question is the same."""
+        question = _question(draft.game)
+        for name in names:
+            is_open = not draft.rest and _question(draft.game) == question
+            if option := is_open and draft.option_for(name):
+                draft = self._with(draft, option.id)
+        return draft
 
     def _with_group(self, draft: Draft, names: tuple[str, ...]) -> Draft:
         pool = draft.pool

@@ -52,10 +52,12 @@ def refusal(game: Game, seat: int, ids: Ids, name: str) -> Data:
     """Why a place is not on offer, in the rules' own summaries."""
     game = _drafted(game, seat, ids)
     told = why_not(game.moment_of(seat), seen(game.sight(seat), name), seat)
+    # A scenario's summary is no reason, and nor is a question that was asked on the way.
+    vague = {*game.program.scenarios, *game.program.questions}
+    parts = [part for part in told.parts if not (part.source and part.source.name in vague)]
     reasons = {
         part.source.summary if part.source else part.text: part.source and asdict(part.source)
-        for part in told.parts
-        if not (part.source and part.source.name in game.program.scenarios)
+        for part in parts
     }
     plain = [{"text": text, "source": source} for text, source in reasons.items() if text]
     return {"text": told.text, "reasons": plain[:_MOST_REASONS]}

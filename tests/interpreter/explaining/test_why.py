@@ -4,6 +4,8 @@ import pytest
 from playouts import play_on, toward_the_paps
 
 from chitlang.interpreter import ChitError, load
+from chitlang.interpreter.bots import answer as bot_answer
+from chitlang.interpreter.bots import bot_named
 
 GAME = """
     use dice
@@ -342,3 +344,13 @@ def test_a_game_that_its_scenario_ends_is_explained_by_its_last_words(rules):
     game.choose(game.decision.options[0])
     told = str(game.why("ended", 0))
     assert "The game is a draw" in told and "Dusk falls" in told
+
+
+def test_why_not_explains_a_question_that_is_asked_apart_from_some_rules():
+    """A retreat asks `may_step` apart from `by_choice`."""
+    game = load("kestrel-ford").start(seed=3)
+    while "Who retreats" not in game.decision.prompt:
+        game.choose(bot_answer(bot_named("greedy"), game))
+    names = (f"{column:02}{row:02}" for column in range(5, 11) for row in range(3, 9))
+    answers = [game.why(f"not {name}", game.decision.player) for name in names]
+    assert any(part.source.name == "barred_hexes" for each in answers for part in each.parts)

@@ -41,6 +41,17 @@ def test_dice_that_are_thrown_together_share_a_line(page, url):
     ).to_have_count(2)
 
 
+def test_a_click_on_a_stack_puts_all_of_it_into_an_attack(page, url):
+    start(page, url, "Kestrel Ford")
+    for place in ("0305", "0605", "0205", "0604"):
+        click_place(page, place)
+    press(page, "End movement")
+    expect(button(page, "Kestrel Bridge")).to_contain_text("if all attack")
+    for place in ("0705", "0605"):
+        click_place(page, place)
+    expect(button(page, "Attack at")).to_contain_text("Attack at 8 to 7½")
+
+
 def test_any_square_picks_its_column(page, url):
     start(page, url, "Connect Four")
     click_place(page, "c4")
@@ -62,5 +73,6 @@ def test_an_army_is_clicked_and_then_the_province_to_invade(page, url):
     stack = page.locator(".stacks > g", has=page.locator("[data-owner='0']"))
     click_place(page, stack.get_attribute("data-place"))
     expect(button(page, f"Create an army: {home}")).to_be_visible()
+    assert target in offers(page)
     click_place(page, target)
     assert re.search(r"Send an army to \w+\? 1 so far", prompt(page))

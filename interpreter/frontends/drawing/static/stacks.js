@@ -11,10 +11,10 @@ const AROUND = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
 /** @param {Counter[]} counters @param {Shape} shape @param {Owner[]} players */
 export function drawStack(counters, shape, players) {
-  /** @param {Counter[]} some */
+  /** @param {Counter[]} some One player's counter may lie on another's stack. */
   const owner = (some, y = 0) => {
-    const seat = some.find((each) => each.seat != null)?.seat;
-    return seat != null && badge(players, seat, -20, y);
+    const seats = [...new Set(some.flatMap((each) => each.seat ?? []))];
+    return seats.map((seat, n) => badge(players, seat, -20, y + 15 * n - 7.5 * (seats.length - 1)));
   };
   if (shape.contains) {
     const groups = grouped(counters);

@@ -4,6 +4,7 @@
 
 const DRAG = 5;
 const EDGE = 20;
+const WORTH_GROWING = 1.12;
 
 /** @type {(a: MouseEvent, b: MouseEvent) => number} */
 const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
@@ -80,14 +81,21 @@ export class Viewport {
 
   // Under the pointer it shrinks only if it must, or a panel that grew would shift what is to be clicked.
   refit(mustFit = false) {
-    if (this.whole) this.fit(this.whole, !mustFit && this.frame.matches(":hover") ? this.scale : 0);
+    if (!this.whole) return;
+    const gain = this.scaleFor(this.whole) / this.scale;
+    if (gain > WORTH_GROWING || (gain < 1 && (mustFit || !this.frame.matches(":hover")))) this.fit(this.whole);
   }
 
   /** @param {DOMRect} whole */
-  fit(whole, atLeast = 0) {
-    const [{ x, y, width, height }, box] = [whole, this.frame.getBoundingClientRect()];
-    const scale = Math.min(2.5, 0.97 * Math.min(box.width / width, box.height / height));
-    if (scale <= atLeast) return;
+  scaleFor({ width, height }) {
+    const box = this.frame.getBoundingClientRect();
+    return Math.min(2.5, 0.97 * Math.min(box.width / width, box.height / height));
+  }
+
+  /** @param {DOMRect} whole */
+  fit(whole) {
+    const [{ x, y, width, height }, scale] = [whole, this.scaleFor(whole)];
+    if (!scale) return;
     this.least = scale / 1.5;
     this.bounds = whole;
     this.centre([x + width / 2, y + height / 2], scale);

@@ -14,6 +14,7 @@ export function drawBattle(table, battle) {
   const isOver = battle !== position.battle;
   const lines = table.lines.filter((line) => line.battle !== null && line.battle === battle.first_line);
   const steps = Map.groupBy(lines, (line) => line.step);
+  const since = new Set(table.lines.flatMap((line) => ((line.battle ?? -1) > (battle.first_line ?? Infinity) ? line.battle : []))).size;
   const now = isOver ? "" : (position.steps.at(-1) ?? "");
   if (now && !steps.has(now)) steps.set(now, []);
   const member = (/** @type {Counter} */ counter) => {
@@ -25,7 +26,8 @@ export function drawBattle(table, battle) {
       @click=${() => (option ? gesture.choose(option) : table.inspect(counter.id))}>${icon(counter)}</button>`;
   };
   return html`<section class=${isOver ? "battle over" : "battle"} aria-label="The battle">
-    <h2>${words.plain(battle.title)}${when(isOver, () => html` is over ${button("Close", () => table.closeBattle(), "minor")}`)}</h2>
+    <h2>${words.plain(battle.title)}${when(isOver, () => html` is over ${button("Close", () => table.closeBattle(), "minor")}`)}
+      ${when(isOver && since, () => html`<small>${since === 1 ? "Another has" : `${since} more have`} been fought since: see the log.</small>`)}</h2>
     <div class="sides">${battle.sides.map(({ caption, counters }, side) => html`<div>
       <h3>${side ? "Defence" : "Attack"}</h3><p>${words.plain(caption)}</p><div class="strip">${counters.map(member)}</div></div>`)}</div>
     <div class="stages"><ol>${[...steps].map(([step, said]) => html`<li aria-current=${step === now ? "step" : "false"}>

@@ -28,6 +28,7 @@ export function drawDecision(table, decision) {
   return html`
     <div class="asking">
       ${when(is_screen && who.filter((each) => each === "human").length > 1, () => seat != null && html`<b class="chooser">${shield(players, seat)} ${players[seat].title}</b>`)}
+      ${when(table.isNewTurn && !gesture.isBegun, () => html`<b class="fresh">New turn</b>`)}
       ${when(!group, () => mentions.map((counter) => chip(table, counter)))}
       <h2 tabindex="-1" class=${prompt.length > LONG_PROMPT ? "long" : ""}>
         ${when(trail.length, () => html`<small>${trail.map((option) => words.plain(option.label)).join(" › ")} › </small>`)}${words.plain(prompt)}
@@ -37,12 +38,11 @@ export function drawDecision(table, decision) {
     ${drawPieces(table, decision)}
     ${when(isRun && !picked[0].counter, () => html`<p class="quiet">So far: ${picked.map((option) => words.plain(option.label)).join("; ")}</p>`)}
     ${drawTapped(table)}
-    ${when(gesture.leads.length, () => html`<div class="options leads">${gesture.leads.map(({ label, answers }) =>
-      button(words.plain(label), () => gesture.follow(answers), "main"))}</div>`)}
+    ${when(gesture.leads.length, () => html`<div class="options leads">${gesture.leads.map((option) => entry(table, option, "main"))}</div>`)}
     <div class="options">
       ${when(is_ready, () => button("Confirm", () => gesture.confirm(), "main"))}
       ${when(decision.may_run_on, () => button(isRun ? "Pick the rest for me" : "Pick them for me", () => gesture.runOn(), "main"))}
-      ${plain.map((option) => entry(table, option, option.is_default ? "main" : ""))}
+      ${plain.map((option) => entry(table, option, !option.is_default ? "" : option.is_bare && decision.is_own_turn && !isRun ? "main passing" : "main"))}
       ${when(isRun && !picked[0].counter, () => button("Back one", () => gesture.back()))}
       ${when(gesture.isBegun, () => button(html`Cancel <kbd>Esc</kbd>`, () => gesture.cancel(), "cancel"))}
       ${when(unlisted.length, () => finder(table, unlisted))}
@@ -66,7 +66,7 @@ function entry(table, option, style) {
   return html`<button type="button" class="option ${style}" data-option=${option.id} aria-pressed=${counter ? at !== undefined : nothing}
     aria-label=${counter ? words.plain(label) : nothing} ?disabled=${style.includes("spent")}
     @click=${choose} @pointerenter=${point} @focus=${point} @pointerleave=${leave} @blur=${leave}>
-    ${counter ? html`${icon(counter)}<small>${notes}</small>` : html`<span>${words.plain(label)}</span>`}
+    ${counter ? html`${icon(counter)}<small>${notes}</small>` : html`<span>${option.order && `${option.order}: `}${words.plain(label)}</span>`}
     ${option.about?.map((line) => html`<small>${line}</small>`)}
     ${when(option.caution, (caution) => html`<small class="caution">⚠ ${caution}</small>`)}
     ${when(at !== undefined, () => html`<b class="order">${(gesture.decision?.picked.indexOf(option) ?? 0) + 1}</b>`)}

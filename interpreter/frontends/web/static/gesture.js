@@ -12,8 +12,7 @@ export class Gesture {
   /** @type {Decision | null} */ draft = null;
   /** @type {Option[] | null} Those at one place, or the moves that start at one. */ narrowed = null;
   /** @type {string | null} The ticket of a decision that has been answered. */ spent = null;
-  /** @type {{ label: string, answers: Answer[], is_move: boolean }[]} What else could be done at the place last clicked. */ leads = [];
-  /** @type {string | undefined} One's own counters, clicked before any order has been chosen for them. */ source;
+  /** @type {Option[]} What else could be done at the place last clicked. */ leads = [];
   /** @type {string | undefined} A risky place that has been tapped once. */ tapped;
   /** @type {string | undefined} The last counter clicked in a group. */ anchor;
   queue = Promise.resolve();
@@ -36,7 +35,7 @@ export class Gesture {
   }
 
   get isBegun() {
-    return Boolean(this.draft || this.narrowed || this.source);
+    return Boolean(this.draft || this.narrowed);
   }
 
   get options() {
@@ -45,7 +44,7 @@ export class Gesture {
 
   // The place from which something has been picked up.
   get held() {
-    return this.origin ?? this.draft?.earlier[0]?.place ?? this.source;
+    return this.origin ?? this.draft?.earlier[0]?.place;
   }
 
   // Where the moves on offer start, if that is one place.
@@ -77,7 +76,7 @@ export class Gesture {
   }
 
   reset() {
-    Object.assign(this, { draft: null, narrowed: null, leads: [], source: undefined, tapped: undefined, anchor: undefined, isHabit: false, search: "" });
+    Object.assign(this, { draft: null, narrowed: null, leads: [], tapped: undefined, anchor: undefined, isHabit: false, search: "" });
   }
 
   cancel() {
@@ -110,13 +109,13 @@ export class Gesture {
       this.spent = ticket;
       table.hasActed(view, Boolean(isOwnTurn));
     } else if (ticket === table.view.ticket) {
-      Object.assign(this, { draft: reply.decision.answers.length ? reply.decision : null, narrowed: null, leads: [], source: undefined, tapped: undefined, search: "" });
+      Object.assign(this, { draft: reply.decision.answers.length ? reply.decision : null, narrowed: null, leads: [], tapped: undefined, search: "" });
     }
   }
 
   /** @param {Option} option */
   take(option, before = this.decision?.answers ?? []) {
-    return this.send([...before, option.id], this.isHabit && option.is_default ? "choose" : "pick");
+    return this.send(option.answers ?? [...before, option.id], this.isHabit && option.is_default ? "choose" : "pick");
   }
 
   /** @param {Option} option A second click on one that is picked puts it back. */
@@ -124,15 +123,10 @@ export class Gesture {
     this.inTurn(() => {
       const { picked = [], answers = [] } = this.decision ?? {};
       const at = option.counter && picked.findLast((each) => each.id === option.id)?.at;
-      const offered = this.options.find((each) => each.id === option.id);
+      const offered = option.answers ? option : this.options.find((each) => each.id === option.id);
       if (offered) return this.take(offered);
       if (at != null) return this.send(answers.toSpliced(at, 1));
     });
-  }
-
-  /** @param {Answer[]} answers */
-  follow(answers) {
-    this.inTurn(() => this.send(answers));
   }
 
   confirm() {
@@ -197,22 +191,20 @@ export class Gesture {
 
   /** @param {Option[]} options @param {Answer[]} [before] */
   pickAmong(options, before) {
+    const pile = options.map((each) => each.counter?.id ?? "");
+    if (pile.length > 1 && pile.every((id) => options[0].with?.includes(id))) return this.send([...(before ?? this.decision?.answers ?? []), pile]);
     // A second click on a pile takes the first of what the first click showed.
-    const areOne = options.slice(1).every((each) => options[0].with?.includes(each.counter?.id ?? ""));
-    const isSure = areOne || options.length === this.narrowed?.length;
+    const isSure = options.length === 1 || options.length === this.narrowed?.length;
     if (isSure && this.spotOf(options[0]) === options[0]) return this.take(options[0], before);
     this.narrowed = options;
   }
 
   /** @param {string} place */
   async findLeads(place) {
-    const hasOthers = this.options.some((option) => !option.place && !option.is_bare);
-    const reply = hasOthers && (await this.table.act("leads", { answers: this.decision?.answers, place, origin: this.source ?? null }));
+    const hasOthers = this.decision?.options.some((option) => !option.place && !option.is_bare);
+    const reply = hasOthers && (await this.table.act("leads", { answers: this.decision?.answers, place }));
     this.leads = reply?.leads ?? [];
-    const [move, another] = this.leads.filter((lead) => lead.is_move);
-    if (move && !another) return this.send(move.answers);
-    const { map, view } = this.table;
-    this.source = hasOthers && !this.draft && map.contents[place]?.some((each) => each.seat === view.seat) ? place : undefined;
+    if (reply && (reply.moves.length || this.narrowed?.[0].answers)) this.narrowed = reply.moves.length ? reply.moves : null;
   }
 
   /** @param {string} [place] @param {string} [thing] */

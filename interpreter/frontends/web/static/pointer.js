@@ -61,7 +61,8 @@ export class Pointer {
     // An option with no place, such as to attack now, is about the place that the draft began with, or that the prompt names.
     const [named = null] = this.table.words.places(gesture.decision?.prompt ?? "");
     const at = place ?? gesture.draft?.earlier.findLast((each) => each.place)?.place ?? named;
-    if (isStep) connection.ask("odds", { ...draft, place: at, option: option.id }, hear);
+    const ahead = option?.answers && { answers: option.answers.slice(0, -1), option: option.answers.at(-1) };
+    if (isStep) connection.ask("odds", { ...draft, place: at, option: option.id, ...ahead }, hear);
   }
 
   // The decision or the draft has changed, and with it what can be said.

@@ -68,6 +68,9 @@ export interface Option extends Spot {
   /** The counters that are picked up with it, or the places that stand for it. */
   with?: string[];
   about?: string[];
+  /** For one that lies some answers ahead: the order that they begin with, and all of them. */
+  order?: string;
+  answers?: Answer[];
   /** Once it is picked, which answer it is. */
   at?: number;
 }

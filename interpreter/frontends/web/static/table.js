@@ -65,6 +65,12 @@ export class Table {
     return { title: view.log[first_line].battle_title ?? "", sides: [], first_line };
   }
 
+  // A turn that has nothing left in it ends by itself, and the next may open with the same question.
+  get isNewTurn() {
+    const { view: { log, turn, decision }, actedAt } = this;
+    return decision?.is_own_turn && log.slice(actedAt).some((line) => line.turn && line.turn !== turn);
+  }
+
   get lines() {
     const { past } = this.playback;
     return past ? this.view.log.slice(0, past.log) : this.view.log;
@@ -115,7 +121,7 @@ export class Table {
   /** @param {View} view The one that was answered. @param {boolean} isOwnTurn */
   hasActed({ log, battle, turn }, isOwnTurn) {
     if (isOwnTurn && !battle) this.linesSeen = log.length;
-    [this.actedAt, this.actedIn] = [log.length, turn];
+    [this.actedAt, this.actedIn, this.log.follows] = [log.length, turn, true];
     this.draw();
   }
 
