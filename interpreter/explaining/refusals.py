@@ -77,7 +77,10 @@ def _consulted(inquiry: Inquiry, moment: Moment) -> Iterator[Working]:
     recorder = Recorder([moment], inquiry.seat)
     seen: set[Any] = set()
     for asked in recorder.asked:
-        if _alike(asked.state, recorder.state) and not inquiry.voice.hides(asked.arguments):
+        # What was asked in a step or an event that is over was asked for something else.
+        is_open = asked.state.causes == recorder.state.causes[: len(asked.state.causes)]
+        is_fresh = is_open and _alike(asked.state, recorder.state)
+        if is_fresh and not inquiry.voice.hides(asked.arguments):
             with suppress(ChitError):
                 top = inquiry.work_out(asked.question, asked.arguments)
                 if top not in seen:

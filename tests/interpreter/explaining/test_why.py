@@ -4,8 +4,6 @@ import pytest
 from playouts import play_on, toward_the_paps
 
 from chitlang.interpreter import ChitError, load
-from chitlang.interpreter.bots import answer as bot_answer
-from chitlang.interpreter.bots import bot_named
 
 GAME = """
     use dice
@@ -346,11 +344,37 @@ def test_a_game_that_its_scenario_ends_is_explained_by_its_last_words(rules):
     assert "The game is a draw" in told and "Dusk falls" in told
 
 
-def test_why_not_explains_a_question_that_is_asked_apart_from_some_rules():
-    """A retreat asks `may_step` apart from `by_choice`."""
-    game = load("kestrel-ford").start(seed=3)
-    while "Who retreats" not in game.decision.prompt:
-        game.choose(bot_answer(bot_named("greedy"), game))
-    names = (f"{column:02}{row:02}" for column in range(5, 11) for row in range(3, 9))
-    answers = [game.why(f"not {name}", game.decision.player) for name in names]
-    assert any(part.source.name == "barred_hexes" for each in answers for part in each.parts)
+FLIGHT = """
+    use hexes
+    board field of Hex:
+        5 by 1 hexes
+    permission may_cross(origin: Hex, target: Hex)
+    permission may_camp(hex)
+    rule toll "There is a toll":
+        forbid may_cross(_, @0201)
+    rule cliff "Nobody climbs the cliff":
+        forbid may_cross(_, @0501)
+    rule damp "It is too damp to camp":
+        forbid may_camp(hex) when hex in [@0301, @0401]
+    value escapes: list of Hex = the last(way) for each way in cheapest_routes(
+        @0101, 2, given hex: each next in hex.neighbours where may_cross(hex, next) apart from toll,
+        given _, _: 1
+    )
+    event pitch_camp:
+        let dry = each hex in all Hex where may_camp(hex)
+        if dry is empty: log "No camp"
+    scenario basic:
+        players 1
+        play:
+            pitch_camp()
+            seat(1) chooses hex from escapes "Flee where?"
+"""
+
+
+def test_why_not_gives_only_the_rules_that_bear_on_this_choice(rules):
+    """The toll is set aside for a flight, and the camp was settled before it."""
+    game = rules(FLIGHT).start()
+    assert [part.source.name for part in game.why("not 0501", 0).parts] == ["cliff"]
+    assert "damp" not in {
+        part.source and part.source.name for part in game.why("not 0401", 0).parts
+    }
