@@ -2,6 +2,7 @@
 
 import { button, icon, inputOf, shield, tick, when } from "./controls.js";
 import { html, nothing } from "./lit-html.js";
+import { drawRun, runsOf } from "./log.js";
 import { oddsInBrief } from "./odds.js";
 
 /** @import { Counter } from "./drawn.js" */
@@ -11,6 +12,7 @@ import { oddsInBrief } from "./odds.js";
 const MOST_PLACES_LISTED = 6;
 const MOST_FOUND = 12;
 const LONG_PROMPT = 110;
+const LATEST = 3;
 
 /** @param {Table} table @param {Decision} decision */
 export function drawDecision(table, decision) {
@@ -26,6 +28,7 @@ export function drawDecision(table, decision) {
   const plain = listed.filter((option) => !isMinor(option)).sort((a, b) => Number(b.is_default) - Number(a.is_default));
   const trail = earlier.filter((option) => !option.is_bare && !option.place && !/^(yes|no)$/.test(option.label) && !prompt.includes(option.label));
   return html`
+    ${when(table.view.battle, () => html`<p class="latest">${runsOf(table.lines.filter((line) => line.battle === table.view.battle?.first_line)).slice(-LATEST).map((run) => html`<span>${drawRun(table, run)}</span>`)}</p>`)}
     <div class="asking">
       ${when(is_screen && who.filter((each) => each === "human").length > 1, () => seat != null && html`<b class="chooser">${shield(players, seat)} ${players[seat].title}</b>`)}
       ${when(table.isNewTurn && !gesture.isBegun, () => html`<b class="fresh">New turn</b>`)}
@@ -38,8 +41,8 @@ export function drawDecision(table, decision) {
     ${drawPieces(table, decision)}
     ${when(isRun && !picked[0].counter, () => html`<p class="quiet">So far: ${picked.map((option) => words.plain(option.label)).join("; ")}</p>`)}
     ${drawTapped(table)}
-    ${when(gesture.leads.length, () => html`<div class="options leads">${gesture.leads.map((option) => entry(table, option, "main"))}</div>`)}
     <div class="options">
+      ${gesture.leads.map((option) => entry(table, option, "main"))}
       ${when(is_ready, () => button("Confirm", () => gesture.confirm(), "main"))}
       ${when(decision.may_run_on, () => button(isRun ? "Pick the rest for me" : "Pick them for me", () => gesture.runOn(), "main"))}
       ${plain.map((option) => entry(table, option, !option.is_default ? "" : option.is_bare && decision.is_own_turn && !isRun ? "main passing" : "main"))}
@@ -66,7 +69,7 @@ function entry(table, option, style) {
   return html`<button type="button" class="option ${style}" data-option=${option.id} aria-pressed=${counter ? at !== undefined : nothing}
     aria-label=${counter ? words.plain(label) : nothing} ?disabled=${style.includes("spent")}
     @click=${choose} @pointerenter=${point} @focus=${point} @pointerleave=${leave} @blur=${leave}>
-    ${counter ? html`${icon(counter)}<small>${notes}</small>` : html`<span>${option.order && `${option.order}: `}${words.plain(label)}</span>`}
+    ${counter ? html`${icon(counter)}<small>${notes}</small>` : html`<span>${option.order ? `${option.order}: ${words.plain(label).split(": ")[0]}` : words.plain(label)}</span>`}
     ${option.about?.map((line) => html`<small>${line}</small>`)}
     ${when(option.caution, (caution) => html`<small class="caution">⚠ ${caution}</small>`)}
     ${when(at !== undefined, () => html`<b class="order">${(gesture.decision?.picked.indexOf(option) ?? 0) + 1}</b>`)}
