@@ -20,6 +20,7 @@ from chitlang.dsl.diagnostics import Diagnostic, Report, RulesError, with_lints
 from chitlang.dsl.linking import Linked
 from chitlang.dsl.program import Entry, Outline, Program
 from chitlang.dsl.rulebook import Rulebook
+from chitlang.dsl.source import Source
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax.expressions import Node
 from chitlang.dsl.things import Thing
@@ -27,8 +28,11 @@ from chitlang.dsl.things import Thing
 _ASKING = ("@pick", "@menu", "@agree")
 
 
-def check(rulebook: Rulebook) -> Program:
-    """Raises RulesError with every mistake that can be found. Lints alone go in the program."""
+def check(rulebook: Rulebook, examples_in: Source | None = None) -> Program:
+    """Raises RulesError with every mistake that can be found. Lints alone go in the program.
+
+    Given a file, it leaves out the examples of all others.
+    """
     report = Report()
     linked = Linked(rulebook, report)
     census, outlines = _take_census(Kinds(linked))
@@ -37,7 +41,7 @@ def check(rulebook: Rulebook) -> Program:
     precedence = Precedence(linked)
     rules = RuleChecker(checker, precedence)
     scenarios = check_scenarios(census, definitions)
-    examples = check_examples(census, definitions, scenarios)
+    examples = check_examples(census, definitions, scenarios, examples_in)
     check_needs(checker)
     checker.goals.refuse_idle()
     refuse_going_round(census.kinds)

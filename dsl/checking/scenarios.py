@@ -10,6 +10,7 @@ from chitlang.dsl.checking.census import Census
 from chitlang.dsl.checking.definitions import SCRIPT, Definitions, entry
 from chitlang.dsl.diagnostics import mistake, refusal
 from chitlang.dsl.program import PICKER, Example, Scenario, as_typed
+from chitlang.dsl.source import Source
 from chitlang.dsl.syntax import declarations as d
 from chitlang.dsl.syntax import expressions as x
 from chitlang.dsl.syntax.statements import ForAny
@@ -73,13 +74,11 @@ def _options(settings: Iterable[x.Setting], census: Census) -> dict[str, Any]:
 
 
 def check_examples(
-    census: Census, definitions: Definitions, scenarios: dict[str, Scenario]
+    census: Census, definitions: Definitions, scenarios: dict[str, Scenario], only: Source | None
 ) -> tuple[Example, ...]:
     linked, found = census.linked, []
-    in_file_order = sorted(
-        linked.examples.values(), key=lambda e: (e.span.source.name, e.span.start)
-    )
-    for written in in_file_order:
+    wanted_ones = (each for each in linked.examples.values() if only in (None, each.span.source))
+    for written in sorted(wanted_ones, key=lambda e: (e.span.source.name, e.span.start)):
         name = f"{written.word} {written.name.text}"
         picks = tuple(each.span for each in written.body if isinstance(each, ForAny))
         picks = () if written.word == "example" else picks

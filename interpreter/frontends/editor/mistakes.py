@@ -9,17 +9,21 @@ from chitlang.dsl.diagnostics import Diagnostic, Label, RulesError
 from chitlang.dsl.loading.files import STDLIB, path_of
 from chitlang.dsl.loading.parse_cache import parse
 from chitlang.dsl.rulebook import Rulebook
-from chitlang.dsl.source import Span
+from chitlang.dsl.source import Source, Span
 from chitlang.interpreter.frontends.editor.documents import Document
 
 
-def mistakes_in(document: Document) -> list[lsp.Diagnostic]:
-    """Those that lie in other files, and do not involve this one, are summed up at its top."""
+def mistakes_in(document: Document, is_quick: bool = False) -> list[lsp.Diagnostic]:
+    """Those that lie in other files, and do not involve this one, are summed up at its top.
+
+    A quick look leaves out the examples of other files, which in a large game take half the time.
+    """
     source = document.source
     # A part of the library is no game by itself.
     is_whole = not (document.trouble or path_of(source).is_relative_to(STDLIB))
     file, errors = parse(source)
-    found = _checked(document.rulebook) if is_whole else (*document.trouble, *errors, *file.lints)
+    found = (*document.trouble, *errors, *file.lints)
+    found = _checked(document.rulebook, source if is_quick else None) if is_whole else found
     top = Span(source, 0, len(source.lines[0]))
     shown, elsewhere = [], []
     for mistake in found:
@@ -38,9 +42,9 @@ def mistakes_in(document: Document) -> list[lsp.Diagnostic]:
 
 
 @lru_cache(maxsize=4)
-def _checked(rulebook: Rulebook) -> tuple[Diagnostic, ...]:
+def _checked(rulebook: Rulebook, examples_in: Source | None) -> tuple[Diagnostic, ...]:
     try:
-        return check(rulebook).lints
+        return check(rulebook, examples_in).lints
     except RulesError as error:
         return error.diagnostics
 

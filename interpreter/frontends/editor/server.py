@@ -42,19 +42,24 @@ class Server(LanguageServer):
         return document, document.glossary.lexeme_at(document.source, offset)
 
     async def recheck(self, first: str) -> None:
-        """Every open file, since an edit to one can mend or break another."""
+        """A quick look at that file; then all that are open, since one can break another."""
         edit = self._edits = self._edits + 1
         await asyncio.sleep(_PAUSE_IN_TYPING)
+        await self._check(edit, first, is_quick=True)
+        await asyncio.sleep(2 * _PAUSE_IN_TYPING)
+        for uri in sorted(self._all_open(), key=lambda each: each != first):
+            await self._check(edit, uri, is_quick=False)
+
+    async def _check(self, edit: int, uri: str, is_quick: bool) -> None:
         async with self._checking:
-            for uri in sorted(self._all_open(), key=lambda each: each != first):
-                if edit != self._edits:
-                    return
-                try:
-                    found = await asyncio.to_thread(mistakes_in, self.document(uri))
-                except Exception as error:
-                    found = [lsp.Diagnostic(_TOP, bugs.reported(error), source="chit")]
-                if edit == self._edits:
-                    self.show(uri, found)
+            if edit != self._edits or uri not in self._all_open():
+                return
+            try:
+                found = await asyncio.to_thread(mistakes_in, self.document(uri), is_quick)
+            except Exception as error:
+                found = [lsp.Diagnostic(_TOP, bugs.reported(error), source="chit")]
+            if edit == self._edits:
+                self.show(uri, found)
 
     def show(self, uri: str, found: list[lsp.Diagnostic]) -> None:
         self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found))

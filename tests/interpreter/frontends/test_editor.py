@@ -330,3 +330,15 @@ async def test_a_search_of_the_workspace_goes_by_meaning(edit, client):
     edit(GAME)
     found = await client.workspace_symbol_async(lsp.WorkspaceSymbolParams("what units attack with"))
     assert "attack: What a unit attacks with" in [each.name for each in found[:2]]
+
+
+async def test_an_example_that_is_broken_in_another_file_is_told_of_after_the_quick_look(
+    edit, tmp_path
+):
+    (folder := tmp_path / "my gämes" / "duel").mkdir(parents=True)
+    (folder / "examples.chit").write_text('example "a knight":\n    expect attack(knight) is 7\n')
+    game = edit(GAME.replace("knight |", "squire |"))
+    async with asyncio.timeout(60):
+        while not await game.mistakes():
+            await asyncio.sleep(0.05)
+    assert "Mistakes in other files: 1" in (await game.mistakes())[0].message
