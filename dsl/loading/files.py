@@ -1,6 +1,7 @@
 """Where rule files lie, what they are called, and how one is read."""
 
 from errno import ELOOP, ENOENT, ENOTDIR
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from stat import S_ISREG
@@ -19,6 +20,7 @@ SYSTEMS = RULESETS / "systems"
 # Folders that a game or a system may have.
 MODS, EXAMPLES, SAMPLE, STARTS = "mods", "examples", "sample", "starts"
 _ABSENT = (ENOENT, ENOTDIR, ELOOP)
+_decoded = lru_cache(maxsize=200)(decode)  # The editor reads a whole game at each keystroke.
 
 
 def source_name(file: Path) -> str:
@@ -57,7 +59,7 @@ def read_as_typed(file: Path) -> str:
             data = stream.read(limits.FILE_BYTES + 1)
         if len(data) > limits.FILE_BYTES:
             raise refusal(f"`{file}` is too large", f"The limit is {limits.FILE_BYTES:,} bytes.")
-        return decode(data)
+        return _decoded(data)
     except OSError as error:
         raise refusal(f"Cannot read `{file}`: {error.strerror}") from None
     except UnicodeError:
