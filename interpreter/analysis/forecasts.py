@@ -40,6 +40,8 @@ _IN_PYTHON, _AMONG_SECRETS, _IN_MACHINE = 3, 10, 20
 @frozen
 class Forecast:
     subject: str = ""
+    attackers: int = 0
+    """How many, in the first world where it was fought."""
     batches: tuple[Counter[str], ...] = ()
     """For each world in which the battle was fought, how often each `reckoning` came about."""
     worlds: int = 0
@@ -57,6 +59,7 @@ class Forecast:
         tally = Tally([{"wins": each[0]} for each in means])
         return {
             "subject": self.subject,
+            "attackers": self.attackers,
             "wins": 100 * wins,
             "interval": tally.intervals()["wins"],
             "losses": losses,
@@ -97,8 +100,13 @@ def extended(
             if found:
                 state, in_machine = found[0], so_far.slices >= _SLICES_IN_PYTHON
                 batch = _fought(*found, seat, random, in_machine)
-                subject = so_far.subject or Sight(state, seat).text("caption", found[2])
-                so_far = evolve(so_far, subject=subject, batches=(*so_far.batches, batch))
+                if not so_far.batches:
+                    sight, battle = Sight(state, seat), found[2]
+                    attackers = len(sight.listing("side_members", battle, 1))
+                    so_far = evolve(
+                        so_far, subject=sight.text("caption", battle), attackers=attackers
+                    )
+                so_far = evolve(so_far, batches=(*so_far.batches, batch))
         so_far = evolve(so_far, worlds=so_far.worlds + 1)
         if so_far.is_done or monotonic() > deadline:
             break

@@ -22,33 +22,38 @@ def about(place: str, draft: Draft, drafts: Drafts) -> Data:
     moves = [
         aim | {"answers": answers, "start": {"place": place, "counter": None}}
         for aim in others
-        if (answers := _on_to(place, aim["answers"], drafts))
+        if (answers := _sources(aim, drafts).get(place))
     ]
-    return {"leads": [each for each in aims if each["place"] == place], "moves": moves}
+    # With its counters in hand, an order that brings others to it would read the wrong way round.
+    leads = [a for a in aims if a["place"] == place and not (moves and _sources(a, drafts))]
+    return {"leads": leads, "moves": moves}
 
 
 def _aims(order: Data, draft: Draft, drafts: Drafts) -> Iterator[Data]:
-    """The places that are offered next, each as one option with all the answers that pick it."""
-    answers = [*draft.answers, order["id"]]
-    later, sight = drafts.after(answers), draft.game.sight(draft.decision.player)
-    unasked = filter(None, map(sight.named, _unasked_names(answers, drafts)))
-    if only := next((each for each in unasked if "Place" in each.kinds), None):
-        found = [{"id": order["id"], "label": sight.text("title", only), "place": only.name}]
-    else:
-        onward = [] if later.rest else options_of(later.game)
-        found = [each | {"answers": [*answers, each["id"]]} for each in onward if each["place"]]
-    usual = {"answers": answers, "counter": None, "order": order["label"]}
-    return (usual | each | {"is_default": False} for each in found if not each.get("counter"))
+    usual = {"counter": None, "is_default": False, "order": order["label"]}
+    return (each | usual for each in _next_places([*draft.answers, order["id"]], drafts))
 
 
-def _unasked_names(answers: list[Answer], drafts: Drafts) -> list[str]:
-    return [id_.rpartition(":")[2] for id_ in drafts.unasked_after(answers)]
+def _sources(aim: Data, drafts: Drafts) -> dict[str, list[Answer]]:
+    found = _next_places(aim["answers"], drafts, passing=aim["place"])
+    return {each["place"]: each["answers"] for each in found}
 
 
-def _on_to(place: str, answers: list[Answer], drafts: Drafts) -> list[Answer] | None:
-    """With one more that picks the place, unless that is the only one and so is not asked."""
-    if place in _unasked_names(answers, drafts):
-        return answers
+def _next_places(answers: list[Answer], drafts: Drafts, passing: str = "") -> list[Data]:
+    """Each as an option, with all the answers that pick it. An only one is not asked for."""
     later = drafts.after(answers)
-    onward = None if later.rest else later.option_for(place)
-    return [*answers, onward.id] if onward else None
+    sight = later.steps[0].asked.sight(later.decision.player)
+    for id_ in drafts.unasked_after(answers):
+        only = sight.named(id_.rpartition(":")[2])
+        if only and "Place" in only.kinds and only.name != passing:
+            return [
+                {
+                    "id": id_,
+                    "label": sight.text("title", only),
+                    "place": only.name,
+                    "answers": answers,
+                }
+            ]
+    onward = [] if later.rest else options_of(later.game)
+    places = (each for each in onward if each["place"] and not each["counter"])
+    return [each | {"answers": [*answers, each["id"]]} for each in places]

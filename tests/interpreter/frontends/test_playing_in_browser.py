@@ -133,7 +133,7 @@ def test_the_odds_are_of_the_battle_that_is_pointed_at(page, url):
     point_at(page, "3318")
     odds = page.locator(".about .odds")
     expect(odds).to_contain_text(
-        re.compile(r"battle for 3317.*% that an attack wins.*losses", re.S)
+        re.compile(r"battle for 3317.*% that an attack by \d+ wins.*losses", re.S)
     )
     frame, covered = page.locator(".map").bounding_box(), odds.bounding_box()
     assert covered["x"] >= frame["x"] + frame["width"]

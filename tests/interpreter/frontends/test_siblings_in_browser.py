@@ -3,7 +3,20 @@
 import re
 
 import pytest
-from browsing import READY, button, click_place, log, offers, point_at, press, prompt, set_up, start
+from browsing import (
+    READY,
+    button,
+    click_place,
+    log,
+    middle_of,
+    offers,
+    point_at,
+    press,
+    prompt,
+    set_up,
+    start,
+    take_the_usual,
+)
 from playwright.sync_api import expect
 from serving import served
 
@@ -76,3 +89,19 @@ def test_an_army_is_clicked_and_then_the_province_to_invade(page, url):
     assert target in offers(page)
     click_place(page, target)
     assert re.search(r"Send an army to \w+\? 1 so far", prompt(page))
+    press(page, "Cancel")
+    stack.locator(".counter").hover()
+    page.mouse.down()
+    page.mouse.move(*middle_of(page, target), steps=5)
+    page.mouse.up()
+    expect(page.locator(".choices h2")).to_contain_text("1 so far")
+
+
+def test_a_new_turn_says_what_was_lost_meanwhile(page, url):
+    start(page, url, "Tin Isle")
+    while "Legions move" not in prompt(page):
+        take_the_usual(page)
+    while "Legions move" in prompt(page) and "Round 2" in page.locator("header").inner_text():
+        take_the_usual(page)
+    expect(page.locator(".fresh")).to_have_text("New turn")
+    expect(page.locator(".losses")).to_contain_text("11 from Narrows")

@@ -1,6 +1,7 @@
 // The decision in hand: its prompt, the counters to pick from, and the other options as buttons.
 
 import { button, icon, inputOf, shield, tick, when } from "./controls.js";
+import { shortTitle } from "./ground.js";
 import { html, nothing } from "./lit-html.js";
 import { drawRun, runsOf } from "./log.js";
 import { oddsInBrief } from "./odds.js";
@@ -37,6 +38,7 @@ export function drawDecision(table, decision) {
         ${when(trail.length, () => html`<small>${trail.map((option) => words.plain(option.label)).join(" › ")} › </small>`)}${words.plain(prompt)}
       </h2>
     </div>
+    ${when(table.isNewTurn && !gesture.isBegun, () => drawLosses(table))}
     ${when(group, (each) => drawGroup(table, each))}
     ${drawPieces(table, decision)}
     ${when(isRun && !picked[0].counter, () => html`<p class="quiet">So far: ${picked.map((option) => words.plain(option.label)).join("; ")}</p>`)}
@@ -106,6 +108,15 @@ function drawGroup(table, { counters, chosen, fits }) {
 function chip(table, counter) {
   const point = () => counter.id && table.pointer.point({ thing: counter.id });
   return html`<button type="button" class="piece" @pointerenter=${point} @focus=${point} @click=${() => table.inspect(counter.id)}>${icon(counter)}</button>`;
+}
+
+/** @param {Table} table */
+function drawLosses({ losses, map }) {
+  const told = [...Map.groupBy(losses, (each) => each.place)].map(([place, lost]) => {
+    const where = map.shapes.get(place)?.place;
+    return `${lost.length > 1 ? lost.length : lost[0].counter.title} from ${where ? shortTitle(where) : place}`;
+  });
+  return when(told.length, () => html`<p class="caution losses">Gone since your last move: ${told.join("; ")}.</p>`);
 }
 
 /** @param {Table} table */

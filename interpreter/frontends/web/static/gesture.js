@@ -8,6 +8,9 @@ import { lookOf } from "./counters.js";
 /** @type {WeakMap<Option[], string | undefined>} */
 const origins = new WeakMap();
 
+/** @param {Option} option It names no place, but one may be asked for next. */
+const isOrder = (option) => !option.place && !option.is_bare;
+
 export class Gesture {
   /** @type {Decision | null} */ draft = null;
   /** @type {Option[] | null} Those at one place, or the moves that start at one. */ narrowed = null;
@@ -201,7 +204,7 @@ export class Gesture {
 
   /** @param {string} place */
   async findLeads(place) {
-    const hasOthers = this.decision?.options.some((option) => !option.place && !option.is_bare);
+    const hasOthers = this.decision?.options.some(isOrder);
     const reply = hasOthers && (await this.table.act("leads", { answers: this.decision?.answers, place }));
     this.leads = reply?.leads ?? [];
     if (reply && (reply.moves.length || this.narrowed?.[0].answers)) this.narrowed = reply.moves.length ? reply.moves : null;
@@ -211,7 +214,9 @@ export class Gesture {
   lift(place, thing) {
     if (place && place === this.held) return true;
     const fresh = this.decision && !this.decision.picked.length ? (this.table.view.decision?.options ?? []) : [];
-    if (!fresh.some((option) => place && (option.start ?? option).place === place)) return false;
+    const { map, view } = this.table;
+    const mayLead = fresh.some(isOrder) && map.contents[place ?? ""]?.some((each) => each.seat === view.seat);
+    if (!mayLead && !fresh.some((option) => place && (option.start ?? option).place === place)) return false;
     this.cancel();
     this.clickAt(place, thing);
     return true;

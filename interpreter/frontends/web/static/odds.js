@@ -42,10 +42,10 @@ export function drawOdds({ forecast, outcomes, is_working }, words) {
 
 /** @param {Forecast} forecast @param {boolean} isWorking @param {Gazetteer} words */
 function drawForecast(forecast, isWorking, words) {
-  const { subject, wins, interval: [low, high], losses, fought, trials } = forecast;
+  const { subject, attackers, wins, interval: [low, high], losses, fought, trials } = forecast;
   return html`<div class="odds">
     <h3>${words.plain(subject)}</h3>
-    <p class="chance"><b>${chance(forecast)}</b> that an attack wins <meter value=${wins} max="100"></meter></p>
+    <p class="chance"><b>${chance(forecast)}</b> that an attack ${attackers ? `by ${attackers} ` : ""}wins <meter value=${wins} max="100"></meter></p>
     <p>Likely losses in all: <b>${losses[0].toFixed(1)}</b> attacking, <b>${losses[1].toFixed(1)}</b> defending.</p>
     ${when(fought < ALWAYS_FOUGHT, () => html`<p>It is fought only ${rounded(fought)} of the time.</p>`)}
     <small>From ${trials} trials with the usual choices${isWorking ? ", so far" : ""}. The truth is likely within ${Math.floor(low)}% to ${Math.ceil(high)}%.</small>

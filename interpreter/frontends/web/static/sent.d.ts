@@ -148,6 +148,7 @@ export interface Card {
 }
 
 export interface Forecast {
+  attackers: number;
   subject: string;
   wins: number;
   interval: number[];

@@ -6,6 +6,9 @@ import { html } from "./lit-html.js";
 
 /** @import { Table } from "./table.js" */
 
+// Once a game is under way, the way to win folds up to make room for a long briefing.
+const [LONG_BRIEFING, OPENING_LINES] = [7, 150];
+
 /** @param {Table} table */
 export function drawStandings({ position, view, words }) {
   const { players, to_play, how_to_win, briefing } = position;
@@ -14,7 +17,8 @@ export function drawStandings({ position, view, words }) {
       ${shield(players, seat)}<b>${title}</b>
       <span>${words.plain(caption ?? "")} ${when(is_ahead, () => html`<em class="ahead">★ ahead</em>`)}</span>
       <small>${seat === view.seat ? "you" : view.who[seat] === "human" ? "" : "computer"}</small></li>`)}</ul>
-    ${when(how_to_win, (goal) => html`<details open class="goal"><summary>To win</summary> ${words.plain(goal)}</details>`)}
+    ${when(how_to_win, (goal) => html`<details ?open=${briefing.length < LONG_BRIEFING || view.log.length < OPENING_LINES} class="goal">
+      <summary>To win</summary> ${words.plain(goal)}</details>`)}
     ${when(briefing.length, () => html`<ul class="briefing">${briefing.map((line) => html`<li>${words.plain(line)}</li>`)}</ul>`)}`;
 }
 

@@ -24,6 +24,7 @@ export class Table {
   // How long the log was when the player last acted, and whose turn it was.
   actedAt = Infinity;
   /** @type {string | undefined} */ actedIn;
+  /** @type {View["stacks"]} As they were when the player last acted in their own turn. */ ownStacks = {};
   /** @type {Map<string, unknown[]>} What each part was last drawn from. */ drawn = new Map();
   // The lines after these are news: they are marked in the log, and drawn on the map.
   linesSeen = Infinity;
@@ -71,6 +72,14 @@ export class Table {
     return decision?.is_own_turn && log.slice(actedAt).some((line) => line.turn && line.turn !== turn);
   }
 
+  // The player's counters that have left the map while others played.
+  get losses() {
+    const { stacks, seat } = this.view;
+    const left = new Set(Object.values(stacks).flat().map((each) => each.id));
+    return Object.entries(this.ownStacks).flatMap(([place, counters]) =>
+      counters.filter((each) => each.seat === seat && each.id && !left.has(each.id)).map((counter) => ({ place, counter })));
+  }
+
   get lines() {
     const { past } = this.playback;
     return past ? this.view.log.slice(0, past.log) : this.view.log;
@@ -87,7 +96,7 @@ export class Table {
     if (view.ticket !== old?.ticket || !view.decision) this.gesture.reset();
     if (view.seat !== old?.seat || view.log.length < this.actedAt) this.actedAt = Infinity;
     // At a shared screen, what was explained to one person may be a secret from the next.
-    if (view.seat !== old?.seat) this.log.explained = new WeakMap();
+    if (view.seat !== old?.seat) [this.log.explained, this.ownStacks] = [new WeakMap(), {}];
     if (view.decision && view.ticket !== old?.ticket && this.tab === "Card") this.tab = "Play";
     Object.assign(this, { view, trouble: "", linesSeen: Math.min(this.linesSeen, view.log.length) });
     this.draw();
@@ -119,7 +128,8 @@ export class Table {
   }
 
   /** @param {View} view The one that was answered. @param {boolean} isOwnTurn */
-  hasActed({ log, battle, turn }, isOwnTurn) {
+  hasActed({ log, battle, turn, stacks }, isOwnTurn) {
+    if (isOwnTurn) this.ownStacks = stacks;
     if (isOwnTurn && !battle) this.linesSeen = log.length;
     [this.actedAt, this.actedIn, this.log.follows] = [log.length, turn, true];
     this.draw();
