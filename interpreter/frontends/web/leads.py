@@ -3,9 +3,6 @@
 Where the rules ask for an order first and a place afterwards, a player may still begin on the map.
 """
 
-from collections.abc import Iterator
-from itertools import islice
-
 from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web.choices import options_of
 from chitlang.interpreter.frontends.web.drafts import Answer, Draft, Drafts
@@ -17,26 +14,31 @@ def about(place: str, draft: Draft, drafts: Drafts) -> Data:
     """`leads` are orders for that place, and `moves` are orders that it can supply counters for."""
     options = [] if draft.rest or draft.is_stuck else options_of(draft.game)
     orders = [each for each in options if not (each["place"] or each.get("is_bare"))]
-    aims = [aim for order in orders[:_MOST_ORDERS] for aim in _aims(order, draft, drafts)]
-    others = islice((each for each in aims if each["place"] != place), _MOST_TRIED)
-    moves = [
-        aim | {"answers": answers, "start": {"place": place, "counter": None}}
-        for aim in others
-        if (answers := _sources(aim, drafts).get(place))
-    ]
-    # With its counters in hand, an order that brings others to it would read the wrong way round.
-    leads = [a for a in aims if a["place"] == place and not (moves and _sources(a, drafts))]
+    leads: list[Data] = []
+    moves: list[Data] = []
+    for order in orders[:_MOST_ORDERS]:
+        usual = {"counter": None, "is_default": False, "order": order["label"]}
+        aims = [each | usual for each in _next_places([*draft.answers, order["id"]], drafts)]
+        is_a_move = bool(aims and _is_manned(place, draft) and _sources(aims[0], drafts))
+        # With its counters in hand, an order that brings others to it would read the wrong way.
+        leads += (each for each in aims if each["place"] == place and not is_a_move)
+        for aim in aims[:_MOST_TRIED] if is_a_move else ():
+            if answers := _sources(aim, drafts).get(place):
+                moves.append(aim | {"answers": answers, "start": {"place": place, "counter": None}})
     return {"leads": leads, "moves": moves}
 
 
-def _aims(order: Data, draft: Draft, drafts: Drafts) -> Iterator[Data]:
-    usual = {"counter": None, "is_default": False, "order": order["label"]}
-    return (each | usual for each in _next_places([*draft.answers, order["id"]], drafts))
+def _is_manned(place: str, draft: Draft) -> bool:
+    sight = draft.game.sight(draft.decision.player)
+    counters = sight.contents(there) if (there := sight.named(place)) else ()
+    return any(sight.player_of(each) is sight.viewer for each in counters)
 
 
 def _sources(aim: Data, drafts: Drafts) -> dict[str, list[Answer]]:
+    """Places that are asked for next are where it starts, if the player has counters in each."""
     found = _next_places(aim["answers"], drafts, passing=aim["place"])
-    return {each["place"]: each["answers"] for each in found}
+    are_manned = all(_is_manned(each["place"], drafts.after([])) for each in found)
+    return {each["place"]: each["answers"] for each in found if are_manned}
 
 
 def _next_places(answers: list[Answer], drafts: Drafts, passing: str = "") -> list[Data]:

@@ -50,6 +50,14 @@ RAID = """
                 unit.place = hex otherwise unit.place
         rule together "A stack is picked up whole":
             look_alikes(_) = @0101.stack
+    scenario ordering:
+        players 2
+        play:
+            ann.owner = seat(1)
+            seat(1) chooses order from ["call", "send"] "Which order?"
+            seat(1) chooses aim from [@0201, @0301] "Where?"
+            seat(1) chooses other from (if order is "call" then [@0101] else [@0101, @0201]) "And?"
+            log "{order} {aim} {other}"
     scenario peek:
         players 2
         play:
@@ -136,6 +144,18 @@ def test_counters_that_go_singly_are_offered_only_what_is_open_to_all(hall):
     assert places(pick(seat, "cal", ["ann", "bob"])) == ["0201", "0301"]
     assert pick(seat, "cal", ["ann", "bob"], "0301") is None
     assert [each["id"] for each in seat.view()["stacks"]["0101"]] == ["cal"]
+
+
+def test_a_click_on_counters_offers_only_the_orders_that_start_from_them(hall):
+    """The second place of `send` may be empty, so it is no starting point."""
+    seat = hall.start("raid", ["human", "random"], "ordering")
+    moves = seat.act("leads", answers=[], place="0101").json()["moves"]
+    assert [(each["order"], each["place"]) for each in moves] == [
+        ("call", "0201"),
+        ("call", "0301"),
+    ]
+    leads = seat.act("leads", answers=[], place="0201").json()
+    assert ([each["order"] for each in leads["leads"]], leads["moves"]) == (["call", "send"], [])
 
 
 def test_a_group_that_does_not_fit_cannot_be_played(hall):
