@@ -83,9 +83,17 @@ def enemies_near(sight: Sight, place: Thing) -> set[Thing]:
 
 
 def extended(
-    game: Game, seat: int, ids: Sequence[str], place: Thing | None, so_far: Forecast
+    game: Game,
+    seat: int,
+    ids: Sequence[str],
+    place: Thing | None,
+    so_far: Forecast,
+    number: int = 0,
 ) -> Forecast:
-    """After these answers. With no place, it is of the battle that is under way."""
+    """After these answers, and the `number` that go, if that is still to be asked.
+
+    With no place, it is of the battle that is under way.
+    """
     deadline, random = monotonic() + _SECONDS_A_SLICE, Random(so_far.slices)
     targets = enemies_near(game.sight(seat), place) if place else set()
     is_ordering = bool(place and taking_part(game.moment_of(seat).state))
@@ -96,7 +104,7 @@ def extended(
             with Blaming(world.scratch()) as scratch:
                 if is_ordering and not subject_of_turn(scratch):
                     _until_turn(scratch, scratch.players[seat], random)
-                found = _until_battle(scratch, place, targets, random)
+                found = _until_battle(scratch, place, targets, number, random)
             if found:
                 state, in_machine = found[0], so_far.slices >= _SLICES_IN_PYTHON
                 batch = _fought(*found, seat, random, in_machine)
@@ -135,7 +143,7 @@ def _until_turn(state: State, player: Thing, random: Random) -> None:
 
 
 def _until_battle(
-    state: State, place: Thing | None, targets: set[Thing], random: Random
+    state: State, place: Thing | None, targets: set[Thing], number: int, random: Random
 ) -> tuple[State, str, Thing] | None:
     """Plays on by the usual choices, but toward the targets, for as long as the turn lasts.
 
@@ -143,6 +151,10 @@ def _until_battle(
     """
 
     def usual(decision: Decision) -> list[Option]:
+        nonlocal number
+        if counted := decision.option_numbered(number):
+            number = 0
+            return [counted]
         subjects = ((each, decision.subject_of(each)) for each in decision.options)
         aimed = [each for each, at in subjects if isinstance(at, Thing) and at in targets]
         return aimed[:1] if aimed and not battle_among(state, state.causes) else _usual(decision)

@@ -192,6 +192,11 @@ class Decision:
     def has_goals(self) -> bool:
         return any(group.appeal for group in self._wording.asking.groups)
 
+    def option_numbered(self, number: int) -> Option | None:
+        """If it asks how many, and that is one of the answers. There is none for 0."""
+        numbers = {self.subject_of(option): option for option in self.options}
+        return numbers.get(number) if number and all(type(n) is int for n in numbers) else None
+
     def subject_of(self, option: Option) -> Value:
         """The value that an option stands for. It may be a thing that the player cannot see."""
         return option._subject

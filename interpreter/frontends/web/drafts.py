@@ -307,7 +307,5 @@ class Drafts:
     def _next_unasked(self, game: Game, number: int) -> str | None:
         decision = game.decision
         assert decision
-        numbers = {decision.subject_of(option): option for option in decision.options}
-        if number and all(type(each) is int for each in numbers) and number in numbers:
-            return numbers[number].id
-        return option.id if (option := self._unasked(game)) else None
+        option = decision.option_numbered(number) or self._unasked(game)
+        return option.id if option else None

@@ -131,9 +131,11 @@ def why(game: Game, seat: int | None, line: int) -> dict[str, Any]:
     return why_line(game.moment_of(seat), *lines[line], seat).as_data()
 
 
-def forecast(game: Game, seat: int, ids: Ids, name: str | None, so_far: Forecast) -> Forecast:
+def forecast(
+    game: Game, seat: int, ids: Ids, name: str | None, so_far: Forecast, number: int
+) -> Forecast:
     place = seen(game.sight(seat), name) if name else None
-    return forecasts.extended(game, seat, ids, place, so_far)
+    return forecasts.extended(game, seat, ids, place, so_far, number)
 
 
 def outcomes(game: Game, seat: int, ids: Ids) -> Data | None:

@@ -66,9 +66,8 @@ def odds(visitor: Visitor, given: Given) -> Iterator[Data]:
     yield {"is_working": True}
     found = Forecast()
     while not found.is_done:
-        found = table.workers.run(
-            "reckoning", table.name, inquiries.forecast, game, seat, ids, place, found
-        )
+        about = game, seat, ids, place, found, draft.number
+        found = table.workers.run("reckoning", table.name, inquiries.forecast, *about)
         is_worth_telling = sum(each.total() for each in found.batches) >= _FEWEST_TRIALS
         yield {"forecast": found.as_data()} if is_worth_telling else {}
 

@@ -168,7 +168,9 @@ class ServedGame:
 
     def _is_within_a_gesture(self, game: Game, seat: int) -> bool:
         own = game.for_seat(seat)
-        is_begun = (previous := own.moment.previous) and is_quiet(own.at(previous), own)
+        # To take one's part in a round is a change, and no answer of one's own.
+        previous = None if own.moment.change else own.moment.previous
+        is_begun = previous and is_quiet(own.at(previous), own)
         return bool(is_begun) or is_trifle(own, self.seating, seat)
 
     def retry(self) -> None:

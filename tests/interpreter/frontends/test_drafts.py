@@ -218,3 +218,15 @@ def test_a_mirror_follows_moves_and_undoing(mods):
             game.choose((options := decisions[-1].options)[number % len(options)])
         mirror.follow(update_from(known, known := moves_of(game)))
         assert mirror.game.digest() == game.digest()
+
+
+def test_undo_goes_back_to_the_last_sealed_order_and_no_further(hall):
+    seat = hall.start("five-gods", ["human", *["random"] * 4], mods=["secret-orders"])
+    seat.turn()
+    seat.act("delegate")
+    seat.view(lambda view: "Order 1" in (view["decision"] or {}).get("prompt", ""))
+    seat.choose("pass")
+    seat.view(lambda view: view["decision"] and "Year 2" in view["headline"])
+    seat.act("undo")
+    view = seat.turn()
+    assert "Order 1" in view["decision"]["prompt"] and "Year 1" in view["headline"]

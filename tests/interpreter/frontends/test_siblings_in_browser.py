@@ -14,6 +14,7 @@ from browsing import (
     press,
     prompt,
     set_up,
+    settled,
     start,
     take_the_usual,
 )
@@ -105,3 +106,14 @@ def test_a_new_turn_says_what_was_lost_meanwhile(page, url):
         take_the_usual(page)
     expect(page.locator(".fresh")).to_have_text("New turn")
     expect(page.locator(".losses")).to_contain_text("11 from Narrows")
+
+
+def test_the_odds_are_for_as_many_as_are_picked(page, url):
+    start(page, url, "Tin Isle")
+    while "Legions move" not in prompt(page):
+        take_the_usual(page)
+    settled(page, page.locator(".choices .piece", has_text="10 in Narrows").click)
+    for number in range(2):
+        settled(page, page.locator("[data-member]").nth(number).click)
+    point_at(page, page.locator(".offer.risky").first.get_attribute("data-offer"))
+    expect(page.locator(".chance")).to_contain_text("an attack by 2 wins")

@@ -129,8 +129,7 @@ export class Table {
 
   /** @param {View} view The one that was answered. @param {boolean} isOwnTurn */
   hasActed({ log, battle, turn, stacks }, isOwnTurn) {
-    if (isOwnTurn) this.ownStacks = stacks;
-    if (isOwnTurn && !battle) this.linesSeen = log.length;
+    if (isOwnTurn && !battle) [this.linesSeen, this.ownStacks] = [log.length, stacks];
     [this.actedAt, this.actedIn, this.log.follows] = [log.length, turn, true];
     this.draw();
   }
