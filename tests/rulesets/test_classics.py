@@ -18,3 +18,13 @@ def test_connect_four_tree():
 @pytest.mark.parametrize("game", ["tic-tac-toe", "connect-four"])
 def test_a_classic_fits_on_a_page(game):
     assert len((RULESETS / game / f"{game}.chit").read_text().splitlines()) <= 35
+
+
+def test_a_mod_may_colour_the_discs_as_it_could_in_the_release(tmp_path):
+    (mod := tmp_path / "blue.chit").write_text(
+        'mod "Blue" for connect-four\nrule blue "All is blue":\n    colour(_) = "blue"\n'
+    )
+    game = load("connect-four", [mod]).start()
+    game.choose("d1")
+    sight = game.sight(0)
+    assert {sight.colour(each) for each in (sight.named("d6"), sight.viewer)} == {"blue"}
