@@ -34,8 +34,8 @@ def keep(data: bytes, *key: str) -> None:
 
 
 def _path(key: tuple[str, ...]) -> Path:
-    name = sha256(_front_end() + ascii((key, lark.__version__, sys.version)).encode()).hexdigest()
-    return user_cache_path("chitlang") / "parsed" / name
+    whole = key, version_of(Path(__file__).parent), lark.__version__, sys.version
+    return user_cache_path("chitlang") / "parsed" / sha256(ascii(whole).encode()).hexdigest()
 
 
 def _seal(path: Path, data: bytes) -> bytes:
@@ -43,11 +43,10 @@ def _seal(path: Path, data: bytes) -> bytes:
 
 
 @cache
-def _front_end() -> bytes:
-    """A change to any of the code that makes a parser or a tree leaves the old ones behind."""
-    package = Path(__file__).parent
+def version_of(package: Path) -> str:
+    """For a key, so that a change to any of the code leaves behind what it made."""
     files = sorted(each for pattern in ("*.py", "*.lark") for each in package.rglob(pattern))
-    return sha256(b"".join(file.read_bytes() for file in files)).digest()
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 @cache

@@ -40,7 +40,7 @@ Locals = Mapping[str, Any]
 class Engine:
     def __init__(self, program: Program, mode: Mode = Mode.PLAIN, is_tuned: bool = True) -> None:
         """Untuned, it remembers no answer and inlines no question. Play is the same, but slower."""
-        self.program, self.mode, self._is_tuned = program, mode, is_tuned
+        self.program, self.mode, self.is_tuned = program, mode, is_tuned
         self._family = {mode: self}
         self.spans: list[tuple[Span, ...]] = []
         self.routines: ChainMap[str, Routine] = ChainMap({}, dict(program.routines))
@@ -242,7 +242,7 @@ class Engine:
 
     def in_mode(self, mode: Mode) -> "Engine":
         if mode not in self._family:
-            self._family[mode] = Engine(self.program, mode, self._is_tuned)
+            self._family[mode] = Engine(self.program, mode, self.is_tuned)
             self._family[mode]._family = self._family
             self._family[mode].routines.maps[0] = self.routines.maps[0]
         return self._family[mode]
@@ -275,7 +275,7 @@ class Engine:
             return self._compile(self.routines[name])
         if name in self.program.occasions:
             return partial(occasions.happen, name)
-        remembers = self._is_tuned and self.mode is not Mode.EXPLAINING
+        remembers = self.is_tuned and self.mode is not Mode.EXPLAINING
         if name == "@text" and remembers:
             return self.memo.remembering_text(BUILTINS[name].function, self.costs.reads("title"))
         if name == "lines_through" and remembers:

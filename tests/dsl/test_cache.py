@@ -68,7 +68,7 @@ def test_a_change_to_the_parsers_code_leaves_the_kept_grammar_behind(folder, mon
     read = cache.Path.read_bytes
     for name in ("parser.py", "indentation.py", "grammar.lark"):
         with monkeypatch.context() as changed:
-            changed.setattr(cache, "_front_end", cache._front_end.__wrapped__)
+            changed.setattr(cache, "version_of", cache.version_of.__wrapped__)
             assert cache.fetch("grammar")
             changed.setattr(
                 cache.Path, "read_bytes", lambda f, n=name: read(f) + b"#" * (f.name == n)

@@ -6,7 +6,7 @@ from copy import copy
 from fractions import Fraction
 from functools import partial
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from chitlang.dsl import limits
 from chitlang.dsl.program import Clause, Routine
@@ -26,6 +26,29 @@ Entries = Callable[[Any, int], int]
 """The place in the table of functions of one that has captured so many values."""
 
 
+class Image(NamedTuple):
+    """What the rules put in memory, as plain data that can be kept on disk."""
+
+    constants: "array[int]"
+    rows: "array[int]"
+    known: dict[Hashable, int]
+    """The words of texts and blocks."""
+    parts: list[int | None]
+    """Those of the layout's parts."""
+    blanks: list["array[int]"]
+    masks: dict[Part, int]
+    entries: dict[tuple[str, int], int]
+
+
+def name_of(function: Any) -> str:
+    """Of one that a position may hold: a closure of the rules, or a task of the runtime."""
+    if isinstance(function, Definition):
+        return getattr(function.node, "name", "") * function.is_rule
+    if not isinstance(function, FunctionType):
+        return ""
+    return closure_name_of(function) or f"{function.__module__} {function.__qualname__}"
+
+
 class Encoder:
     def __init__(self, engine: Engine, layout: Layout, entry_of: Entries, has_laws: bool) -> None:
         self._engine, self._layout, self._entry_of = engine, layout, entry_of
@@ -39,9 +62,11 @@ class Encoder:
         self._unfilled: list[tuple[int, Any]] = []
         self._masks: dict[Part, int] = {}
         self._blanks: dict[Any, array[int]] = {}
-        things = sorted(engine.program.things.values(), key=engine.order_of)
-        self._orders = {thing: place for place, thing in enumerate(things)}
-        self._add_rows([*things, *layout.patterns])
+        self._orders = {thing: place for place, thing in enumerate(layout.things)}
+
+    def add_declared(self) -> None:
+        engine = self._engine
+        self._add_rows([*self._layout.things, *self._layout.patterns])
         self._blank(engine.program.player)  # No rule need mention a field that players have.
         for field in engine.fields_of(None):
             self._set(0, field, field.default)
@@ -72,8 +97,7 @@ class Encoder:
         if sort is type:
             return SORTS.get(value, words.OTHER)
         if sort is partial:
-            entry = self._entry_of(closure_name_of(value.func), len(value.args))
-            return self.closure(entry, value.args)
+            return self.closure(self._entry_of(value.func, len(value.args)), value.args)
         if isinstance(value, Called | Definition | Selector | FunctionType):
             return self.closure(self._entry_of(value, 0), ())
         if sort is Thing:
@@ -171,14 +195,34 @@ class Encoder:
             self._masks[part] = self._allot([-1] * (words.MEMO_BITS // 32))
         return self._masks[part]
 
-    def close(self, spoilt: Mapping[Part, int]) -> None:
+    def image(self, spoilt: Mapping[Part, int], entries: dict[tuple[str, int], int]) -> Image:
         """Given, for each part, the bits of the questions that read it."""
         for part, address in self._masks.items():
             kept = ~spoilt.get(part, 0) % (1 << words.MEMO_BITS)
             bits = array("i", kept.to_bytes(words.MEMO_BITS // 8, "little"))
             start = (address - self._base) // 4
             self.constants[start : start + len(bits)] = bits
-        self._is_open = False
+        known = {key: word for key, word in self._known.items() if not isinstance(key, int)}
+        parts = [self._known.get(id(each)) for each in self._layout.parts]
+        blanks = [self._blanks[type_] for type_ in self._layout.keys]
+        return Image(self.constants, self.rows, known, parts, blanks, self._masks, entries)
+
+    @classmethod
+    def of_image(cls, engine: Engine, layout: Layout, image: Image) -> "Encoder":
+        """For positions, which can add no function, clause or mask."""
+
+        def entry_of(function: Any, captured: int) -> int:
+            if not (name := name_of(function)) or (name, captured) not in image.entries:
+                raise CannotHoldError("The position holds what the rules never make.")
+            return image.entries[name, captured]
+
+        self = cls(engine, layout, entry_of, False)
+        self.constants, self.rows, self._masks = image.constants, image.rows, image.masks
+        self._blanks, self._is_open = dict(zip(layout.keys, image.blanks, strict=True)), False
+        parts = {word: each for each, word in zip(layout.parts, image.parts, strict=True) if word}
+        self._known = image.known | {id(each): word for word, each in parts.items()}
+        self._values = parts | {word: k for k, word in image.known.items() if isinstance(k, str)}
+        return self
 
     # Things
 

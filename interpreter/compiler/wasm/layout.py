@@ -61,6 +61,11 @@ class Layout:
         blueprints = engine.blueprints
         self.patterns = list(dict.fromkeys(each.pattern for each in blueprints))
         things = [*program.things.values(), *self.patterns, program.player]
+        self.things = sorted(program.things.values(), key=engine.order_of)
+        given = (field for each in blueprints for field in each.given)
+        self.parts: list[object] = [*self.things, *self.patterns, *program.fields, *given]
+        """What a position or a result may hold that is equal only to itself."""
+        self.parts += [*program.clauses, *(thing.type for thing in things)]
         self.kinds = {k: n for n, k in enumerate(sorted({k for t in things for k in t.kinds}))}
         self.tracked = [
             field

@@ -22,7 +22,7 @@ from chitlang.interpreter.compiler.python.stops import Stop
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.compiler.wasm import words
 from chitlang.interpreter.compiler.wasm.calls import RESUMING
-from chitlang.interpreter.compiler.wasm.encoding import Encoder
+from chitlang.interpreter.compiler.wasm.encoding import Encoder, name_of
 from chitlang.interpreter.compiler.wasm.forms import (
     METHODS,
     STAND_INS,
@@ -87,12 +87,10 @@ class _Namespace:
 
 
 class Linker:
-    def __init__(self, engine: Engine, purpose: Purpose) -> None:
-        self.engine, self.layout, self._namespace = engine, Layout(engine), _Namespace(engine)
+    def __init__(self, engine: Engine, layout: Layout, purpose: Purpose) -> None:
+        self.engine, self.layout, self._namespace = engine, layout, _Namespace(engine)
         self.inner: dict[ast.AST, Definition] = {}
         self.copying: set[Definition] = set()
-        self.names: dict[str, str] = {}
-        """Of the functions, by their labels, for those who profile."""
         self.definition_of: Callable[[Any], Any] = cache(self._definition_of)
         self.is_small: Callable[[Definition], bool] = cache(_is_small)
         self._labels: dict[Hashable, str] = {}
@@ -101,8 +99,8 @@ class Linker:
         self._table: list[str] = []
         self._spoilt: dict[Part, int] = defaultdict(int)
         self._questions = count()
-        self._is_open = True
-        self.encoder = Encoder(engine, self.layout, self.entry_of, bool(purpose.probe))
+        self.encoder = Encoder(engine, layout, self.entry_of, bool(purpose.probe))
+        self.encoder.add_declared()
         self.settled: dict[str, Any] = {
             **{"engine": engine, "probe": purpose.probe, "playing": {}},
             **({"scenario": purpose.scenario} if purpose.scenario else {}),
@@ -114,6 +112,8 @@ class Linker:
         """The parts of the state that are known while translating. A change to one is left out."""
         self.encoder.word(purpose.reached)
         self.text = self._module(purpose.exports)
+        entries = {(name_of(each), size): place for (each, size), place in self._entries.items()}
+        self.image = self.encoder.image(self._spoilt, entries)
 
     def _module(self, exports: Sequence[Any]) -> str:
         parts = [
@@ -123,8 +123,6 @@ class Linker:
         while self.encoder.fill_in() or self._waiting:
             while self._waiting:
                 parts.append(self._waiting.pop()())
-        self.encoder.close(self._spoilt)
-        self._is_open = False
         pages = words.END // _PAGE
         return "\n".join(
             [
@@ -177,24 +175,20 @@ class Linker:
 
     # Functions
 
-    def _label(self, key: Hashable, name: str, write: Callable[[str], str]) -> str:
+    def _label(self, key: Hashable, write: Callable[[str], str]) -> str:
         if key not in self._labels:
             self._labels[key] = label = f"$f{len(self._labels)}"
-            self.names[label[1:]] = name
             self._waiting.append(partial(write, label))
         return self._labels[key]
 
     def raw_label(self, function: Any) -> str:
-        return self._label(
-            function, function.__name__, lambda _: RawFunction(function, self.raw_label).text()
-        )
+        return self._label(function, lambda _: RawFunction(function, self.raw_label).text())
 
     def label_of(self, callee: Any, definition: Definition) -> str:
-        name = getattr(definition.node, "name", "lambda")
-        plain = self._label(definition, name, partial(self._written, definition))
+        plain = self._label(definition, partial(self._written, definition))
         if not self.is_remembered(callee):
             return plain
-        return self._label(callee, f"recall {name}", partial(self._recalling, callee, plain))
+        return self._label(callee, partial(self._recalling, callee, plain))
 
     def _written(self, definition: Definition, label: str) -> str:
         """A rule's nodes take far more memory than its text, and are not needed again."""
@@ -221,16 +215,12 @@ class Linker:
         return body.finish(label, recalling(body, number, arguments, answer))
 
     def entry_of(self, function: Any, captured: int) -> int:
-        """A closure of a position is known by its name."""
-        function = self._namespace.names.get(function) if isinstance(function, str) else function
         if (key := (function, captured)) not in self._entries:
-            if not self._is_open:
-                raise words.CannotHoldError("The position holds what the rules never make.")
             self._entries[key] = len(self._table)
             self._table += ["", ""]
             for place in (0, 1):
                 write = partial(self._entry, function, captured, bool(place))
-                self._table[self._entries[key] + place] = self._label((*key, place), "entry", write)
+                self._table[self._entries[key] + place] = self._label((*key, place), write)
         return self._entries[key]
 
     def _entry(self, function: Any, captured: int, resumes: bool, label: str) -> str:

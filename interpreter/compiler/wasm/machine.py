@@ -1,24 +1,29 @@
 """Compiles rules with wasmtime, and runs it from a position."""
 
 import atexit
+import pickle
 from array import array
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
 from chitlang.dsl import cache as files
+from chitlang.dsl import limits
 from chitlang.interpreter.compiler.building import building
 from chitlang.interpreter.compiler.engine import Engine
 from chitlang.interpreter.compiler.wasm import words
+from chitlang.interpreter.compiler.wasm.encoding import Encoder, Image, name_of
 from chitlang.interpreter.compiler.wasm.forms import Purpose
+from chitlang.interpreter.compiler.wasm.layout import Layout
 from chitlang.interpreter.compiler.wasm.linking import Linker
 from chitlang.interpreter.compiler.wasm.words import CannotHoldError
 from chitlang.interpreter.runtime.state import State
+from chitlang.interpreter.runtime.walking import rebuilt
 
 
 class TrappedError(Exception):
@@ -46,26 +51,49 @@ def require_wasmtime() -> Any:
 
 
 class Compiled:
+    """It is kept in the user's cache folder."""
+
     def __init__(self, engine: Engine, purpose: Purpose) -> None:
         wasmtime, own = require_wasmtime()
-        try:
-            with building():
-                self.linker = Linker(engine, purpose)
-        except RecursionError:
-            raise CannotHoldError("The rules nest too deeply for machine code.") from None
-        text = self.linker.text
-        key = "machine code", version("wasmtime"), sha256(text.encode()).hexdigest()
-        self.module = None
+        layout = Layout(engine)
+        key, self.module = _key(engine, layout, purpose), None
         if kept := files.fetch(*key):
             with suppress(wasmtime.WasmtimeError):  # It was made for another processor.
-                self.module = wasmtime.Module.deserialize(own, kept)
+                code, image = pickle.loads(kept)
+                self.module = wasmtime.Module.deserialize(own, code)
         if not self.module:
+            text, image = _translated(engine, layout, purpose)
             try:
                 self.module = wasmtime.Module(own, wasmtime.wat2wasm(text))
             except wasmtime.WasmtimeError:
                 raise CannotHoldError("A rule is too large for machine code.") from None
-            files.keep(bytes(self.module.serialize()), *key)
+            files.keep(pickle.dumps((bytes(self.module.serialize()), image)), *key)
         _OPEN.add(self.module)
+        self.encoder = Encoder.of_image(engine, layout, image)
+
+
+@building()
+def _translated(engine: Engine, layout: Layout, purpose: Purpose) -> tuple[str, Image]:
+    try:
+        linker = Linker(engine, layout, purpose)
+    except RecursionError:
+        raise CannotHoldError("The rules nest too deeply for machine code.") from None
+    return linker.text, linker.image
+
+
+def _key(engine: Engine, layout: Layout, purpose: Purpose) -> tuple[str, ...]:
+    """All that goes into a module: the code that makes it, the rules, and what it is for."""
+    program, interpreter = engine.program, Path(__file__).parents[2]
+    asked = purpose.exports, purpose.scenario, purpose.reached, type(purpose.probe).__name__
+    parts = (
+        program.rulebook,
+        [each.source.text for each in program.rulebook.modules],
+        [*program.routines, *(clause.key for clause in program.clauses)],
+        (engine.mode, engine.is_tuned, layout.things, layout.offsets),
+        rebuilt(asked, lambda part: name_of(part) or part),
+        [value for name, value in vars(limits).items() if name.isupper()],
+    )
+    return "machine code", version("wasmtime"), files.version_of(interpreter), *map(repr, parts)
 
 
 class Machine:
@@ -73,7 +101,7 @@ class Machine:
 
     def __init__(self, compiled: Compiled) -> None:
         self._wasmtime, own = require_wasmtime()
-        self._store, self._rules = self._wasmtime.Store(own), compiled.linker.encoder
+        self._store, self._rules = self._wasmtime.Store(own), compiled.encoder
         _OPEN.add(self._store)
         try:
             instance = self._wasmtime.Instance(self._store, compiled.module, [])

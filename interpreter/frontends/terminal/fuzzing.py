@@ -124,8 +124,8 @@ def _tell_what_was_missed(screen: Screen, search: Campaign, program: Program) ->
         screen.say("Every game began from the set-up. A `position` would reach further.")
     if untried := search.untried_properties:
         screen.say(f"Properties that there was no time for: {len(untried)}. `chit test` tries all.")
-    if reason := search.playouts.why_none:
-        screen.say(f"There were no play-outs, so the search was slow. {reason}")
+    if reason := search.playouts.why_slow:
+        screen.say(f"Python made the play-outs, so the search was slow. {reason}")
     if search.unfinished:
         screen.say("Time ran out in the middle of the last game.")
 

@@ -16,6 +16,7 @@ from chitlang.dsl.program import Program
 from chitlang.interpreter.bulk import seats
 from chitlang.interpreter.bulk.luck import keys_for, mixed
 from chitlang.interpreter.bulk.machines import obstacle
+from chitlang.interpreter.compiler.engine import engine_of
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.compiler.wasm.forms import Purpose
 from chitlang.interpreter.compiler.wasm.machine import Compiled, Machine, TrappedError
@@ -23,9 +24,11 @@ from chitlang.interpreter.compiler.wasm.words import LARGEST, CannotHoldError
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.rules import Rules
+from chitlang.interpreter.runtime.faults import FaultError
 from chitlang.interpreter.runtime.occasions import PART_TASKS
 from chitlang.interpreter.runtime.pauses import Rolling
 from chitlang.interpreter.runtime.probe import Probe
+from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.testing.fuzzing import checks, scout
 from chitlang.interpreter.testing.fuzzing.coverage import Coverage
 from chitlang.interpreter.testing.fuzzing.runs import Check, Failure, Run
@@ -38,17 +41,21 @@ _LONGEST_FOLLOWED, _AFTERWARDS = 150, 3
 _WORTH_COMPILING = 300
 """A search that ends before so many moves, and one for each question, is done sooner without."""
 Checks = Callable[[Run], Sequence[Check]]
+_Report = tuple[Sequence[int] | None, Sequence[int], list[list[Any]]]
+"""The play-outs and decisions, unless a fault stopped them; the last marks; and the notes."""
 
 
 class _Batch(NamedTuple):
     origin: Run
     keys: tuple[int, int]
+    in_python: tuple[State, Any] | None
+    """The position and the orders, if machine code could not take them."""
 
 
 class Playouts:
     def __init__(self, rules: Rules, coverage: Coverage, random: Random, due: Checks) -> None:
         self.count = self.decisions = 0
-        self.why_none = obstacle(rules.program, rules.probe)
+        self.why_slow = obstacle(rules.program, rules.probe)
         self._rules, self._coverage, self._random, self._due = rules, coverage, random, due
         self._batch: _Batch | None = None
         self._due_at = _WORTH_COMPILING + len(rules.program.questions)
@@ -58,52 +65,61 @@ class Playouts:
 
     @cached_property
     def _machine(self) -> Machine | None:
+        if self.why_slow:
+            return None
         program = self._rules.program
         reached = (*_played(program), *PART_TASKS, self._watched)
         purpose = Purpose((scout.play_outs,), None, reached, scout.Scout())
         try:
             return Machine(Compiled(self._rules.engine.in_mode(Mode.TRACED), purpose))
         except CannotHoldError as error:
-            self.why_none = str(error)
+            self.why_slow = str(error)
             return None
 
     def are_due(self, moves: int) -> bool:
         """Given those that Python has made so far."""
-        return moves >= self._due_at and not self.why_none
+        return moves >= self._due_at
 
     def begin(self, origin: Run, horizon: int, moves: int) -> None:
         """The last batch must have been gathered."""
         self._due_at = moves + _BATCH // _FOR_EACH_MOVE
-        if not (origin.moment and origin.moment.state.pending and self._machine):
+        if not (origin.moment and origin.moment.state.pending):
             return
         keys = keys_for(self._random.getrandbits(64))
         allowed = min(origin.setup.scenario.most_decisions - origin.choices, LARGEST)
+        task = origin.moment.state, (keys, horizon, allowed, self._watched)
+        self._batch = _Batch(origin, keys, task)
         with suppress(CannotHoldError):
-            self._machine.stand_at(origin.moment.state, (keys, horizon, allowed, self._watched))
-            self._machine.start(scout.play_outs, _MOST_IN_A_BATCH, _BATCH)
-            self._batch = _Batch(origin, keys)
+            if self._machine:
+                self._machine.stand_at(*task)
+                self._machine.start(scout.play_outs, _MOST_IN_A_BATCH, _BATCH)
+                self._batch = _Batch(origin, keys, None)
 
     def stop(self) -> None:
         if self._batch and self._machine:
             self._machine.stop()
 
     def gather(self) -> Iterator[Failure]:
-        if not ((batch := self._batch) and self._machine):
+        if not (batch := self._batch):
             return
-        try:
-            (count, decisions), trapped = self._machine.result(), None
-        except TrappedError:
-            trapped = self._machine.marks
-            count, decisions = trapped[0] + 1, trapped[1]
+        totals, marks, notes = _in_python(*batch.in_python) if batch.in_python else self._awaited()
+        count, decisions = totals or (marks[0] + 1, marks[1])
         self._batch = None
         self.count, self.decisions = self.count + count, self.decisions + decisions
-        worth_seeing = self._learn(self._machine.take_notes())
-        if trapped:
+        worth_seeing = self._learn(notes)
+        if not totals:
             surely = [checks.invariants_hold, checks.goals_can_be_weighed]
-            yield from _follow(batch, trapped[0], trapped[1], lambda run: surely)
+            yield from _follow(batch, marks[0], marks[1], lambda run: surely)
         for rule, number, decision in worth_seeing:
             if rule not in self._coverage.effects.exercised:
                 yield from _follow(batch, number, decision + _AFTERWARDS, self._due)
+
+    def _awaited(self) -> _Report:
+        assert self._machine
+        totals = None
+        with suppress(TrappedError):
+            totals = self._machine.result()
+        return totals, self._machine.marks, self._machine.take_notes()
 
     def _learn(self, notes: list[list[Any]]) -> list[tuple[str, int, int]]:
         """Gives the rules to look at, with where they fired. A common one waits longer."""
@@ -122,6 +138,14 @@ class Playouts:
                     if self._heard[name].bit_count() == 1:
                         found.append((name, number, decision))
         return found
+
+
+def _in_python(state: State, orders: Any) -> _Report:
+    probe, totals = scout.Scout(), None
+    with suppress(FaultError):
+        state = engine_of(state).adopt(state, probe)
+        totals = scout.play_outs(state, orders, _MOST_IN_A_BATCH, _BATCH)
+    return totals, probe.marks, [[*note, *marks] for note, marks in probe.notes.items()]
 
 
 def _played(program: Program) -> list[str]:

@@ -1,12 +1,13 @@
-"""The fuzzer's play-outs, as machine code runs them. `playouts.py` follows them in Python."""
+"""The fuzzer's play-outs, and the notes that they leave. It runs in both back ends."""
 
 from typing import Any
 
 from chitlang.interpreter.bulk import seats
 from chitlang.interpreter.bulk.luck import below, mixed
 from chitlang.interpreter.compiler.wasm import memory, notes
+from chitlang.interpreter.compiler.wasm.forms import instead_of
 from chitlang.interpreter.compiler.wasm.runtime_parts import start_again
-from chitlang.interpreter.runtime import machine
+from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.runtime.faults import RunawayError
 from chitlang.interpreter.runtime.occasions import require_invariants
 from chitlang.interpreter.runtime.pauses import Rolling
@@ -24,6 +25,9 @@ class Scout(Probe[Any]):
     def __init__(self) -> None:
         super().__init__()
         self.checks_laws = True
+        self.state: State | None = None
+        self.marks = 0, 0
+        self.notes: dict[tuple[Any, Any, Any], tuple[int, int]] = {}
 
     def mutes(self, guard: Any) -> bool:
         return False
@@ -35,21 +39,21 @@ class Scout(Probe[Any]):
         self, state: Any, clause: Any, arguments: Any, exemption: Any = None, amount: Any = None
     ) -> None:
         guard = exemption or clause.guard
-        if state.trail is not None or guard in state.heard:
+        if _is_tried(state) or guard in _pad(state).heard:
             return
-        state.heard, rule = (guard, *state.heard), guard.rule.name
-        notes.note(rule, None, EXEMPTED if exemption else FIRED)
+        _pad(state).heard, rule = (guard, *_pad(state).heard), guard.rule.name
+        _note(state, rule, None, EXEMPTED if exemption else FIRED)
         if rule in state.engine.program.owners:
-            for other, target in state.bending:
-                if target is clause.target:
-                    notes.note(rule, other, target)
-            state.bending = (*state.bending, (rule, clause.target))
+            for other, target in _pad(state).bending:
+                if target == clause.target:
+                    _note(state, rule, other, target)
+            _pad(state).bending = (*_pad(state).bending, (rule, clause.target))
 
     def entered(self, state: Any) -> None:
-        cause, (names, lists, specials) = state.causes[-1], state.watched
+        cause, (names, lists, specials) = state.causes[-1], _pad(state).watched
         if cause.name in names:
             for thing in taking_part(state, cause, lists[names.index(cause.name)]):
-                notes.note(cause.name, thing if thing in specials else thing.type, TOOK_PART)
+                _note(state, cause.name, thing if thing in specials else thing.type, TOOK_PART)
 
 
 def choice(state: State, temper: int, luck: int) -> int:
@@ -69,27 +73,25 @@ def _play_out(state: Any, orders: Any, number: Any) -> Any:
     keys, horizon, allowed, watched = orders
     one, other = mixed(keys[0], keys[1], number), mixed(keys[1], keys[0], number)
     rolls = decisions = 0
-    start_again(state)
-    state.watched = watched
+    _pad(state).watched, _pad(state).heard, _pad(state).bending = watched, (), ()
     while pending := state.pending:
         if type(pending) is Rolling:
             place = seats.thrown(pending, mixed(one, other, rolls + rolls))
             rolls += 1
         else:
             state.trying(require_invariants)
-            place, state.heard, state.bending = 0, (), ()
+            place, _pad(state).heard, _pad(state).bending = 0, (), ()
             if not pending.is_forced:
                 if decisions == horizon:
                     return decisions
                 luck = mixed(one, other, decisions + decisions + 1)
                 decisions += 1
-                notes.mark(number, decisions)
+                _mark(state, number, decisions)
                 if decisions > allowed:
                     raise RunawayError("The game may never end")
                 place = choice(state, one, luck)
-        machine.resume(state, seats.answer_at(pending, place))
-        if memory.is_littered(state.rows_end):
-            memory.collected(state.rows_end, None)
+        seats.answer(state, place)
+        _tidy(state)
     state.trying(require_invariants)
     return decisions
 
@@ -98,7 +100,67 @@ def play_outs(state: Any, orders: Any, most: Any, decisions: Any) -> Any:
     """Until there have been so many, or they have made so many decisions."""
     number = made = 0
     while number < most and made < decisions:
-        notes.mark(number, 0)
-        made += _play_out(state, orders, number)
+        _mark(state, number, 0)
+        made += _afresh(state, orders, number)
         number += 1
     return number, made
+
+
+# Python keeps on the probe what machine code keeps in its memory.
+
+
+def _afresh(state: Any, orders: Any, number: int) -> Any:
+    with Blaming(state.scratch()) as state.probe.state:
+        return _play_out(state.probe.state, orders, number)
+
+
+@instead_of(_afresh)
+def _from_the_start(state: Any, orders: Any, number: Any) -> Any:
+    start_again(state)
+    return _play_out(state, orders, number)
+
+
+def _pad(state: Any) -> Any:
+    return state.probe
+
+
+@instead_of(_pad)
+def _own_row(state: Any) -> Any:
+    return state
+
+
+def _is_tried(state: Any) -> bool:
+    return state is not state.probe.state
+
+
+@instead_of(_is_tried)
+def _has_a_trail(state: Any) -> bool:
+    return state.trail is not None
+
+
+def _mark(state: Any, number: int, decision: int) -> None:
+    state.probe.marks = number, decision
+
+
+@instead_of(_mark)
+def _mark_in_memory(state: Any, number: Any, decision: Any) -> None:
+    notes.mark(number, decision)
+
+
+def _note(state: Any, one: Any, two: Any, three: Any) -> None:
+    state.probe.notes.setdefault((one, two, three), state.probe.marks)
+
+
+@instead_of(_note)
+def _note_in_memory(state: Any, one: Any, two: Any, three: Any) -> None:
+    notes.note(one, two, three)
+
+
+def _tidy(state: Any) -> None:
+    pass
+
+
+@instead_of(_tidy)
+def _collect(state: Any) -> None:
+    if memory.is_littered(state.rows_end):
+        memory.collected(state.rows_end, None)
