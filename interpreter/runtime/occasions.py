@@ -234,8 +234,11 @@ def _ordered_steps(state: State, depth: int, name: str, arguments: Items) -> lis
 def _require_laws(state: State, depth: int, name: str, action: str, arguments: Items) -> None:
     """On a copy, so that the steps are counted as in play."""
     about = name, action
-    if state.engine.selector(about) and (broken := state.trying(due, depth, about, arguments)):
+    if not (state.probe and state.engine.selector(about)):
+        return
+    if broken := state.trying(due, depth, about, arguments):
         raise _breach(state, broken[0], f" {action.removeprefix('law ')} `{name}`")
+    state.probe.tried(state)
 
 
 def _breach(state: State, broken: Reaction, when: str) -> TroubleError:

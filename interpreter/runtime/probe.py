@@ -75,6 +75,9 @@ class Probe(Generic[Watched]):
     def game_ending(self, state: Watched) -> None:
         """The game is ending, with its causes still under way."""
 
+    def tried(self, state: Watched) -> None:
+        """Something has just been asked of a copy of the state."""
+
     def logged(self, state: Watched) -> None:
         """The last line of the state's log has just been written."""
 

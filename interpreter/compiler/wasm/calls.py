@@ -79,7 +79,7 @@ class Calls(Expressions):
     def _special(self, function: Any, node: ast.Call) -> Form | None:
         """Calls whose arguments are not simply worked out first."""
         given = node.args
-        if function == Called("@log"):
+        if function == Called("@log") and not self.linker.settled["probe"]:
             return self.call(self.attribute(Known(STATE), "spend")[0], Known(COST_OF_A_LINE))
         if function in _REFUSALS or getattr(function, "__func__", None) is State.overrun:
             return TRAP

@@ -71,6 +71,11 @@ def reprint(state: Any, field: Any, thing: Any, value: Any) -> None:
     memory.forget()
 
 
+@instead_of(State.let_go)
+def forget(state: Any) -> None:
+    memory.forget()
+
+
 @instead_of(State.set_causes)
 def set_causes(state: Any, causes: Any) -> None:
     state.causes = causes
@@ -273,6 +278,12 @@ def renamed(whole: Any, new_for_old: Any) -> Any:
 
 
 # Text
+
+
+@instead_of(text.log)
+def log(state: Any, depth: Any, site: Any, line: Any, only: Any = None) -> None:
+    """For the fuzzer, which wants any fault in making the line. Other play does not make it."""
+    state.spend(COST_OF_A_LINE)
 
 
 @instead_of(text.phrase)

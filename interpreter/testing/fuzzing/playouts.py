@@ -1,13 +1,15 @@
 """Plays on from the fuzzer's positions in machine code, while Python gets on with its own games.
 
 Python follows a play-out that traps, to say what is wrong. It also follows one in which a rare rule
-fires, to see if that changed anything and to make its other checks there.
+fires, to see if that changed anything and to make its other checks there. Where machine code
+cannot make the play-outs, Python makes the same ones.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from copy import copy
+from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,11 +18,11 @@ from chitlang.dsl.program import Program
 from chitlang.interpreter.bulk import seats
 from chitlang.interpreter.bulk.luck import keys_for, mixed
 from chitlang.interpreter.bulk.machines import obstacle
-from chitlang.interpreter.compiler.engine import engine_of
+from chitlang.interpreter.compiler.engine import Engine, engine_of
 from chitlang.interpreter.compiler.python.writing import Mode
 from chitlang.interpreter.compiler.wasm.forms import Purpose
 from chitlang.interpreter.compiler.wasm.machine import Compiled, Machine, TrappedError
-from chitlang.interpreter.compiler.wasm.words import LARGEST, CannotHoldError
+from chitlang.interpreter.compiler.wasm.words import LARGEST, MOST_NOTES, CannotHoldError
 from chitlang.interpreter.play.blame import Blaming
 from chitlang.interpreter.play.decisions import Decision, Option
 from chitlang.interpreter.rules import Rules
@@ -41,15 +43,21 @@ _LONGEST_FOLLOWED, _AFTERWARDS = 150, 3
 _WORTH_COMPILING = 300
 """A search that ends before so many moves, and one for each question, is done sooner without."""
 Checks = Callable[[Run], Sequence[Check]]
-_Report = tuple[Sequence[int] | None, Sequence[int], list[list[Any]]]
-"""The play-outs and decisions, unless a fault stopped them; the last marks; and the notes."""
+
+
+class _Report(NamedTuple):
+    totals: Sequence[int] | None
+    """The play-outs and their decisions, unless one was cut short."""
+    marks: Sequence[int]
+    """The last play-out, and its last decision."""
+    notes: list[list[Any]]
 
 
 class _Batch(NamedTuple):
     origin: Run
     keys: tuple[int, int]
-    in_python: tuple[State, Any] | None
-    """The position and the orders, if machine code could not take them."""
+    in_python: Callable[[], _Report]
+    is_in_machine: bool = False
 
 
 class Playouts:
@@ -88,12 +96,12 @@ class Playouts:
         keys = keys_for(self._random.getrandbits(64))
         allowed = min(origin.setup.scenario.most_decisions - origin.choices, LARGEST)
         task = origin.moment.state, (keys, horizon, allowed, self._watched)
-        self._batch = _Batch(origin, keys, task)
+        self._batch = _Batch(origin, keys, partial(_in_python, *task))
         with suppress(CannotHoldError):
             if self._machine:
                 self._machine.stand_at(*task)
                 self._machine.start(scout.play_outs, _MOST_IN_A_BATCH, _BATCH)
-                self._batch = _Batch(origin, keys, None)
+                self._batch = self._batch._replace(is_in_machine=True)
 
     def stop(self) -> None:
         if self._batch and self._machine:
@@ -102,14 +110,15 @@ class Playouts:
     def gather(self) -> Iterator[Failure]:
         if not (batch := self._batch):
             return
-        totals, marks, notes = _in_python(*batch.in_python) if batch.in_python else self._awaited()
-        count, decisions = totals or (marks[0] + 1, marks[1])
         self._batch = None
+        report = self._awaited() if batch.is_in_machine else batch.in_python()
+        failures = _fault_in(batch, report)
+        if batch.is_in_machine and not (report.totals or failures):  # It could not hold a value.
+            failures = _fault_in(batch, report := batch.in_python())
+        count, decisions = report.totals or (report.marks[0] + 1, report.marks[1])
         self.count, self.decisions = self.count + count, self.decisions + decisions
-        worth_seeing = self._learn(notes)
-        if not totals:
-            surely = [checks.invariants_hold, checks.goals_can_be_weighed]
-            yield from _follow(batch, marks[0], marks[1], lambda run: surely)
+        worth_seeing = self._learn(report.notes)
+        yield from failures
         for rule, number, decision in worth_seeing:
             if rule not in self._coverage.effects.exercised:
                 yield from _follow(batch, number, decision + _AFTERWARDS, self._due)
@@ -119,11 +128,12 @@ class Playouts:
         totals = None
         with suppress(TrappedError):
             totals = self._machine.result()
-        return totals, self._machine.marks, self._machine.take_notes()
+        return _Report(totals, self._machine.marks, self._machine.take_notes())
 
     def _learn(self, notes: list[list[Any]]) -> list[tuple[str, int, int]]:
         """Gives the rules to look at, with where they fired. A common one waits longer."""
         effects, pairs, found = self._coverage.effects, self._coverage.pairs, []
+        notes.sort(key=lambda note: (note[3:], note[0], str(note[2])))
         for name, other, sort, number, decision in notes:
             if sort == scout.TOOK_PART:
                 pairs.took_part(name, other)
@@ -143,9 +153,23 @@ class Playouts:
 def _in_python(state: State, orders: Any) -> _Report:
     probe, totals = scout.Scout(), None
     with suppress(FaultError):
-        state = engine_of(state).adopt(state, probe)
+        state = _with_unheard_text(engine_of(state)).adopt(state, probe)
         totals = scout.play_outs(state, orders, _MOST_IN_A_BATCH, _BATCH)
-    return totals, probe.marks, [[*note, *marks] for note, marks in probe.notes.items()]
+    notes = [[*note, *marks] for note, marks in probe.notes.items()]
+    return _Report(totals, probe.marks, notes[:MOST_NOTES])
+
+
+def _with_unheard_text(engine: Engine) -> Engine:
+    """Machine code names nothing and masks nothing, so the questions asked for that are a trial."""
+    secrecies = (field.secrecy for field in engine.secret_fields)
+    for_text, twin = {*engine.program.questions, *secrecies}, copy(engine)
+
+    def tried(name: str, state: State, *arguments: Any) -> Any:
+        (scratch := state.scratch()).forget()
+        return engine.function(name)(scratch, *arguments)
+
+    twin.function = lambda name: partial(tried, name) if name in for_text else engine.function(name)  # type: ignore[method-assign]
+    return twin
 
 
 def _played(program: Program) -> list[str]:
@@ -161,6 +185,11 @@ def _played(program: Program) -> list[str]:
             elif node.name in program.routines and node.name not in waiting:
                 waiting.append(node.name)
     return found
+
+
+def _fault_in(batch: _Batch, report: _Report) -> list[Failure]:
+    (number, decision), surely = report.marks, [checks.invariants_hold, checks.goals_can_be_weighed]
+    return [] if report.totals else [*_follow(batch, number, decision, lambda run: surely)]
 
 
 def _follow(batch: _Batch, number: int, most: int, due: Checks) -> Iterator[Failure]:

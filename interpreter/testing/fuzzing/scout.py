@@ -49,6 +49,10 @@ class Scout(Probe[Any]):
                     _note(state, rule, other, target)
             _pad(state).bending = (*_pad(state).bending, (rule, clause.target))
 
+    def tried(self, state: Any) -> None:
+        """A remembered answer is not heard, and the back ends do not remember the same ones."""
+        state.let_go()
+
     def entered(self, state: Any) -> None:
         cause, (names, lists, specials) = state.causes[-1], _pad(state).watched
         if cause.name in names:
@@ -90,6 +94,7 @@ def _play_out(state: Any, orders: Any, number: Any) -> Any:
                 if decisions > allowed:
                     raise RunawayError("The game may never end")
                 place = choice(state, one, luck)
+        state.probe.tried(state)
         seats.answer(state, place)
         _tidy(state)
     state.trying(require_invariants)

@@ -1,11 +1,14 @@
-"""The fuzzer's play-outs in machine code, and Python's following of them."""
+"""The fuzzer's play-outs in both back ends, and Python's following of them."""
 
 import json
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 from chitlang.interpreter import load
+from chitlang.interpreter.bulk import machines
+from chitlang.interpreter.compiler.wasm.words import CannotHoldError
 from chitlang.interpreter.play.setup import settle
 from chitlang.interpreter.testing.fuzzing.coverage import Coverage
 from chitlang.interpreter.testing.fuzzing.pairs import Pair
@@ -33,14 +36,55 @@ scenario basic:
 JACKPOT = "luck is 420"
 
 
-def played_out(write, more):
-    rules = load(write(GAME + more), examples=True)
+def batch_of(rules, why_slow=""):
     coverage = Coverage(rules.program)
     playouts = Playouts(rules, coverage, Random(1), lambda run: [])
+    playouts.why_slow = why_slow
     origin = Run(rules, settle(rules.program, None, None, {}), coverage)
     assert origin.play(lambda decision, place: None, lambda run: []) is None
     playouts.begin(origin, 100, 0)
     return [*playouts.gather()], coverage, playouts
+
+
+def learnt(failures, coverage, playouts):
+    faults = [(each.diagnostic.title, each.record) for each in failures]
+    effects, totals = coverage.effects, (playouts.count, playouts.decisions)
+    return faults, totals, effects.fired, effects.exercised, coverage.pairs.unreached
+
+
+def played_out(write, more):
+    rules = load(write(GAME + more), examples=True)
+    found = batch_of(rules)
+    assert learnt(*found) == learnt(*batch_of(rules, "Python is asked for."))
+    return found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["five-gods", "tin-isle", "dragon-tithe"])
+def test_both_back_ends_learn_the_same(game):
+    rules = load(game, examples=True)
+    assert learnt(*batch_of(rules)) == learnt(*batch_of(rules, "Python is asked for."))
+
+
+def test_python_makes_the_play_outs_that_machine_code_cannot_hold(write):
+    vast = 'rule vast "A test":\n    worth(_) += 100000 * 100000 * luck\n'
+    failures, _, playouts = played_out(write, vast)
+    assert (failures, playouts.count) == ([], 200)
+
+
+def test_a_fault_in_a_line_of_the_log_is_found(write):
+    told = 'rule told "A test":\n    after prod(_): log "{1 / (luck - 420)}"\n'
+    (failure,), _, _ = played_out(write, told)
+    assert failure.diagnostic.title == "Division by zero"
+
+
+def test_without_wasmtime_a_seed_gives_the_same_search(chit, monkeypatch, tmp_path):
+    arguments = "fuzz", "tic-tac-toe", "--games", 60, "--seed", 1, "--out", tmp_path
+    quick = chit(*arguments, "--json").stdout
+    monkeypatch.setattr(machines, "require_wasmtime", Mock(side_effect=CannotHoldError("None.")))
+    assert json.loads(quick)["playouts"]
+    assert chit(*arguments, "--json").stdout == quick
+    assert "so the search was slow. None." in chit(*arguments).stdout
 
 
 @pytest.mark.parametrize(
