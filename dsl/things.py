@@ -115,6 +115,16 @@ class Field:
         """A list is, if the link that fills it is."""
         return bool((self.listed or self).secrecy)
 
+    @property
+    def guesses(self) -> str | tuple[Any, ...]:
+        """What it might hold, for one who cannot see it: any of a kind, or one of these."""
+        type_ = types.present(self.type)
+        if isinstance(type_, types.ThingType) and len(type_.leaves) == 1:
+            return type_.leaves[0].name
+        if type_ in (types.WHOLE, types.FRACTION):
+            return 1, 2, 3
+        return (False, True) if type_ == types.YES_NO else ()
+
     def __repr__(self) -> str:
         return f"{self.kind.name}.{self.name}" if self.kind else self.name
 

@@ -44,8 +44,10 @@ class Series:
     @cached_property
     def _obstacle(self) -> str:
         game = self._opening
-        reasons = (in_python.why_in_python(game, name) for name in sorted(self._bots))
-        return next(filter(None, reasons), "") or obstacle(game.program, game.state.probe)
+        reasons = (
+            f"Python plays for `{n}`." for n in sorted(self._bots) if n not in in_machine.BOTS
+        )
+        return next(reasons, "") or obstacle(game.program, game.state.probe)
 
     @cached_property
     def _machine(self) -> Machine | None:

@@ -1,4 +1,4 @@
-"""Scrambles what a player cannot see, for the goals to look at. It runs in both back ends."""
+"""Scrambles what a player cannot see, for a bot to look at. It runs in both back ends."""
 
 from typing import Any
 
@@ -18,8 +18,8 @@ def is_hidden(state: State, viewer: Thing, thing: Thing) -> bool:
     return may_be and not state.engine.function("may_see")(state, 1, viewer, thing)
 
 
-def dealt(state: State, viewer: Thing, luck: int) -> Deal:
-    """Hidden things with one disguise change places."""
+def dealt(state: State, viewer: Thing, luck: int, held: Any) -> Deal:
+    """Hidden things with one disguise change places. What is `held` will be renamed too."""
     engine = state.engine
     numbers: dict[Any, int] = {}
     groups: list[tuple[Thing, ...]] = []
@@ -40,6 +40,7 @@ def dealt(state: State, viewer: Thing, luck: int) -> Deal:
     if len(groups) == len(needs):
         return deal
     _note_needs(state, needs)
+    note_needs(state, needs, held)
     for number in range(len(groups)):
         group = groups[number]
         drawn = fitted(state, needs, group, _shuffled(group, luck, number))
@@ -85,6 +86,11 @@ def swap(state: State, deal: Deal) -> list[Figure]:
     return printed
 
 
+def put_back(state: State, printed: list[Figure]) -> None:
+    for field, thing, value in printed:
+        reprint(state, field, thing, value)
+
+
 def blank(state: State, viewer: Thing) -> None:
     """Secret fields that the viewer cannot see go back to their defaults."""
     unseen = [
@@ -95,3 +101,23 @@ def blank(state: State, viewer: Thing) -> None:
     ]
     for field, thing in unseen:
         state.write(field, thing, field.default, True)
+
+
+def guess(state: State, viewer: Thing, luck: int) -> None:
+    """Secret fields that the viewer cannot see get other values, by luck."""
+    unseen = [
+        (field, thing)
+        for field in state.engine.secret_fields
+        for thing in (state.members(field.kind.name) if field.kind else (None,))
+        if field.secrecy and not state.engine.function(field.secrecy)(state, 1, thing, viewer)
+    ]
+    for place in range(len(unseen)):
+        field, thing = unseen[place]
+        given: Any = field.guesses
+        values = (state.members(given) if type(given) is str else given) or (field.default,)
+        state.write(field, thing, values[below(mixed(luck, 3, place), len(values))], True)
+
+
+def may_keep_a_secret(state: State) -> bool:
+    """Whether a paused rule may, where no glance can change it."""
+    return any(each.point in state.engine.telling_points(each.routine) for each in state.frames)

@@ -8,7 +8,6 @@ from random import Random
 from chitlang.dsl.diagnostics import ChitError
 from chitlang.dsl.values import key
 from chitlang.interpreter.bulk import choosing, seats
-from chitlang.interpreter.bulk.in_machine import BOTS
 from chitlang.interpreter.bulk.luck import below
 from chitlang.interpreter.bulk.orders import Played
 from chitlang.interpreter.bulk.planning import has_more_to_try, planned
@@ -30,14 +29,6 @@ class BrokenGameError(ChitError):
 
     def __str__(self) -> str:
         return str(self.error)
-
-
-def why_in_python(game: Game, bot: str) -> str:
-    """Empty if machine code can play for it, and keep to what it may see."""
-    if bot not in BOTS:
-        return f"Python plays for `{bot}`."
-    is_blind = bot != "random" and game.keeps_secrets and not game.program.has_goals
-    return f"With secrets and no goals, `{bot}` thinks in Python." * is_blind
 
 
 def play(
@@ -73,7 +64,7 @@ def _choice(game: Game, name: str, bot: Bot, luck: int) -> int:
     asking: Asking = game.state.pending
     if name == "random":
         return below(luck, seats.count_options(asking))
-    if name in ("greedy", "planner") and not why_in_python(game, name):
+    if name in ("greedy", "planner"):
         # A glance can put a thing where no rule could. The bot has a slower way that cannot.
         with suppress(FaultError), Blaming(game.state.scratch()) as state:
             place = seats.greedy(state, luck)

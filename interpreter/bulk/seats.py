@@ -12,12 +12,13 @@ from chitlang.interpreter.play.chances import best_liked
 from chitlang.interpreter.runtime import machine
 from chitlang.interpreter.runtime.pauses import Asking, Group, Rolling
 from chitlang.interpreter.runtime.state import State
-from chitlang.interpreter.runtime.things import reprint
 from chitlang.interpreter.runtime.walking import renamed, things_in
 
 Pick = tuple[str, tuple[tuple[str, Any], ...]]
 """An option's id, and each group and subject that it could stand for."""
 _MOST_TRIED = 30
+_GUESSES = 4
+"""Among secrets, a move has to win in so many."""
 
 
 def thrown(rolling: Rolling, luck: int) -> int:
@@ -107,22 +108,41 @@ def at_a_glance(state: State, luck: int) -> int:
     printed: list[glance.Figure] = []
     try:
         if state.engine.keeps_secrets and any(group.appeal for group in groups):
-            if len(deal := glance.dealt(state, viewer, mixed(luck, 0, 0))):
+            if len(deal := glance.dealt(state, viewer, mixed(luck, 0, 0), ())):
                 printed, groups = glance.swap(state, deal), renamed(groups, deal)
             glance.blank(state, viewer)
         found = appeals(state, groups)
     finally:
-        for field, thing, value in printed:
-            reprint(state, field, thing, value)
+        glance.put_back(state, printed)
     return _liked(found, usual, luck)
 
 
 def _winning_move(state: State, luck: int) -> int:
     """With no goals, defaults would mostly pass, so it plays at random until it can win."""
-    for place in sampled(state, luck):
-        if state.trying(wins, place, mixed(luck, 1, place)):
-            return place
+    if not state.engine.keeps_secrets:
+        for place in sampled(state, luck):
+            if state.trying(wins, place, mixed(luck, 1, place)):
+                return place
+    elif not glance.may_keep_a_secret(state):
+        for place in sampled(state, luck):
+            lucks = [mixed(luck, 1 + number, place) for number in range(_GUESSES)]
+            if all(state.trying(_wins_at_a_guess, place, each) for each in lucks):
+                return place
     return below(luck, count_options(state.pending))
+
+
+def _wins_at_a_guess(state: State, place: int, luck: int) -> bool:
+    viewer = state.pending.player
+    printed: list[glance.Figure] = []
+    try:
+        if len(deal := glance.dealt(state, viewer, luck, state.frames)):
+            printed = glance.swap(state, deal)
+            state.frames, state.pending = renamed((state.frames, state.pending), deal)
+        glance.guess(state, viewer, luck)
+        has_won = wins(state, place, luck)
+    finally:
+        glance.put_back(state, printed)
+    return has_won
 
 
 def sampled(state: State, luck: int) -> list[int]:

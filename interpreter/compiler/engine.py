@@ -16,6 +16,7 @@ from chitlang.dsl.program import Blueprint, Clause, Program, Question, Routine
 from chitlang.dsl.source import Span
 from chitlang.dsl.things import Field, Thing
 from chitlang.interpreter.compiler.costs import Costs
+from chitlang.interpreter.compiler.kept_secrets import KeptSecrets
 from chitlang.interpreter.compiler.name_order import NameOrder
 from chitlang.interpreter.compiler.python.nodes import spread_lines
 from chitlang.interpreter.compiler.python.routines import lower
@@ -62,12 +63,16 @@ class Engine:
         self.in_name_order = cache(
             NameOrder(program, self.routines, self.may_be_hidden).arguments_at
         )
+        self.telling_points: Callable[[str], tuple[int, ...]] = cache(self._telling_points)
         self.read_by = cache(self._read_by)
         self.costs = Costs(program, self.pure_routine, is_tuned)
         self.presence_reads = self.costs.presence_reads
         self.memo = Memo()
         self.survivors = self.memo.survivors
         self.interactive = interactive(program)
+        self._kept_secrets = KeptSecrets(
+            program, self.interactive, self.pure_routine, self.may_be_hidden
+        )
         self._weaver = Weaver(program, mode, self.presence_reads is not None)
         self._compiling = RLock()
         self._globals: dict[str, Any] = {"__builtins__": {}}
@@ -341,6 +346,11 @@ class Engine:
         """By their points. An agenda has none."""
         self.function(routine)  # A state from another mode may come before its code.
         return self._stops[routine]
+
+    def _telling_points(self, routine: str) -> tuple[int, ...]:
+        """Where it may be keeping a secret. Only a game with no goals has a use for them."""
+        is_due = self.keeps_secrets and not self.program.has_goals and routine in self.routines
+        return (*self._kept_secrets.points(self.stops(routine)),) if is_due else ()
 
     def pause_at(self, frame: Frame) -> Span | None:
         stop = self.stops(frame.routine).get(frame.point)

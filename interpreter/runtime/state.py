@@ -53,6 +53,7 @@ class Compiled(Protocol):
     figures_of: Callable[[ThingType], tuple[int, ...]]
     links_of: Callable[[ThingType], tuple[Field, ...]]
     decisive_in: Callable[[str], tuple[Thing, ...]]
+    telling_points: Callable[[str], tuple[int, ...]]
     ending: dict[str, list[Field]]
     invariants: list[Clause]
     interactive: frozenset[str]

@@ -168,6 +168,8 @@ class Encoder:
                 return self.survivors(value.slot) if value.changing else None
             case "decisive_in", str():
                 return engine.decisive_in(value) if value in engine.program.scenarios else None
+            case "telling_points", str():
+                return engine.telling_points(value)
             case "interactive", str():
                 return value in engine.interactive
             case _, str():

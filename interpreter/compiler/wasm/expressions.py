@@ -31,7 +31,7 @@ from chitlang.interpreter.runtime.state import State
 _LOOKUPS = frozenset(
     {"function", "occasions", "routines", "ending", "watchers", "interactive", "overrides"}
     | {"precedes", "ranks", "owners", "decisive_in", "presence_tests", "absent", "gone"}
-    | {"fields_of", "figures_of", "links_of"}
+    | {"fields_of", "figures_of", "links_of", "telling_points"}
 )
 
 

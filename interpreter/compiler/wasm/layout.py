@@ -27,7 +27,7 @@ ATTRIBUTES: dict[type, str] = {
     Blueprint: "pattern given",
     Clause: "rule routine action steps parameters selector guard target",
     Field: "name changing default listing listed stacked secrecy is_history kind"
-    " offset holders_at survivors decides_presence",
+    " offset holders_at survivors decides_presence guesses",
     Grid: "wraps",
     Guard: "rule",
     Interval: "low high",
@@ -37,7 +37,8 @@ ATTRIBUTES: dict[type, str] = {
     Rule: "name tags",
     Table: "axes results headings",
     str: "function selectors roster_at survivors"
-    " occasions routines ending watchers interactive overrides precedes ranks owners decisive_in",
+    " occasions routines ending watchers interactive overrides precedes ranks owners decisive_in"
+    " telling_points",
     types.Kind: "name",
     types.ThingType: "leaves fields_of figures_of links_of",
 }

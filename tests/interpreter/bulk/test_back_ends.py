@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from guessing import GUESSING, IN_PLAIN_SIGHT, guessing_game
 from hypothesis import HealthCheck, given, settings
 from programs import programs, seeded
 
@@ -171,6 +172,12 @@ def test_answers_outlast_neither_a_trial_nor_a_game_that_changed_them(rules):
     """)
     assert game.engine.remembers("tipped")
     assert compare(series_of(game, bots=["greedy"]), 40) == 0
+
+
+@pytest.mark.parametrize("name", [*GUESSING, *IN_PLAIN_SIGHT])
+def test_secrets_and_no_goals(rules, name):
+    series = series_of(rules(guessing_game(name)), bots=["greedy"])
+    assert (series.why_slow, compare(series, 20)) == ("", 0)
 
 
 def test_picks_are_taken_alike():

@@ -4,6 +4,7 @@ import sys
 import time
 
 import pytest
+from guessing import GUESSING, IN_PLAIN_SIGHT, guessing_game
 
 from chitlang.interpreter import FaultError, load, series
 from chitlang.interpreter.bulk import machines
@@ -113,6 +114,23 @@ def test_greedy_cannot_see_a_hidden_card_or_a_secret_field(rules):
     """)
     found = game.playouts(2000, 1, ["greedy"])
     assert found.wins[0] / found.games == pytest.approx(0.5, abs=0.04)
+
+
+@pytest.mark.parametrize("name", GUESSING)
+def test_with_no_goals_greedy_wins_a_guess_only_by_luck(rules, name):
+    found = rules(guessing_game(name)).playouts(2000, 1, ["greedy"])
+    assert found.wins[0] / found.games == pytest.approx(0.5, abs=0.04)
+
+
+@pytest.mark.parametrize("name", IN_PLAIN_SIGHT)
+def test_with_no_goals_greedy_takes_a_win_that_it_can_see(rules, name):
+    assert rules(guessing_game(name)).playouts(200, 1, ["greedy"]).wins == [200, 0]
+
+
+def test_planner_takes_a_win_that_it_has_to_work_out(rules):
+    text = guessing_game("a silent roll")
+    text = text.replace('n = roll(2, "")', 'n = roll(2, "")\n        reveal "It is {n}"')
+    assert rules(text).playouts(20, 1, ["planner"]).wins == [20, 0]
 
 
 def test_ctrl_c_stops_a_game_in_machine_code(write):
