@@ -88,7 +88,10 @@ class Contents:
 
     def _is_for_players(self, article: Article) -> bool:
         about, is_reached = article.about, article.anchor in self._reached
-        if article.is_altered or article.sort in _SETTLED:
+        if article.is_altered:
+            is_told = article.words or article.table or self._figures[article].is_constant
+            return article.sort != "value" or bool(is_told)
+        if article.sort in _SETTLED:
             return True
         if article.sort in ("invariant", "tag"):
             return False  # They restate the rules, or group them.

@@ -14,6 +14,7 @@ PICTURES = (
     *("trees", "hills", "mountains", "reeds", "grass", "dunes", "waves", "isles", "cracks", "rock"),
     *("snow", "rice", "palm", "fortress", "ruin", "altar", "temple", "town", "flag", "spears"),
     *("bow", "horse", "horns", "crown", "eye", "gem", "skull", "rune", "star", "ship", "cannon"),
+    *("disc", "triangle", "moon", "cross", "chevron"),
 )
 LINES = ("river", "road", "rail", "path", "ridge", "wall", "stream", "bridge")
 _DRAWN = {"pictures": ("picture", PICTURES), "lines_to": ("line", LINES)}

@@ -24,12 +24,18 @@ def seen(sight: Sight, name: str) -> Thing:
 def card(sight: Sight, thing: Thing) -> Data:
     program = sight.program
     lines = sight.look("card_text", thing) if program.has_guidance else []
+    others = sight.listing("shares_rules_of", thing) if program.has_guidance else []
+    entries = (
+        entry
+        for each in (thing, *filter(sight.sees, others))
+        for entry in _own_entries(program, each)
+    )
     return {
         "title": sight.text("title", thing),
         "caption": sight.text("caption", thing),
         "counter": counter(sight, thing) if is_counter(thing) and sight.is_held(thing) else None,
         "lines": [each for each in lines if each],
-        "rules": [asdict(reference(program, entry)) for entry in _own_entries(program, thing)],
+        "rules": [asdict(reference(program, entry)) for entry in entries],
     }
 
 

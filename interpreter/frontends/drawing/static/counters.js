@@ -32,7 +32,7 @@ function face({ face_text: [name = "", ...figures] = [], pictures = [] }, ink) {
   const isSmall = code || lines.length > 1;
   return [
     lines.map((line, n) => fitted(line, top + size * n, size, ink, "label")),
-    pictures.map((each, n) => picture(each, 14 * n - 7 * (pictures.length - 1), code ? -1.5 : isSmall ? 9.5 : 5, isSmall ? 0.75 : 1.05, ink)),
+    pictures.map((each, n) => picture(each, 16 * n - 8 * (pictures.length - 1), code ? -1.5 : isSmall ? 9.5 : 5, isSmall || pictures.length > 1 ? 0.75 : 1.05, ink)),
     code && fitted(code, 16.5, 10.5, ink, "figures"),
   ];
 }

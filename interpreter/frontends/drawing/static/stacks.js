@@ -1,12 +1,19 @@
 // The counters in one place: piled in a cell, or spread out over an area.
 
-import { badge, drawCounter, grouped, tally } from "./counters.js";
+import { badge, drawCounter, grouped, lookOf, tally } from "./counters.js";
 import { svg } from "./dom.js";
 
 /** @import { Counter, Owner, Point, Shape } from "./drawn.js" */
 
 const SHOWN_DEEP = 4;
-const SIZES = [68, 60, 52, 44, 37, 31, 25];
+// Each is a counter's size, the highest row that it may take, and how much of it must lie inside the area.
+const FITS = [
+  ...[68, 60, 52].map((size) => [size, 0, 1.04]),
+  ...[52, 46].map((size) => [size, 0, 0.8]),
+  ...[46, 40, 36].map((size) => [size, -5, 0.8]),
+  ...[36, 31, 25].map((size) => [size, -5, 0.5]),
+];
+const NAME = 20;
 const AROUND = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
 /** @param {Counter[]} counters @param {Shape} shape @param {Owner[]} players */
@@ -19,8 +26,9 @@ export function drawStack(counters, shape, players) {
   if (shape.contains) {
     const groups = grouped(counters);
     const [size, points] = room(groups.length, shape);
+    const ids = (/** @type {Counter} */ like) => counters.filter((each) => lookOf(each) === lookOf(like)).map((each) => each.id).join(" ");
     return groups.map(([counter, count], n) =>
-      svg("g", { transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 14, 11), owner([counter], 8)),
+      svg("g", { "data-alike": ids(counter), transform: `translate(${points[n]}) scale(${size / 40})` }, drawCounter(counter), tally(count, 14, 11), owner([counter], 8)),
     );
   }
   const shown = counters.slice(0, SHOWN_DEEP);
@@ -31,19 +39,21 @@ export function drawStack(counters, shape, players) {
   return svg("g", { transform: `translate(${shape.centre})` }, layers.reverse(), tally(counters.length, 20, -1), owner(counters));
 }
 
-// The largest counters of which so many lie wholly inside an area. They keep below its name if they can.
+// The largest counters of which so many fit in an area. They keep below its name if they can.
 /** @param {number} count @param {Shape} shape @returns {[number, Point[]]} */
 function room(count, { centre: [x, y], contains }) {
-  for (const [size, highest] of [0, -5].flatMap((row) => SIZES.map((each) => [each, row]))) {
-    const [pitch, half] = [size * 1.25, size * 0.52];
+  for (const [size, highest, share] of FITS) {
+    const [pitch, half] = [size * 1.2, (size * share) / 2];
     const far = (/** @type {Point} */ [column, row]) => Math.abs(column) + 1.6 * Math.abs(row);
     for (const shift of count % 2 ? [0, 0.5] : [0.5, 0]) {
       const cells = AROUND.filter((row) => row >= highest).flatMap((row) => AROUND.map((column) => [column + shift, row]));
       const inside = cells.sort((a, b) => far(a) - far(b))
         .map(([column, row]) => [x + column * pitch, y - 10 + size / 2 + row * size * 1.1])
+        // The row that a name lies in is left clear.
+        .map(([across, down]) => [across, down < y - 10 ? down - NAME : down])
         .filter(([across, down]) => [-half, half].every((dx) => [-half, half].every((dy) => contains?.([across + dx, down + dy]))));
       if (inside.length >= count) return [size, inside];
     }
   }
-  return [SIZES[SIZES.length - 1], Array(count).fill([x, y])];
+  return [FITS[FITS.length - 1][0], Array(count).fill([x, y])];
 }

@@ -40,10 +40,9 @@ export function drawDecision(table, decision) {
     </div>
     ${when(table.isNewTurn && !gesture.isBegun, () => drawLosses(table))}
     ${when(group, (each) => drawGroup(table, each))}
-    ${drawPieces(table, decision)}
     ${when(isRun && !picked[0].counter, () => html`<p class="quiet">So far: ${picked.map((option) => words.plain(option.label)).join("; ")}</p>`)}
     ${drawTapped(table)}
-    <div class="options">
+    <div class="row">${drawPieces(table, decision)}<div class="options">
       ${gesture.leads.map((option) => entry(table, option, "main"))}
       ${when(is_ready, () => button("Confirm", () => gesture.confirm(), "main"))}
       ${when(decision.may_run_on, () => button(isRun ? "Pick the rest for me" : "Pick them for me", () => gesture.runOn(), "main"))}
@@ -52,7 +51,7 @@ export function drawDecision(table, decision) {
       ${when(gesture.isBegun, () => button(html`Cancel <kbd>Esc</kbd>`, () => gesture.cancel(), "cancel"))}
       ${when(unlisted.length, () => finder(table, unlisted))}
       ${listed.filter(isMinor).map((option) => entry(table, option, "minor"))}
-    </div>
+    </div></div>
     ${when(decision.may_be_habit, () => tick("Always give this question its usual answer", gesture.isHabit, (isOn) => {
       gesture.isHabit = isOn;
       table.draw();

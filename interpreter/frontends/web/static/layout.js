@@ -18,6 +18,9 @@ export function drawTable(table) {
   const isBusy = gesture.waiting > 0 || gesture.isSpent;
   const tab = (/** @type {string} */ name) => html`<button type="button" aria-pressed=${table.tab === name} @click=${() => table.turnTo(name)}>${name}</button>`;
   const isLogLarge = table.tab === "Log";
+  // A map of areas is seen whole, so it would shrink under a panel.
+  const isBattleBeside = view.board?.shape === "areas" && !matchMedia("(max-width: 50rem)").matches;
+  const battle = when(table.battle, (each) => drawBattle(table, each));
   const resizing = `${isLogLarge ? "Shrink" : "Enlarge"} the log`;
   return html`<main class="table" data-tab=${table.tab}>
     <header>
@@ -30,12 +33,13 @@ export function drawTable(table) {
     <div class="stage">${table.map.element}${when(!hasMap, () => drawTrays(table, true))}</div>
     <div class="dock">
       ${drawNotices(table)}
-      ${when(table.battle, (each) => drawBattle(table, each))}
+      ${when(!isBattleBeside, () => battle)}
       <section class="choices" aria-label="Your decision" aria-live="polite" aria-busy=${isBusy}>${drawChoices(table)}</section>
       ${drawTools(table)}
     </div>
     <aside>
       <section class="standings" aria-label="Players">${drawStandings(table)}${when(hasMap, () => drawTrays(table, false))}</section>
+      ${when(isBattleBeside, () => battle)}
       <section class="about" aria-label="Card">${drawCard(table)}</section>
       <section class="record">
         <button type="button" aria-label=${resizing} title=${resizing} @click=${() => table.turnTo(isLogLarge ? "Play" : "Log")}>${isLogLarge ? "▾" : "▴"}</button>

@@ -68,7 +68,16 @@ export class Overlay {
       offered.map(({ id, cost, warnings, shape: { centre: [x, y] } }) => (warnings || (cost && !map.contents[id]?.length)) &&
         svg("text", { class: warnings ? "cost warning" : "cost", x, y: y + 21, "data-note": id }, [warnings && "⚠", !map.contents[id]?.length && cost].filter(Boolean).join(" "))),
     );
-    for (const stack of map.stacks.children) stack.classList.toggle("on-offer", byPlace.has(stack.getAttribute("data-place") ?? ""));
+    for (const stack of map.stacks.children) {
+      const options = byPlace.get(stack.getAttribute("data-place") ?? "") ?? [];
+      // An area's counters lie side by side, and an option may be about only one sort.
+      const ids = options.map((each) => each.counter?.id);
+      const isAny = map.board?.shape !== "areas" || ids.includes(undefined);
+      for (const counter of stack.querySelectorAll(".counter")) {
+        const alike = (counter.parentElement?.getAttribute("data-alike") ?? "").split(" ");
+        counter.classList.toggle("on-offer", options.length > 0 && (isAny || alike.some((id) => ids.includes(id))));
+      }
+    }
     this.traces.classList.toggle("dim", Boolean(gesture.held || position.battle));
     map.stops = offered.sort((a, b) => Number(b.isUsual) - Number(a.isUsual)).map((each) => each.id);
     // A battle's panel may cover the foot of the map.
