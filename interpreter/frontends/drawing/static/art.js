@@ -43,13 +43,13 @@ const PICTURES = {
   skull: ["M-4 8v-4q-4-2-4-5q1-8 8-8t8 8q0 3-4 5v4zM-4.5-1h2M2.5-1h2M0 8v-3", "none"],
   rune: ["M0-8v16M-5-5l10 10M5-5l-10 10M-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0", "none", "#7b3f9e"],
   star: ["M0-9l2.4 6.6 6.6 2.4-6.6 2.4-2.4 6.6-2.4-6.6-6.6-2.4 6.6-2.4z"],
+  ship: ["M-9 3h18l-4 5h-10zM0 3v-12l7 9h-7"],
+  cannon: ["M-7 0l14-7 1 3-13 7zM-6 4a4 4 0 1 0 8 0a4 4 0 1 0-8 0"],
   disc: ["M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"],
   triangle: ["M0-7l8 14h-16z"],
   moon: ["M3-8a8 8 0 1 0 4 13a8.5 8.5 0 0 1-4-13z"],
   cross: ["M-2-8h4v6h6v4h-6v6h-4v-6h-6v-4h6z"],
   chevron: ["M-8-6l8 6 8-6v7l-8 6-8-6z"],
-  ship: ["M-9 3h18l-4 5h-10zM0 3v-12l7 9h-7"],
-  cannon: ["M-7 0l14-7 1 3-13 7zM-6 4a4 4 0 1 0 8 0a4 4 0 1 0-8 0"],
 };
 const LANDMARKS = ["palm", "fortress", "ruin", "altar", "temple", "town", "flag", "crown", "rune"];
 

@@ -6,12 +6,11 @@ import { svg } from "./dom.js";
 /** @import { Counter, Owner, Point, Shape } from "./drawn.js" */
 
 const SHOWN_DEEP = 4;
-// Each is a counter's size, the highest row that it may take, and how much of it must lie inside the area.
+// Each is a counter's size, the highest row that it may take, and how many of its corners must lie inside the area.
 const FITS = [
-  ...[68, 60, 52].map((size) => [size, 0, 1.04]),
-  ...[52, 46].map((size) => [size, 0, 0.8]),
-  ...[46, 40, 36].map((size) => [size, -5, 0.8]),
-  ...[36, 31, 25].map((size) => [size, -5, 0.5]),
+  ...[68, 60, 52].map((size) => [size, 0, 4]),
+  ...[52, 46].map((size) => [size, 0, 3]),
+  ...[46, 41, 37, 34, 31, 25].map((size) => [size, -5, 3]),
 ];
 const NAME = 20;
 const AROUND = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
@@ -42,8 +41,8 @@ export function drawStack(counters, shape, players) {
 // The largest counters of which so many fit in an area. They keep below its name if they can.
 /** @param {number} count @param {Shape} shape @returns {[number, Point[]]} */
 function room(count, { centre: [x, y], contains }) {
-  for (const [size, highest, share] of FITS) {
-    const [pitch, half] = [size * 1.2, (size * share) / 2];
+  for (const [size, highest, corners] of FITS) {
+    const [pitch, half] = [size * 1.2, size * 0.52];
     const far = (/** @type {Point} */ [column, row]) => Math.abs(column) + 1.6 * Math.abs(row);
     for (const shift of count % 2 ? [0, 0.5] : [0.5, 0]) {
       const cells = AROUND.filter((row) => row >= highest).flatMap((row) => AROUND.map((column) => [column + shift, row]));
@@ -51,7 +50,7 @@ function room(count, { centre: [x, y], contains }) {
         .map(([column, row]) => [x + column * pitch, y - 10 + size / 2 + row * size * 1.1])
         // The row that a name lies in is left clear.
         .map(([across, down]) => [across, down < y - 10 ? down - NAME : down])
-        .filter(([across, down]) => [-half, half].every((dx) => [-half, half].every((dy) => contains?.([across + dx, down + dy]))));
+        .filter(([across, down]) => [-half, half].flatMap((dx) => [-half, half].filter((dy) => contains?.([across + dx, down + dy]))).length >= corners);
       if (inside.length >= count) return [size, inside];
     }
   }

@@ -39,6 +39,8 @@ function drawPlace(table, { title, caption, lines }) {
   const { pointer, position, words } = table;
   const { place, thing } = pointer.target;
   const stack = position.stacks[place ?? ""] ?? [];
+  // An area has ground of its own to point at, so a counter in it has the room.
+  const isPassedOver = thing && table.view.board?.shape === "areas" && !table.gesture.isBegun;
   const member = (/** @type {Counter} */ counter) => {
     const point = () => counter.id && counter.id !== thing && pointer.rest({ ...pointer.target, thing: counter.id });
     return html`<button type="button" class="piece" data-shown=${counter.id ?? ""} aria-current=${Boolean(thing) && counter.id === thing}
@@ -46,8 +48,8 @@ function drawPlace(table, { title, caption, lines }) {
   };
   return html`<div>
     <h3>${words.plain(title)} <small>${words.plain(caption)}</small></h3>
-    ${when(lines.length, () => html`<p class="quiet">${words.plain(lines.join(" "))}</p>`)}
     ${when(stack.length > 1 || (stack.length && !thing), () => html`<div class="strip">${stack.map(member)}</div>`)}
+    ${when(lines.length && !isPassedOver, () => html`<p class="quiet">${words.plain(lines.join(" "))}</p>`)}
   </div>`;
 }
 
