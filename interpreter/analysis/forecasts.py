@@ -42,6 +42,8 @@ class Forecast:
     subject: str = ""
     attackers: int = 0
     """How many, in the first world where it was fought."""
+    defenders: str = ""
+    """Who they are, unless that would be a guess."""
     batches: tuple[Counter[str], ...] = ()
     """For each world in which the battle was fought, how often each `reckoning` came about."""
     worlds: int = 0
@@ -60,6 +62,7 @@ class Forecast:
         return {
             "subject": self.subject,
             "attackers": self.attackers,
+            "defenders": self.defenders,
             "wins": 100 * wins,
             "interval": tally.intervals()["wins"],
             "losses": losses,
@@ -109,16 +112,24 @@ def extended(
                 state, in_machine = found[0], so_far.slices >= _SLICES_IN_PYTHON
                 batch = _fought(*found, seat, random, in_machine)
                 if not so_far.batches:
-                    sight, battle = Sight(state, seat), found[2]
-                    attackers = len(sight.listing("side_members", battle, 1))
-                    so_far = evolve(
-                        so_far, subject=sight.text("caption", battle), attackers=attackers
-                    )
+                    so_far = _described(so_far, Sight(state, seat), found[2])
                 so_far = evolve(so_far, batches=(*so_far.batches, batch))
         so_far = evolve(so_far, worlds=so_far.worlds + 1)
         if so_far.is_done or monotonic() > deadline:
             break
     return evolve(so_far, slices=so_far.slices + 1)
+
+
+def _described(forecast: Forecast, sight: Sight, battle: Thing) -> Forecast:
+    attackers, defenders = (sight.listing("side_members", battle, side) for side in (1, 2))
+    titles = Counter(sight.text("title", each) for each in defenders)
+    told = ", ".join(f"{number} {title}" for title, number in titles.items())
+    return evolve(
+        forecast,
+        subject=sight.text("caption", battle),
+        attackers=len(attackers),
+        defenders="" if sight.engine.keeps_secrets else told,
+    )
 
 
 def _worlds(game: Game, seat: int, random: Random) -> Iterator[State]:

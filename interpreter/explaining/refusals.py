@@ -19,6 +19,7 @@ from chitlang.interpreter.runtime.pauses import Asking
 from chitlang.interpreter.runtime.state import State
 from chitlang.interpreter.runtime.walking import things_in
 
+FORBIDDEN = "is not allowed"
 _MOST_MOMENTS = 6
 _MOST_CONSULTED = 3
 
@@ -37,13 +38,13 @@ def why_not(present: Moment, thing: Thing, seat: int | None) -> Explanation:
         seen += _consulted(inquiry, moment)
         workings = [each for each in seen if _is_about(each, thing)]
         if reasons := _forbidding(inquiry, workings):
-            return Explanation(f"{name} is not allowed", None, reasons)
+            return Explanation(f"{name} {FORBIDDEN}", None, reasons)
     places = set(filter(_is_place, map(decision.subject_of, decision.options)))
     search = next((w for w in seen if places and any(places <= s[2] for s in w.searches)), None)
     # Other searches, such as for supply or for other pieces, have nothing to do with this choice.
     on_the_way = [*search.walk()] if search else seen
     if reasons := _forbidding(inquiry, _ways_in(inquiry, on_the_way, thing)):
-        return Explanation(f"{name} is not allowed", None, reasons)
+        return Explanation(f"{name} {FORBIDDEN}", None, reasons)
     too_far = _too_far(inquiry, search, thing, places)
     neighbours = thing.printed.get("neighbours", ())
     around = [w for w in on_the_way if any(_is_about(w, each) for each in neighbours)]
@@ -89,9 +90,10 @@ def _consulted(inquiry: Inquiry, moment: Moment) -> Iterator[Working]:
 
 
 def _is_about(working: Working, thing: Thing) -> bool:
-    """A step is about where it ends, so of several places only the last counts."""
+    """A step is about where it ends, so of several places only the last counts. So is a route."""
     if _is_place(thing):
-        return [*filter(_is_place, working.arguments)][-1:] == [thing]
+        places = [*filter(_is_place, working.arguments)]
+        return (places or [*filter(_is_place, things_in(working.arguments))])[-1:] == [thing]
     return thing in things_in(working.arguments)
 
 

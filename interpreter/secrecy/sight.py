@@ -104,7 +104,7 @@ class Sight:
             return str(self._ask(_DISGUISES[question], thing)) if question in _DISGUISES else ""
         return self._masked(self._ask(question, thing))
 
-    def look(self, question: str, *given: Thing | int) -> Any:
+    def look(self, question: str, *given: Thing | int | str) -> Any:
         """Any other answer about visible things, as plain data."""
         return None if self.hides(given) else self._plain(self._ask(question, *given))
 
@@ -126,6 +126,11 @@ class Sight:
         """The players who would win now. Until all is set up, the rules may be unable to say."""
         is_asked = self.program.has_guidance and not self.is_setting_up()
         return self.look("players_ahead") if is_asked else []
+
+    def charts(self) -> dict[str, list[list[str]]]:
+        is_asked = self.program.has_guidance and not self.is_setting_up()
+        titles = self.look("charts") if is_asked else []
+        return {title: self.look("chart_rows", title) for title in titles}
 
     def turn(self, line: Line | None = None) -> str:
         """The player, or the nation or the like, whose turn it is, or was at a line."""
@@ -156,6 +161,7 @@ class Sight:
         if self.program.has_guidance:
             questions += ["card_text", "caution"]
             looks |= {"how_to_win": self.words("how_to_win"), "players_ahead": str(self.ahead())}
+            looks["charts"] = str(self.charts())
             looks["briefing"] = str(self.viewer and self.look("briefing", self.viewer))
             for side in (1, 2) if (battle := self.battle()) else ():
                 for question in ("side_members", "side_caption"):

@@ -27,8 +27,7 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
     open_to_all = {each.id for each in draft.options}
     options = [each for each in options_of(game) if each["id"] in open_to_all] if is_open else []
     offered = {each["counter"].get("id") for each in options if each["counter"]}
-    mentioned = filter(sight.sees, [] if run else decision.mentions)
-    named = [each for each in mentioned if is_counter(each) and sight.is_held(each)]
+    named = [] if run else counters_named(sight, decision)
     picked = [
         {**_option(step.asked, step.option), "at": at}
         for at, step in enumerate(run, start=len(steps) - len(run))
@@ -55,6 +54,11 @@ def as_shown(draft: Draft, drafts: Drafts) -> Data:
         "is_own_turn": not is_out_of_turn(game.moment),
         "may_be_habit": is_open and standing_orders.may_be_habit(game),
     }
+
+
+def counters_named(sight: Sight, decision: Decision) -> list[Thing]:
+    mentioned = filter(sight.sees, decision.mentions)
+    return [each for each in mentioned if is_counter(each) and sight.is_held(each)]
 
 
 def _shortened(prompt: str, names: str, number: int) -> str:

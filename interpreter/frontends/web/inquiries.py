@@ -19,13 +19,15 @@ from chitlang.interpreter.explaining.answers import Explanation
 from chitlang.interpreter.explaining.events import why_line
 from chitlang.interpreter.explaining.figures import step
 from chitlang.interpreter.explaining.reach import Reach, reach_after
-from chitlang.interpreter.explaining.refusals import why_not
+from chitlang.interpreter.explaining.refusals import FORBIDDEN, why_not
 from chitlang.interpreter.explaining.workings import UNKNOWN, Inquiry, Step, Working
 from chitlang.interpreter.frontends.drawing.looks import Data
 from chitlang.interpreter.frontends.web import views
 from chitlang.interpreter.frontends.web.cards import seen
+from chitlang.interpreter.frontends.web.choices import counters_named
 from chitlang.interpreter.game import Game
 from chitlang.interpreter.play import history
+from chitlang.interpreter.play.decisions import Decision
 from chitlang.interpreter.secrecy.imagination import imagine
 from chitlang.interpreter.secrecy.sight import Sight
 
@@ -51,7 +53,11 @@ def _after(moment: history.Moment, ids: Ids) -> history.Moment:
 def refusal(game: Game, seat: int, ids: Ids, name: str) -> Data:
     """Why a place is not on offer, in the rules' own summaries."""
     game = _drafted(game, seat, ids)
-    told = why_not(game.moment_of(seat), seen(game.sight(seat), name), seat)
+    sight = game.sight(seat)
+    told = why_not(game.moment_of(seat), place := seen(sight, name), seat)
+    is_forbidden = told.text.endswith(FORBIDDEN)
+    if not is_forbidden and (words := _in_the_games_words(sight, game.decision_of(seat), place)):
+        return {"text": told.text, "reasons": [{"text": each, "source": None} for each in words]}
     # A scenario's summary is no reason, and nor is a question that was asked on the way.
     vague = {*game.program.scenarios, *game.program.questions}
     parts = [part for part in told.parts if not (part.source and part.source.name in vague)]
@@ -61,6 +67,11 @@ def refusal(game: Game, seat: int, ids: Ids, name: str) -> Data:
     }
     plain = [{"text": text, "source": source} for text, source in reasons.items() if text]
     return {"text": told.text, "reasons": plain[:_MOST_REASONS]}
+
+
+def _in_the_games_words(sight: Sight, decision: Decision | None, place: Thing) -> list[str]:
+    counters = counters_named(sight, decision) if decision and sight.program.has_guidance else []
+    return sight.look("why_barred", counters[0], place) if counters else []
 
 
 def routes(game: Game, seat: int, ids: Ids) -> dict[str, list[str]]:

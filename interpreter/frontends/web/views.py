@@ -46,6 +46,7 @@ def position(game: Game, seat: int | None) -> Data:
         "players": players,
         "how_to_win": sight.words("how_to_win") if is_guided else "",
         "briefing": sight.look("briefing", viewer) if is_guided and viewer else [],
+        "charts": sight.charts(),
         "battle": _battle(sight) if is_open else None,
         "stacks": stacks,
         "trays": trays,
@@ -58,7 +59,14 @@ def no_position(game: Game) -> Data:
     """For when the rules break down in the drawing."""
     players = [{"title": f"Seat {each + 1}"} for each in range(game.players)]
     lists: Data = {name: [] for name in ("steps", "briefing", "trays", "log", "winners")}
-    return {"title": game.title, "players": players, "board": None, "stacks": {}, **lists}
+    return {
+        "title": game.title,
+        "players": players,
+        "board": None,
+        "stacks": {},
+        "charts": {},
+        **lists,
+    }
 
 
 def _battle(sight: Sight) -> Data | None:

@@ -79,11 +79,11 @@ export class Viewport {
     this.move(x - (x - this.x) * ratio, y - (y - this.y) * ratio, scale);
   }
 
-  // Under the pointer it shrinks only if it must, or a panel that grew would shift what is to be clicked.
+  // Under the pointer it changes only for good cause, or a panel would shift what is to be clicked.
   refit(mustFit = false) {
     if (!this.whole) return;
     const gain = this.scaleFor(this.whole) / this.scale;
-    if (gain > WORTH_GROWING || (gain < 1 && (mustFit || !this.frame.matches(":hover")))) this.fit(this.whole);
+    if (gain > WORTH_GROWING || (gain < 1 && mustFit) || !this.frame.matches(":hover")) this.fit(this.whole);
   }
 
   /** @param {DOMRect} whole */

@@ -14,6 +14,7 @@ const MOST_PLACES_LISTED = 6;
 const MOST_FOUND = 12;
 const LONG_PROMPT = 110;
 const LATEST = 3;
+const MOST_SORTS_NAMED = 2;
 
 /** @param {Table} table @param {Decision} decision */
 export function drawDecision(table, decision) {
@@ -67,10 +68,12 @@ function entry(table, option, style) {
   const choose = (/** @type {MouseEvent} */ event) => event.detail < 2 && gesture.choose(option);
   const { counter, label, at } = option;
   const notes = counter ? words.plain(label).replace(counter.title, "").replace(/^ (at|in) [^,]*|^[:,]/, "").replace(/^,? /, "") : "";
+  const isMixed = new Set(gesture.options.map((each) => each.counter?.seat).filter((seat) => seat != null)).size > 1;
+  const owner = isMixed && counter?.seat != null ? html`${shield(table.view.players, counter.seat)}${when(counter.seat === table.view.seat, () => "yours ")}` : nothing;
   return html`<button type="button" class="option ${style}" data-option=${option.id} aria-pressed=${counter ? at !== undefined : nothing}
     aria-label=${counter ? words.plain(label) : nothing} ?disabled=${style.includes("spent")}
     @click=${choose} @pointerenter=${point} @focus=${point} @pointerleave=${leave} @blur=${leave}>
-    ${counter ? html`${icon(counter)}<small>${notes}</small>` : html`<span>${option.order ? `${option.order}: ${words.plain(label).split(": ")[0]}` : words.plain(label)}</span>`}
+    ${counter ? html`${icon(counter)}<small>${owner}${notes}</small>` : html`<span>${option.order ? `${option.order}: ${words.plain(label).split(": ")[0]}` : words.plain(label)}</span>`}
     ${option.about?.map((line) => html`<small>${line}</small>`)}
     ${when(option.caution, (caution) => html`<small class="caution">⚠ ${caution}</small>`)}
     ${when(at !== undefined, () => html`<b class="order">${(gesture.decision?.picked.indexOf(option) ?? 0) + 1}</b>`)}
@@ -113,7 +116,8 @@ function chip(table, counter) {
 function drawLosses({ losses, map }) {
   const told = [...Map.groupBy(losses, (each) => each.place)].map(([place, lost]) => {
     const where = map.shapes.get(place)?.place;
-    return `${lost.length > 1 ? lost.length : lost[0].counter.title} from ${where ? shortTitle(where) : place}`;
+    const sorts = [...Map.groupBy(lost, (each) => each.counter.title)].map(([title, { length }]) => (length > 1 ? `${length} ${title}` : title));
+    return `${sorts.length > MOST_SORTS_NAMED ? lost.length : sorts.join(" and ")} from ${where ? shortTitle(where) : place}`;
   });
   return when(told.length, () => html`<p class="caution losses">Gone since your last move: ${told.join("; ")}.</p>`);
 }

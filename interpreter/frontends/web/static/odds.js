@@ -30,7 +30,8 @@ export function chance({ wins, trials, interval: [low, high] }) {
 /** @param {Parts} known */
 export function oddsInBrief({ forecast, is_working }) {
   if (!forecast) return is_working ? "Working out the odds…" : "";
-  return `The attack wins ${chance(forecast)}, losing about ${forecast.losses.map((each) => each.toFixed(1)).join(" to ")}.`;
+  const [ours, theirs] = forecast.losses.map((each) => each.toFixed(1));
+  return `An attack wins ${chance(forecast)}. Likely losses: ${ours} attacking, ${theirs} defending.`;
 }
 
 /** @param {Parts} known @param {Gazetteer} words */
@@ -42,11 +43,12 @@ export function drawOdds({ forecast, outcomes, is_working }, words) {
 
 /** @param {Forecast} forecast @param {boolean} isWorking @param {Gazetteer} words */
 function drawForecast(forecast, isWorking, words) {
-  const { subject, attackers, wins, interval: [low, high], losses, fought, trials } = forecast;
+  const { subject, attackers, defenders, wins, interval: [low, high], losses, fought, trials } = forecast;
   return html`<div class="odds">
     <h3>${words.plain(subject)}</h3>
     <p class="chance"><b>${chance(forecast)}</b> that an attack ${attackers ? `by ${attackers} ` : ""}wins <meter value=${wins} max="100"></meter></p>
-    <p>Likely losses in all: <b>${losses[0].toFixed(1)}</b> attacking, <b>${losses[1].toFixed(1)}</b> defending.</p>
+    ${when(defenders, () => html`<p>Defending: ${words.plain(defenders)}.</p>`)}
+    <p>Likely losses over the whole battle: <b>${losses[0].toFixed(1)}</b> attacking, <b>${losses[1].toFixed(1)}</b> defending.</p>
     ${when(fought < ALWAYS_FOUGHT, () => html`<p>It is fought only ${rounded(fought)} of the time.</p>`)}
     <small>From ${trials} trials with the usual choices${isWorking ? ", so far" : ""}. The truth is likely within ${Math.floor(low)}% to ${Math.ceil(high)}%.</small>
   </div>`;

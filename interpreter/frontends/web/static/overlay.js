@@ -8,6 +8,7 @@ import { chance } from "./odds.js";
 
 const EVERYWHERE = 400;
 const MOST_TRACES = 60;
+const HINT_LINE = /\S.{0,42}(?=\s|$)/g;
 
 export class Overlay {
   /** @param {Table} table */
@@ -110,7 +111,8 @@ export class Overlay {
     const far = !option && !last && pointer.ways.far?.costs[place ?? ""];
     const odds = pointer.target.place === place && pointer.known.forecast;
     const risks = (warnings || map.contents[place ?? ""]?.length) && [cost, warnings].filter(Boolean).join(" · ");
-    const hints = [risks, option?.caution, far && `Too far: it costs ${far}`, odds && `${warnings || this.table.position.battle ? "the attack wins" : "an attack, if you make one, wins"} ${chance(odds)}`].filter(Boolean).reverse();
+    const hints = [risks, option?.caution, far && `Too far: it costs ${far}`, odds && `${warnings || this.table.position.battle ? "the attack wins" : "an attack there would win"} ${chance(odds)}`]
+      .flatMap((hint) => (hint ? (hint.match(HINT_LINE) ?? []) : [])).reverse();
     replace(this.route, route && this.arrow(route, "route"));
     replace(this.pointer,
       pointer.lit.map((id) => this.outline(id, "lit", { "data-lit": id })),

@@ -33,6 +33,7 @@ export interface Position {
   players: Player[];
   how_to_win?: string;
   briefing: string[];
+  charts: Record<string, string[][]>;
   battle?: Battle | null;
   board: Board | null;
   stacks: Record<string, Counter[]>;
@@ -149,6 +150,7 @@ export interface Card {
 
 export interface Forecast {
   attackers: number;
+  defenders: string;
   subject: string;
   wins: number;
   interval: number[];

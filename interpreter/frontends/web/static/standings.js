@@ -17,9 +17,18 @@ export function drawStandings({ position, view, words }) {
       ${shield(players, seat)}<b>${title}</b>
       <span>${words.plain(caption ?? "")} ${when(is_ahead, () => html`<em class="ahead">★ ahead</em>`)}</span>
       <small>${seat === view.seat ? "you" : view.who[seat] === "human" ? "" : "computer"}</small></li>`)}</ul>
+    <div class="charts">${Object.entries(position.charts).map(([title, rows], n) => drawChart(`chart${n}`, title, rows, position.turn))}</div>
     ${when(how_to_win, (goal) => html`<details ?open=${briefing.length < LONG_BRIEFING || view.log.length < OPENING_LINES} class="goal">
       <summary>To win</summary> ${words.plain(goal)}</details>`)}
     ${when(briefing.length, () => html`<ul class="briefing">${briefing.map((line) => html`<li>${words.plain(line)}</li>`)}</ul>`)}`;
+}
+
+/** @param {string} id @param {string} title @param {string[][]} rows @param {string} [turn] */
+function drawChart(id, title, [headings = [], ...rows], turn) {
+  return html`<button type="button" popovertarget=${id}>${title}</button>
+    <div id=${id} class="chart" popover><h2>${title} <button type="button" popovertarget=${id}>Close</button></h2><table>
+      <tr>${headings.map((cell) => html`<th>${cell}</th>`)}</tr>
+      ${rows.map((row) => html`<tr aria-current=${row[0] === turn}>${row.map((cell) => html`<td>${cell.replaceAll("; ", "\n")}</td>`)}</tr>`)}</table></div>`;
 }
 
 /** @param {Table} table @param {boolean} areOpen */
