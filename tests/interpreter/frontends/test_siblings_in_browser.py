@@ -105,7 +105,7 @@ def test_a_new_turn_says_what_was_lost_meanwhile(page, url):
     while "Legions move" in prompt(page) and "Round 2" in page.locator("header").inner_text():
         take_the_usual(page)
     expect(page.locator(".fresh")).to_have_text("New turn")
-    expect(page.locator(".losses")).to_contain_text("11 from Narrows")
+    expect(page.locator(".losses")).to_contain_text("10 Legions infantry and Varro from Narrows")
 
 
 def test_the_odds_are_for_as_many_as_are_picked(page, url):
@@ -117,3 +117,42 @@ def test_the_odds_are_for_as_many_as_are_picked(page, url):
         settled(page, page.locator("[data-member]").nth(number).click)
     point_at(page, page.locator(".offer.risky").first.get_attribute("data-offer"))
     expect(page.locator(".chance")).to_contain_text("an attack by 2 wins")
+
+
+def test_a_map_of_areas_marks_who_may_move_and_keeps_its_size_in_a_battle(page, tmp_path, write):
+    text = """
+        mod "Clash" for kralorela
+        scenario clash:
+            players 4
+            play:
+                for each nation in [shiyang, shiyang, ignorants]: raise(nation, puchai, no)
+                raise(yak, hsa_shan, no)
+                nation_turn(shiyang)
+    """
+    with served(tmp_path / "saves", "kralorela", "--mod", write(text, "clash")) as url:
+        start(page, url, "Kralorela", "clash")
+        expect(page.locator(".stacks .on-offer")).to_contain_text(["Shiyang"])
+        page.locator(".stacks .on-offer").hover()
+        expect(page.locator(".about")).to_contain_text("can dominate the Ignorants")
+        height = page.locator(".stage").bounding_box()["height"]
+        press(page, "End the move")
+        expect(page.locator("aside .battle")).to_contain_text("Puchai")
+        assert page.locator(".stage").bounding_box()["height"] > 0.95 * height
+
+
+def test_charts_give_the_turn_order_and_what_is_to_come(page, url):
+    start(page, url, "Kralorela")
+    page.get_by_role("button", name="Nations", exact=True).click()
+    expect(page.locator(".chart:visible [aria-current=true]")).to_contain_text("Elephant people")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Timeline").click()
+    expect(page.locator(".chart:visible tr", has_text="Kahar turns to sea")).to_contain_text("4")
+
+
+def test_a_barred_area_gives_the_games_own_reason(page, url):
+    start(page, url, "Kralorela")
+    click_place(page, "kahar")
+    point_at(page, "north_shan")
+    expect(page.locator(".refusal")).to_contain_text("cannot enter mountains")
+    point_at(page, "pent")
+    expect(page.locator(".refusal")).to_contain_text("It is too far")
