@@ -73,7 +73,7 @@ export class Overlay {
       const options = byPlace.get(stack.getAttribute("data-place") ?? "") ?? [];
       // An area's counters lie side by side, and an option may be about only one sort.
       const ids = options.map((each) => each.counter?.id);
-      const isAny = map.board?.shape !== "areas" || ids.includes(undefined);
+      const isAny = map.board?.shape !== "areas" || (ids.includes(undefined) && !gesture.held);
       for (const counter of stack.querySelectorAll(".counter")) {
         const alike = (counter.parentElement?.getAttribute("data-alike") ?? "").split(" ");
         counter.classList.toggle("on-offer", options.length > 0 && (isAny || alike.some((id) => ids.includes(id))));
