@@ -23,7 +23,7 @@ from chitlang.interpreter.frontends.book.chapters import Contents
 from chitlang.interpreter.frontends.book.components import rosters
 from chitlang.interpreter.frontends.book.figures import figures_of
 from chitlang.interpreter.frontends.book.guide import guide_to
-from chitlang.interpreter.frontends.book.opening import introductions
+from chitlang.interpreter.frontends.book.opening import introductions, lessons
 from chitlang.interpreter.frontends.book.provenance import marked_in
 from chitlang.interpreter.frontends.book.search import Search
 from chitlang.interpreter.frontends.book.sheets import backs
@@ -65,8 +65,9 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
     index = Index(Glossary(with_scripts) if with_scripts else glossary)
     guide = guide_to(program, index, contents)
     told = [] if only_changes else introductions(rules.engine)
+    taught = [] if only_changes else lessons(rules.engine)
     search = Search(
-        index, articles, told, contents.chapters, tables, None if only_changes else guide
+        index, articles, told, taught, contents.chapters, tables, None if only_changes else guide
     )
     addresses |= {board["image"]["address"]} if has_map and "image" in board else set()
     return pages.render(
@@ -75,6 +76,7 @@ def bound(rules: Rules, only_changes: bool, with_scripts: Rulebook | None = None
         mods=sorted(program.mods.values()),
         only_changes=only_changes,
         introductions=told,
+        lessons=taught,
         chapters=[chapter for chapter in contents.chapters if chapter.sections],
         backstage=[chapter for chapter in contents.chapters if not chapter.sections],
         figures=shown,

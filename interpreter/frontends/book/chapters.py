@@ -102,6 +102,8 @@ class Contents:
         if self._program.is_library(article.span) or not (is_reached or about.citations):
             return False
         has_figures = bool(article.table or article.steps or self._figures[article].is_constant)
+        if _is_a_bare_question(article):
+            return False
         if has_source or not self._is_cited:
             return bool(article.words) or has_figures
         # In a game that cites its rules, a definition that cites none only serves the others.
@@ -171,6 +173,12 @@ class Contents:
         is_library = source.name.startswith("stdlib/")
         topic = f"From the library: {stem}" if is_library else file_in_words(source)
         return ("~" * (1 + is_library), topic), topic
+
+
+def _is_a_bare_question(article: Article) -> bool:
+    """It only names what other rules settle, and they have articles of their own."""
+    is_answered = ":" in article.words or article.about.provenance
+    return article.words.startswith("Whether ") and not is_answered
 
 
 def _numbers(article: Article) -> list[str]:

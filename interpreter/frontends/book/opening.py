@@ -1,8 +1,9 @@
-"""What the game tells a new player about each scenario."""
+"""What the game tells a new player: how to play, and about each scenario."""
 
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
+from typing import Any
 
 from attrs import frozen
 
@@ -25,6 +26,18 @@ class Introduction:
     """The options to which it gives a default of its own."""
 
 
+@frozen
+class Lesson:
+    heading: str
+    text: str
+
+
+def lessons(engine: Engine) -> list[Lesson]:
+    first = next(iter(engine.program.scenarios.values()))
+    paragraphs = _said(engine, first, "how_to_play", first.players[0]) or []
+    return [Lesson(*each.partition(". ")[::2]) for each in paragraphs]
+
+
 def introductions(engine: Engine) -> list[Introduction]:
     return [_introduction(engine, each) for each in engine.program.scenarios.values()]
 
@@ -34,15 +47,17 @@ def _in_words(players: Sequence[int]) -> str:
     return f"{lowest}{players[-1]} player{'s' * (players[-1] > 1)}"
 
 
-def _introduction(engine: Engine, scenario: Scenario) -> Introduction:
-    def said(question: str, players: int) -> str:
-        """To an onlooker, before any set-up."""
-        state = opening_state(engine, settle(engine.program, scenario.name, players, {}), None)
-        try:
-            return Sight(state, None).words(question) if engine.program.has_guidance else ""
-        except FaultError:  # It may speak of what the set-up brings.
-            return ""
+def _said(engine: Engine, scenario: Scenario, question: str, players: int) -> Any:
+    """To an onlooker, before any set-up."""
+    state = opening_state(engine, settle(engine.program, scenario.name, players, {}), None)
+    try:
+        return Sight(state, None).look(question) if engine.program.has_guidance else ""
+    except FaultError:  # It may speak of what the set-up brings.
+        return ""
 
+
+def _introduction(engine: Engine, scenario: Scenario) -> Introduction:
+    said = partial(_said, engine, scenario)
     runs = [(text, [*run]) for text, run in groupby(scenario.players, partial(said, "how_to_win"))]
     ways = tuple((_in_words(run) if runs[1:] else "", text) for text, run in runs if text)
     options = (f for f in engine.program.fields if f.is_option and f.name in scenario.options)

@@ -16,7 +16,7 @@ from chitlang.interpreter.frontends.book.articles import Article, Articles
 from chitlang.interpreter.frontends.book.chapters import Chapter
 from chitlang.interpreter.frontends.book.components import Roster
 from chitlang.interpreter.frontends.book.guide import Guide
-from chitlang.interpreter.frontends.book.opening import Introduction
+from chitlang.interpreter.frontends.book.opening import Introduction, Lesson
 
 _RULE, _ROW, _HELPER, _FOR_MODDERS = 1, 0.7, 0.5, 0.3
 
@@ -27,12 +27,13 @@ class Search:
         index: Index,
         articles: Articles,
         introductions: list[Introduction],
+        lessons: list[Lesson],
         chapters: list[Chapter],
         rosters: list[Roster],
         guide: Guide | None,
     ) -> None:
         self.numbers: dict[object, int] = {}
-        """Of each introduction, article, thing and modder's term that can be found."""
+        """Of each introduction, lesson, article, thing and modder's term that can be found."""
         self._entries: list[dict[str, Any]] = []
         self._weights: dict[int, dict[str, float]] = {}
         self._words: set[str] = set()
@@ -42,6 +43,8 @@ class Search:
             ways = (text for _, text in told.how_to_win)
             summary = " ".join([told.scenario.about.summary, told.text, *ways])
             self._add(told, _RULE, names, summary, [], {})
+        for lesson in lessons:
+            self._add(lesson, _ROW, [lesson.heading], "", [lesson.text], {})
         for chapter in chapters:
             for section in chapter.sections:
                 for each in section.articles:

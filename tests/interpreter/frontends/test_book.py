@@ -223,6 +223,19 @@ def test_the_book_opens_with_each_scenario(market):
     )
 
 
+@pytest.mark.parametrize("game", ["kralorela", "tin-isle"])
+def test_a_book_opens_with_how_to_play(book, game):
+    opening = part(book(game), "start")
+    assert "<b>The map.</b> Plains feed 4 units, hills 3," in opening
+    assert ("The War Dragon." in opening) == (game == "kralorela")
+
+
+def test_a_question_that_other_rules_settle_is_left_to_modders(book):
+    page = book("kralorela")
+    assert "Whether a unit can still move in this phase" in page
+    assert "Whether a unit can still move" not in for_players(page)
+
+
 def test_a_scenario_says_which_defaults_it_changes(book):
     assert "How many turns the game lasts:</i> 8, in this" in part(book("kestrel-ford"), "start")
 
