@@ -120,7 +120,8 @@ class Sight:
 
     def is_setting_up(self) -> bool:
         """The game has a sequence of play, and it has not begun."""
-        return any(each.steps for each in self.program.occasions.values()) and not self.steps()
+        has_sequence = any(each.steps for each in self.program.occasions.values())
+        return has_sequence and not self.steps() and self._state.winners is None
 
     def ahead(self) -> list[str]:
         """The players who would win now. Until all is set up, the rules may be unable to say."""

@@ -41,7 +41,9 @@ class Image(NamedTuple):
 
 
 def name_of(function: Any) -> str:
-    """Of one that a position may hold: a closure of the rules, or a task of the runtime."""
+    """Of one that a position may hold: a question or closure of the rules, or a runtime task."""
+    if isinstance(function, Called):
+        return f"called {function.name}"
     if isinstance(function, Definition):
         return getattr(function.node, "name", "") * function.is_rule
     if not isinstance(function, FunctionType):

@@ -408,7 +408,7 @@ def test_the_counters_of_a_crowded_area_all_lie_inside_it(page, tmp_path, write)
                 return corners.filter((corner) => area(corner)?.dataset.place === own).length;
             })"""
         )
-    assert len(beneath) == 15 and min(beneath) >= 3
+    assert len(beneath) == 15 and min(beneath) == 4
 
 
 def test_a_map_that_fits_stays_whole_and_a_shared_screen_says_who_is_asked(page, url):

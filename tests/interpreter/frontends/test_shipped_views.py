@@ -33,3 +33,10 @@ def test_each_scenario_is_shown_through_its_set_up_and_beyond(name):
                 if game.decisions < EVERY_ONE_UNTIL or game.decisions % EVERY == 0:
                     show(game)
                 game.choose(answer(bot_named("greedy"), game))
+
+
+def test_charts_outlast_the_game():
+    game = load("tin-isle").start(seed=1)
+    while not game.over:
+        game.choose(game.decision.default or game.decision.options[0])
+    assert [*views.position(game, 0)["charts"]] == ["Nations", "Timeline"]

@@ -156,3 +156,29 @@ def test_a_barred_area_gives_the_games_own_reason(page, url):
     expect(page.locator(".refusal")).to_contain_text("cannot enter mountains")
     point_at(page, "pent")
     expect(page.locator(".refusal")).to_contain_text("It is too far")
+
+
+def test_odds_in_a_battle_say_which_choice_they_follow(page, tmp_path, write):
+    text = """
+        mod "Skirmish" for kralorela
+        scenario skirmish:
+            players 4
+            play:
+                raise(shiyang, hanjan, no)
+                raise(boshan, puchai, no)
+                nation_turn(shiyang)
+        rule hard_to_hit "Nobody hits at first":
+            needed(_, battle) += 6 when battle.exchange is 1
+    """
+    with served(tmp_path / "saves", "kralorela", "--mod", write(text, "skirmish")) as url:
+        start(page, url, "Kralorela", "skirmish")
+        click_place(page, "hanjan")
+        click_place(page, "puchai")
+        expect(page.locator(".choices button.main")).to_have_text("Hanjan")
+        while "retreat from" not in prompt(page):
+            take_the_usual(page)
+        page.locator(".choices .piece.option").first.hover()
+        expect(page.locator(".odds h3")).to_have_text("After “Shiyang infantry retreats”")
+        page.locator(".choices button", has_text="Stand").hover()
+        expect(page.locator(".odds h3")).to_have_text("After “Stand”")
+        expect(page.locator(".odds")).to_contain_text("Defending: 1 Boshan infantry")

@@ -73,7 +73,13 @@ function areas({ squares: picture = [], places }) {
     }),
   );
   smooth([...corners.values()]);
-  return places.map((_, area) => ({ path: loops(edges[area]), ...heart(inside[area], (x, y) => at(x, y) === area) }));
+  const canvas = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  return places.map((_, area) => {
+    const path = loops(edges[area]);
+    const outline = new Path2D(path);
+    const contains = (/** @type {Point} */ [x, y]) => canvas.isPointInPath(outline, x, y);
+    return { path, contains, ...heart(inside[area], (x, y) => at(x, y) === area) };
+  });
 }
 
 /** @param {Corner[]} corners */
@@ -119,8 +125,7 @@ function heart(own, holds) {
   const mean = [0, 1].map((axis) => deepest.reduce((sum, each) => sum + each[axis], 0) / deepest.length);
   const spots = own.filter(([x, y], n) => depths[n] > 1 && (x + 2 * y) % 3 === 0);
   const centre = holds(Math.round(mean[0]), Math.round(mean[1])) ? mean : deepest[0];
-  const contains = (/** @type {Point} */ [x, y]) => holds(Math.floor(x / SQUARE), Math.floor(y / SQUARE));
-  return { centre: scaled(centre), spots: spots.map(scaled), reach: 2 * SQUARE, contains };
+  return { centre: scaled(centre), spots: spots.map(scaled), reach: 2 * SQUARE };
 }
 
 /** @param {Board} board @returns {Shape[]} */

@@ -13,7 +13,7 @@ import { cited, reasons } from "./reasons.js";
 export function drawCard(table) {
   const { known, target } = table.pointer;
   if (!(known.place || known.thing || target.option)) return html`<p class="quiet">Point at a counter or a place to read about it here.</p>`;
-  return [drawOdds(known, table.words), drawProspect(table), when(known.place, (card) => drawPlace(table, card)), when(known.thing, (card) => drawThing(table, card))];
+  return [drawOdds(table), drawProspect(table), when(known.place, (card) => drawPlace(table, card)), when(known.thing, (card) => drawThing(table, card))];
 }
 
 // What going there costs and risks, or why it cannot be done.
@@ -26,10 +26,12 @@ function drawProspect(table) {
   // Where no rule forbids it, what the chosen order does is the best reason that there is.
   const told = (table.gesture.draft?.earlier ?? []).flatMap((each) => each.about ?? []).map((text) => ({ text, source: null }));
   const isForbidden = refusal?.reasons.some(({ source }) => source?.anchor.startsWith("rule"));
+  // With nothing in hand, the pointer has most likely only come to rest there.
+  const isWorthSaying = isForbidden || table.gesture.isBegun || !table.gesture.decision?.is_own_turn || table.gesture.decision.mentions.length > 0;
   return [
     when(cost || warnings, () => html`<p><b>${cost}</b> ${when(warnings, () => html`<span class="caution">⚠ ${warnings}</span>`)}</p>`),
     when(option?.caution, (caution) => html`<p class="caution">⚠ ${caution}</p>`),
-    when(refusal, ({ text, reasons: all }) => html`<div class="refusal"><b>${table.words.plain(text)}.</b>
+    when(isWorthSaying ? refusal : undefined, ({ text, reasons: all }) => html`<div class="refusal"><b>${table.words.plain(text)}.</b>
       <ul>${(isForbidden || !told.length ? all : told).map(({ text: words, source }) => html`<li>${table.words.plain(words)}${when(source, (each) => cited(table, each))}</li>`)}</ul></div>`),
   ];
 }

@@ -10,7 +10,7 @@ import { oddsInBrief } from "./odds.js";
 /** @import { Decision, Option } from "./sent.js" */
 /** @import { Table } from "./table.js" */
 
-const MOST_PLACES_LISTED = 6;
+const [MOST_PLACES_LISTED, MOST_LETTERS_LISTED] = [6, 150];
 const MOST_FOUND = 12;
 const LONG_PROMPT = 110;
 const LATEST = 3;
@@ -22,7 +22,8 @@ export function drawDecision(table, decision) {
   const { prompt, group, picked, earlier, is_ready, mentions } = decision;
   const isPiece = (/** @type {Option} */ option) => Boolean(option.counter);
   const onMap = gesture.options.filter((option) => option.place && !isPiece(option));
-  const unlisted = onMap.length > MOST_PLACES_LISTED ? onMap.filter((option) => !option.is_default) : [];
+  const isLong = onMap.length > MOST_PLACES_LISTED || (onMap.length > 2 && onMap.map((option) => option.label).join("").length > MOST_LETTERS_LISTED);
+  const unlisted = isLong ? onMap.filter((option) => !option.is_default) : [];
   const listed = gesture.options.filter((option) => !isPiece(option) && !unlisted.includes(option));
   const isRun = picked.length > 0;
   // With something in hand, a bare option such as staying put is rarely what is wanted.

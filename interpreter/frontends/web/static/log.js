@@ -31,7 +31,8 @@ export function drawRun(table, run) {
   const shared = labels[0].findIndex((word, n) => labels.some((other) => other[n] !== word));
   const die = (/** @type {number} */ n) => html`<b class="die">${rolls[n][2]}</b>`;
   if (labels.every((each) => each.join("") === labels[0].join(""))) return [drawText(table, `${rolls[0][1]}: rolled`), rolls.map((_, n) => [" ", die(n)])];
-  return labels.map((words, n) => [n ? ", " : "", drawText(table, words.slice(n && Math.max(shared, 0)).join("")), " ", die(n)]);
+  const isRepeat = (/** @type {number} */ n) => n > 0 && rolls[n][1] === rolls[n - 1][1];
+  return labels.map((words, n) => [isRepeat(n) ? "" : [n ? ", " : "", drawText(table, words.slice(n && Math.max(shared, 0)).join(""))], " ", die(n)]);
 }
 
 /** @param {Table} table @param {string} text With each place as a link to the map. */

@@ -4,7 +4,7 @@ import { when } from "./controls.js";
 import { html, nothing } from "./lit-html.js";
 
 /** @import { Forecast, Outcomes, Parts } from "./sent.js" */
-/** @import { Gazetteer } from "./words.js" */
+/** @import { Table } from "./table.js" */
 
 const MOST_OUTCOMES = 7;
 const TOO_WIDE = 35;
@@ -27,6 +27,13 @@ export function chance({ wins, trials, interval: [low, high] }) {
   return tenths < 1 ? "roughly 10% or less" : tenths > 9 ? "roughly 90% or more" : `roughly ${10 * tenths}%`;
 }
 
+// In a battle the odds are those after the option that is pointed at, which may be to run away.
+/** @param {Table} table */
+export function choiceInBattle({ pointer, words }) {
+  const { option } = pointer.target;
+  return option ? `After “${words.plain(option.label)}”` : "After that choice";
+}
+
 /** @param {Parts} known */
 export function oddsInBrief({ forecast, is_working }) {
   if (!forecast) return is_working ? "Working out the odds…" : "";
@@ -34,18 +41,20 @@ export function oddsInBrief({ forecast, is_working }) {
   return `An attack wins ${chance(forecast)}. Likely losses: ${ours} attacking, ${theirs} defending.`;
 }
 
-/** @param {Parts} known @param {Gazetteer} words */
-export function drawOdds({ forecast, outcomes, is_working }, words) {
-  if (forecast) return drawForecast(forecast, Boolean(is_working), words);
+/** @param {Table} table */
+export function drawOdds(table) {
+  const { forecast, outcomes, is_working } = table.pointer.known;
+  if (forecast) return drawForecast(table, forecast, Boolean(is_working));
   if (outcomes) return drawOutcomes(outcomes);
   return is_working ? html`<p class="odds quiet">Working out the odds…</p>` : nothing;
 }
 
-/** @param {Forecast} forecast @param {boolean} isWorking @param {Gazetteer} words */
-function drawForecast(forecast, isWorking, words) {
+/** @param {Table} table @param {Forecast} forecast @param {boolean} isWorking */
+function drawForecast(table, forecast, isWorking) {
+  const { words, position } = table;
   const { subject, attackers, defenders, wins, interval: [low, high], losses, fought, trials } = forecast;
   return html`<div class="odds">
-    <h3>${words.plain(subject)}</h3>
+    <h3>${position.battle ? choiceInBattle(table) : words.plain(subject)}</h3>
     <p class="chance"><b>${chance(forecast)}</b> that an attack ${attackers ? `by ${attackers} ` : ""}wins <meter value=${wins} max="100"></meter></p>
     ${when(defenders, () => html`<p>Defending: ${words.plain(defenders)}.</p>`)}
     <p>Likely losses over the whole battle: <b>${losses[0].toFixed(1)}</b> attacking, <b>${losses[1].toFixed(1)}</b> defending.</p>

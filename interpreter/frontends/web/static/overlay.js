@@ -1,7 +1,7 @@
 // What play draws on the map: the places on offer, routes, warnings, and what the others did.
 
 import { replace, svg } from "./dom.js";
-import { chance } from "./odds.js";
+import { chance, choiceInBattle } from "./odds.js";
 
 /** @import { Line } from "./sent.js" */
 /** @import { Table } from "./table.js" */
@@ -111,7 +111,8 @@ export class Overlay {
     const far = !option && !last && pointer.ways.far?.costs[place ?? ""];
     const odds = pointer.target.place === place && pointer.known.forecast;
     const risks = (warnings || map.contents[place ?? ""]?.length) && [cost, warnings].filter(Boolean).join(" · ");
-    const hints = [risks, option?.caution, far && `Too far: it costs ${far}`, odds && `${warnings || this.table.position.battle ? "the attack wins" : "an attack there would win"} ${chance(odds)}`]
+    const whose = this.table.position.battle ? `${choiceInBattle(this.table)}, the attack wins` : warnings ? "the attack wins" : "an attack there would win";
+    const hints = [risks, option?.caution, far && `Too far: it costs ${far}`, odds && `${whose} ${chance(odds)}`]
       .flatMap((hint) => (hint ? (hint.match(HINT_LINE) ?? []) : [])).reverse();
     replace(this.route, route && this.arrow(route, "route"));
     replace(this.pointer,
