@@ -173,6 +173,8 @@ def test_odds_in_a_battle_say_which_choice_they_follow(page, tmp_path, write):
     with served(tmp_path / "saves", "kralorela", "--mod", write(text, "skirmish")) as url:
         start(page, url, "Kralorela", "skirmish")
         click_place(page, "hanjan")
+        point_at(page, "puchai")
+        expect(page.locator(".odds")).to_contain_text("Defending: 1 Boshan infantry")
         click_place(page, "puchai")
         expect(page.locator(".choices button.main")).to_have_text("Hanjan")
         while "retreat from" not in prompt(page):
@@ -181,4 +183,3 @@ def test_odds_in_a_battle_say_which_choice_they_follow(page, tmp_path, write):
         expect(page.locator(".odds h3")).to_have_text("After “Shiyang infantry retreats”")
         page.locator(".choices button", has_text="Stand").hover()
         expect(page.locator(".odds h3")).to_have_text("After “Stand”")
-        expect(page.locator(".odds")).to_contain_text("Defending: 1 Boshan infantry")

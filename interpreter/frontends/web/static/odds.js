@@ -55,8 +55,8 @@ function drawForecast(table, forecast, isWorking) {
   const { subject, attackers, defenders, wins, interval: [low, high], losses, fought, trials } = forecast;
   return html`<div class="odds">
     <h3>${position.battle ? choiceInBattle(table) : words.plain(subject)}</h3>
-    <p class="chance"><b>${chance(forecast)}</b> that an attack ${attackers ? `by ${attackers} ` : ""}wins <meter value=${wins} max="100"></meter></p>
-    ${when(defenders, () => html`<p>Defending: ${words.plain(defenders)}.</p>`)}
+    <p class="chance"><b>${chance(forecast)}</b> that ${position.battle ? "the attack" : attackers ? `an attack by ${attackers}` : "an attack"} wins <meter value=${wins} max="100"></meter></p>
+    ${when(defenders && !position.battle, () => html`<p>Defending: ${words.plain(defenders)}.</p>`)}
     <p>Likely losses over the whole battle: <b>${losses[0].toFixed(1)}</b> attacking, <b>${losses[1].toFixed(1)}</b> defending.</p>
     ${when(fought < ALWAYS_FOUGHT, () => html`<p>It is fought only ${rounded(fought)} of the time.</p>`)}
     <small>From ${trials} trials with the usual choices${isWorking ? ", so far" : ""}. The truth is likely within ${Math.floor(low)}% to ${Math.ceil(high)}%.</small>
