@@ -20,6 +20,7 @@ from chitlang.interpreter.compiler.engine import Engine
         ("nomad-gods", [], "full", toward_the_paps, 150),
     ],
 )
+@pytest.mark.slow
 def test_play_is_the_same_with_the_memo_and_inlining_off(name, mods, scenario, policy, decisions):
     tuned = load(name, mods)
     plain = Rules(Engine(tuned.program, is_tuned=False))

@@ -110,6 +110,7 @@ def test_no_file_is_overwritten(book, chit, tmp_path):
 
 
 @pytest.mark.parametrize("game", shipped_games())
+@pytest.mark.slow
 def test_a_shipped_book_has_every_rule_and_mark_and_no_dead_link(book, game):
     page = book(game)
     anchors = re.findall(r' id="([^"]*)"', page)

@@ -63,6 +63,7 @@ def test_bad_arguments_name_their_cause(chit, arguments, status, message):
     assert message in result.stderr
 
 
+@pytest.mark.slow
 def test_with_no_terminal_the_computer_takes_every_seat(chit, tmp_path):
     played = chit("play", "nomad-gods", "--seed", 1, "--json", "--save", tmp_path / "a.json")
     outcome = json.loads(played.stdout)

@@ -68,6 +68,7 @@ IN_A_LABEL = BREAKS.format('seat(2) chooses n from [1, 2] "?" shown as "{bonus(s
 @pytest.mark.parametrize(
     ("text", "third"), [(IN_A_STEP, "random"), (IN_A_STEP, "human"), (IN_A_LABEL, "random")]
 )
+@pytest.mark.slow
 def test_at_the_table_others_learn_only_that_the_rules_broke(write, tmp_path, text, third):
     with served(tmp_path / "saves", write(text, "breaks")) as url:
         host = Client(url).start("breaks", ["human", "human", third], is_shared=False)

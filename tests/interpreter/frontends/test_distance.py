@@ -284,6 +284,7 @@ def test_each_seat_is_shown_the_hash_and_gets_the_record_only_at_the_end(hall, t
     assert chit("replay", file, "--seed-hash", promised).exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_player_is_told_of_their_turn_once_through_apprise(folder, tmp_path):
     heard = Queue()
 

@@ -167,6 +167,7 @@ def test_a_server_that_others_can_reach_keeps_its_start_page_private(tmp_path):
     assert statuses == [403, 200]
 
 
+@pytest.mark.slow
 def test_a_killed_server_resumes_where_it_was(tmp_path):
     with served(tmp_path) as url:
         first, second = Client(url).start("tic-tac-toe", PEOPLE, is_shared=False).seats()
@@ -188,6 +189,7 @@ def test_a_slow_bot_holds_up_no_other_table(hall):
     assert lines(slow.view()) == []
 
 
+@pytest.mark.slow
 def test_a_runaway_stops_its_own_table_alone(tmp_path, write):
     endless = (
         'scenario basic:\n    players 2\n    play:\n        seat(1) chooses n from [1, 2] "?"\n'

@@ -39,4 +39,6 @@ def test_charts_outlast_the_game():
     game = load("tin-isle").start(seed=1)
     while not game.over:
         game.choose(game.decision.default or game.decision.options[0])
-    assert len(views.position(game, 0)["charts"]["Nations"]) == 1 + len(game.sight(0).all_of("Nation"))
+    assert len(views.position(game, 0)["charts"]["Nations"]) == 1 + len(
+        game.sight(0).all_of("Nation")
+    )

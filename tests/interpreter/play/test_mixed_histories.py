@@ -120,6 +120,7 @@ def test_so_do_longer_mixes(name, tallies, tmp_path):
 
 
 @each_game
+@pytest.mark.slow
 def test_an_amendment_that_changes_nothing_leaves_the_rest_of_the_game_the_same(name, write):
     """The empty mod makes other rules of them, in which every thing and field is new."""
     mods = GAMES[name][0]

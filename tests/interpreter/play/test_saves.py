@@ -21,6 +21,7 @@ def saved(tmp_path):
     ("name", "policy"),
     [pytest.param("nomad-gods", toward_the_paps, marks=pytest.mark.slow), ("five-gods", at_random)],
 )
+@pytest.mark.slow
 def test_a_save_replays_to_the_same_digest_under_any_hash_seed(tmp_path, name, policy):
     game = play_on(load(name).start(seed=1), 1, policy)
     game.save(tmp_path / "game.json")

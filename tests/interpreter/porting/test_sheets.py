@@ -254,6 +254,7 @@ example "as in the sheets":
         ("five-gods", "Province", "out.tsv"),
     ],
 )
+@pytest.mark.slow
 def test_the_round_trip_changes_nothing(chit, imported, game, what, name):
     assert chit("export", game, what, name).exit_code == 0
     mod = imported(None, "--for", game, "--as", what, name=name)

@@ -33,6 +33,7 @@ def fuzz(chit, tmp_path):
 
 
 @pytest.mark.parametrize("mod", [slow_if(mod.stem not in USUAL, mod, mod.stem) for mod in MODS])
+@pytest.mark.slow
 def test_a_planted_fault_is_caught_and_blamed_at_the_default_effort(fuzz, mod):
     fault, guilty = re.findall(r"^# \w+: (.*)", mod.read_text(), re.MULTILINE)
     status, report = fuzz(TOWER, "--mod", mod)

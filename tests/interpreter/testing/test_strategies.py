@@ -45,6 +45,7 @@ def test_the_state_machine_passes_sound_rules_and_finds_a_broken_invariant():
         )
 
 
+@pytest.mark.slow
 def test_pytest_collects_a_modders_examples(pytester):
     pytester.makefile(
         ".chit",
