@@ -22,7 +22,8 @@ export function drawStack(counters, shape, players) {
     return seats.map((seat, n) => badge(players, seat, -20, y + 15 * n - 7.5 * (seats.length - 1)));
   };
   if (shape.contains) {
-    const groups = grouped(counters);
+    // The largest lie nearest to the name.
+    const groups = grouped(counters).sort((a, b) => b[1] - a[1]);
     const [size, points] = room(groups.length, shape);
     const ids = (/** @type {Counter} */ like) => counters.filter((each) => lookOf(each) === lookOf(like)).map((each) => each.id).join(" ");
     return groups.map(([counter, count], n) => {
