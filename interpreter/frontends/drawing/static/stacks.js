@@ -11,7 +11,7 @@ const FITS = [...[68, 60, 52, 46].map((size) => [size, 0]), ...[46, 41, 37, 34, 
 const SHIFTS = [0, 0.5, 0.25, -0.25, 0.125, -0.125, 0.375, -0.375];
 /** @type {WeakMap<Shape, [number, Point[]][]>} By the number of counters. */
 const rooms = new WeakMap();
-const NAME = 20;
+const [NAME, LANDMARK] = [20, 11];
 const AROUND = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
 /** @param {Counter[]} counters @param {Shape} shape @param {Owner[]} players */
@@ -55,9 +55,10 @@ function largestFit(count, { centre: [x, y], contains }) {
   for (const [size, highest] of FITS) {
     const [pitch, half] = [size * 1.17, size * 0.5];
     const isInside = (/** @type {Point} */ [across, down]) => [-half, half].every((dx) => [-half, half].every((dy) => contains?.([across + dx, down + dy])));
-    // The row that the name lies in is left clear.
+    // The row that the name lies in is left clear, and so is the landmark above it.
+    const isClear = (/** @type {Point} */ [across, down]) => down > y || Math.abs(across - x) > half + LANDMARK || down + half < y - 3 * NAME;
     const rows = AROUND.filter((row) => row >= highest).map((row) => y - 10 + half + row * size * 1.1 - (row < 0 ? NAME : 0));
-    const cells = (/** @type {number} */ down, /** @type {number} */ shift) => AROUND.map((column) => [x + (column + shift) * pitch, down]).filter(isInside);
+    const cells = (/** @type {number} */ down, /** @type {number} */ shift) => AROUND.map((column) => [x + (column + shift) * pitch, down]).filter(isInside).filter(isClear);
     // Each row slides by itself, to hold as many as it can.
     const fullest = rows.flatMap((down) => SHIFTS.map((shift) => cells(down, shift).sort((a, b) => far(a) - far(b)).slice(0, count))
       .sort((a, b) => b.length - a.length || spread(a) - spread(b))[0]);
