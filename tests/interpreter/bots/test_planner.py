@@ -119,7 +119,7 @@ def test_sim_counts_actions_and_owns_up_to_one_that_nobody_took(chit, modded):
 def test_it_gives_secret_orders_with_no_goal_for_them(write):
     mods = ["secret-orders", write('mod "Untaught" for five-gods\nrepeal sealed_plans')]
     game, planner = load("five-gods", mods).start(seed=1), bot_named("planner")
-    while not any("Create an army at" in line for line in map(str, game.log(None))):
+    while not any("Create an army: " in line for line in map(str, game.log(None))):
         assert game.moment.decisions < 100
         game.choose(answer(planner, game))
 
