@@ -1,8 +1,11 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
+from browsing import start
 from playwright.sync_api import expect, sync_playwright
+from serving import served
 
 
 @pytest.fixture(scope="module")
@@ -22,3 +25,15 @@ def page(browser):
     yield page
     page.close()
     assert errors == []
+
+
+@pytest.fixture
+def start_in_kralorela(page, tmp_path, write):
+    """Serves a mod of Kralorela until the test ends, and starts the scenario of that name."""
+
+    def begin(scenario, text):
+        server = served(tmp_path / "saves", "kralorela", "--mod", write(text, scenario))
+        start(page, servers.enter_context(server), "Kralorela", scenario)
+
+    with ExitStack() as servers:
+        yield begin

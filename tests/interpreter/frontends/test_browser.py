@@ -385,7 +385,7 @@ def test_a_board_lies_on_its_image(page, tmp_path, write):
         assert set(offers(page)) == {"0102", "0103"}
 
 
-def test_the_counters_of_a_crowded_area_all_lie_inside_it(page, tmp_path, write):
+def test_the_counters_of_a_crowded_area_all_lie_inside_it(page, start_in_kralorela):
     text = """
         mod "Crowded" for kralorela
         scenario crowded:
@@ -395,19 +395,18 @@ def test_the_counters_of_a_crowded_area_all_lie_inside_it(page, tmp_path, write)
                     for each area in [hanjan, jaubon, sofali_isles]: raise(nation, area, no)
                 seat(1) chooses n from [1, 2] "Well?"
     """
-    with served(tmp_path / "saves", "kralorela", "--mod", write(text, "crowded")) as url:
-        start(page, url, "Kralorela", "crowded")
-        beneath = page.locator(".stacks .counter").evaluate_all(
-            """all => all.map((each) => {
-                const card = each.querySelector(".card");
-                const { left, top, right, bottom } = card.getBoundingClientRect();
-                const corners = [[left, top], [right, top], [left, bottom], [right, bottom]];
-                const area = ([x, y]) => document.elementsFromPoint(x, y)
-                    .find((it) => it.matches(".place"));
-                const own = each.closest("[data-place]").dataset.place;
-                return corners.filter((corner) => area(corner)?.dataset.place === own).length;
-            })"""
-        )
+    start_in_kralorela("crowded", text)
+    beneath = page.locator(".stacks .counter").evaluate_all(
+        """all => all.map((each) => {
+            const card = each.querySelector(".card");
+            const { left, top, right, bottom } = card.getBoundingClientRect();
+            const corners = [[left, top], [right, top], [left, bottom], [right, bottom]];
+            const area = ([x, y]) => document.elementsFromPoint(x, y)
+                .find((it) => it.matches(".place"));
+            const own = each.closest("[data-place]").dataset.place;
+            return corners.filter((corner) => area(corner)?.dataset.place === own).length;
+        })"""
+    )
     assert len(beneath) == 15 and min(beneath) == 4
 
 

@@ -51,7 +51,21 @@ def test_a_stack_moves_in_two_clicks_and_is_undone_in_one(page, url):
     assert moves(page) == []
     click_place(page, "3621")
     assert size_of_stack(page, "3621") == 3
-    answered(page, button(page, "Undo").click)
+    press(page, "Undo")
+    assert (prompt(page), offers(page)) == ("Which stack do you move?", ["3620"])
+
+
+def test_a_decision_that_is_being_undone_takes_no_click(page, url):
+    begin(page, url)
+    for place in ("3620", "3621"):
+        click_place(page, place)
+    held = []
+    page.route("**/table/undo", lambda route: held.append(route))
+    button(page, "Undo").click()
+    while not held:
+        page.wait_for_timeout(10)
+    expect(page.locator(".choices")).to_have_attribute("aria-busy", "true")
+    settled(page, lambda: held[0].continue_())
     assert (prompt(page), offers(page)) == ("Which stack do you move?", ["3620"])
 
 

@@ -119,7 +119,7 @@ def test_the_odds_are_for_as_many_as_are_picked(page, url):
     expect(page.locator(".chance")).to_contain_text("an attack by 2 wins")
 
 
-def test_a_map_of_areas_marks_who_may_move_and_keeps_its_size_in_a_battle(page, tmp_path, write):
+def test_a_map_of_areas_marks_who_may_move_and_keeps_its_size_in_a_battle(page, start_in_kralorela):
     text = """
         mod "Clash" for kralorela
         scenario clash:
@@ -129,15 +129,14 @@ def test_a_map_of_areas_marks_who_may_move_and_keeps_its_size_in_a_battle(page, 
                 raise(yak, hsa_shan, no)
                 nation_turn(shiyang)
     """
-    with served(tmp_path / "saves", "kralorela", "--mod", write(text, "clash")) as url:
-        start(page, url, "Kralorela", "clash")
-        expect(page.locator(".stacks .on-offer")).to_contain_text(["Shiyang"])
-        page.locator(".stacks .on-offer").hover()
-        expect(page.locator(".about")).to_contain_text("can dominate the Ignorants")
-        height = page.locator(".stage").bounding_box()["height"]
-        press(page, "End the move")
-        expect(page.locator("aside .battle")).to_contain_text("Puchai")
-        assert page.locator(".stage").bounding_box()["height"] > 0.95 * height
+    start_in_kralorela("clash", text)
+    expect(page.locator(".stacks .on-offer")).to_contain_text(["Shiyang"])
+    page.locator(".stacks .on-offer").hover()
+    expect(page.locator(".about")).to_contain_text("can dominate the Ignorants")
+    height = page.locator(".stage").bounding_box()["height"]
+    press(page, "End the move")
+    expect(page.locator("aside .battle")).to_contain_text("Puchai")
+    assert page.locator(".stage").bounding_box()["height"] > 0.95 * height
 
 
 def test_charts_give_the_turn_order_and_what_is_to_come(page, url):
@@ -158,7 +157,7 @@ def test_a_barred_area_gives_the_games_own_reason(page, url):
     expect(page.locator(".refusal")).to_contain_text("It is too far")
 
 
-def test_odds_in_a_battle_say_which_choice_they_follow(page, tmp_path, write):
+def test_odds_in_a_battle_say_which_choice_they_follow(page, start_in_kralorela):
     text = """
         mod "Skirmish" for kralorela
         scenario skirmish:
@@ -170,16 +169,15 @@ def test_odds_in_a_battle_say_which_choice_they_follow(page, tmp_path, write):
         rule hard_to_hit "Nobody hits at first":
             needed(_, battle) += 6 when battle.exchange is 1
     """
-    with served(tmp_path / "saves", "kralorela", "--mod", write(text, "skirmish")) as url:
-        start(page, url, "Kralorela", "skirmish")
-        click_place(page, "hanjan")
-        point_at(page, "puchai")
-        expect(page.locator(".odds")).to_contain_text("Defending: 1 Boshan infantry")
-        click_place(page, "puchai")
-        expect(page.locator(".choices button.main")).to_have_text("Hanjan")
-        while "retreat from" not in prompt(page):
-            take_the_usual(page)
-        page.locator(".choices .piece.option").first.hover()
-        expect(page.locator(".odds h3")).to_have_text("After “Shiyang infantry retreats”")
-        page.locator(".choices button", has_text="Stand").hover()
-        expect(page.locator(".odds h3")).to_have_text("After “Stand”")
+    start_in_kralorela("skirmish", text)
+    click_place(page, "hanjan")
+    point_at(page, "puchai")
+    expect(page.locator(".odds")).to_contain_text("Defending: 1 Boshan infantry")
+    click_place(page, "puchai")
+    expect(page.locator(".choices button.main")).to_have_text("Hanjan")
+    while "retreat from" not in prompt(page):
+        take_the_usual(page)
+    page.locator(".choices .piece.option").first.hover()
+    expect(page.locator(".odds h3")).to_have_text("After “Shiyang infantry retreats”")
+    page.locator(".choices button", has_text="Stand").hover()
+    expect(page.locator(".odds h3")).to_have_text("After “Stand”")

@@ -54,9 +54,9 @@ async function download(table) {
 export function drawTools(table) {
   const { view, playback, mending, gesture, linesSeen } = table;
   const hasNews = view.log.slice(linesSeen).some((line) => table.words.places(line.text).length);
-  const undo = () => (gesture.isBegun ? gesture.cancel() : table.act("undo"));
+  const undo = () => (gesture.isBegun ? gesture.cancel() : gesture.spend("undo"));
   return when(!playback.isOn && !mending.isOn, () => html`<div class="tools">
-    ${when(view.can_delegate, () => button("Set up for me", () => table.act("delegate")))}
+    ${when(view.can_delegate, () => button("Set up for me", () => gesture.spend("delegate")))}
     ${when(hasNews && !view.over, () => button("▶ Play back", () => playback.start(linesSeen, true)))}
     ${when(view.can_undo, () => button("Undo", undo))}
     <button type="button" popovertarget="more">More${when(Object.keys(view.habits).length || view.wishes?.is_away, () => " •")}</button>

@@ -102,6 +102,17 @@ export class Gesture {
     this.table.draw();
   }
 
+  // It does away with the decision on show, which must take no click meanwhile.
+  /** @param {"undo" | "delegate"} action */
+  async spend(action) {
+    const { table } = this;
+    if (this.isSpent) return;
+    this.spent = table.view.ticket;
+    table.draw();
+    if (!(await table.act(action))) this.spent = null;
+    table.draw();
+  }
+
   /** @param {Answer[]} answers @param {"pick" | "run_on" | "choose"} action */
   async send(answers, action = "pick") {
     const { table } = this;
