@@ -20,12 +20,15 @@ def reached_in_play(program: Program, linked: Linked) -> dict[str, int]:
 
     preferences = {each.span for goal in linked.goals.values() for each in goal.preferences}
 
-    def is_a_goal(node: code.Code) -> bool:
+    def decides_nothing(node: code.Code) -> bool:
+        """The computer's goals are compiled into the decisions, and so is their wording."""
+        if isinstance(node, code.Call):
+            return node.name == "@text"
         return isinstance(node, code.Function) and node.span in preferences
 
     def called(*roots: code.Code) -> list[str]:
-        """From left to right. The computer's goals are compiled into the decisions."""
-        nodes = code.walk(*roots, skips=is_a_goal)
+        """From left to right."""
+        nodes = code.walk(*roots, skips=decides_nothing)
         return [node.name for node in nodes if isinstance(node, code.Call)][::-1]
 
     def onward(name: str) -> Iterator[str]:

@@ -237,6 +237,12 @@ def test_a_question_that_other_rules_settle_is_left_to_modders(book):
     assert "Whether a unit can still move" not in for_players(page)
 
 
+def test_a_rule_that_only_words_a_prompt_is_left_to_modders(book):
+    page = book("tin-isle")
+    assert "A move warns of battle" in page
+    assert "A move warns of battle" not in for_players(page)
+
+
 def test_a_scenario_says_which_defaults_it_changes(book):
     assert "How many turns the game lasts:</i> 8, in this" in part(book("kestrel-ford"), "start")
 
