@@ -173,6 +173,7 @@ def test_odds_in_a_battle_say_which_choice_they_follow(page, start_in_kralorela)
     click_place(page, "hanjan")
     point_at(page, "puchai")
     expect(page.locator(".odds")).to_contain_text("Defending: 1 Boshan infantry")
+    assert page.locator(".hint").bounding_box()["y"] > middle_of(page, "puchai")[1]
     click_place(page, "puchai")
     expect(page.locator(".choices button.main")).to_have_text("Hanjan")
     while "retreat from" not in prompt(page):

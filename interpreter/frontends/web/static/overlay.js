@@ -3,6 +3,7 @@
 import { replace, svg } from "./dom.js";
 import { chance, choiceInBattle } from "./odds.js";
 
+/** @import { Shape } from "./drawn.js" */
 /** @import { Line } from "./sent.js" */
 /** @import { Table } from "./table.js" */
 
@@ -113,13 +114,22 @@ export class Overlay {
     const risks = (warnings || map.contents[place ?? ""]?.length) && [cost, warnings].filter(Boolean).join(" · ");
     const whose = this.table.position.battle ? `${choiceInBattle(this.table)}, the attack wins` : warnings ? "the attack wins" : "an attack there would win";
     const hints = [risks, option?.caution, far && `Too far: it costs ${far}`, odds && `${whose} ${chance(odds)}`]
-      .flatMap((hint) => (hint ? (hint.match(HINT_LINE) ?? []) : [])).reverse();
+      .flatMap((hint) => (hint ? (hint.match(HINT_LINE) ?? []) : []));
     replace(this.route, route && this.arrow(route, "route"));
     replace(this.pointer,
       pointer.lit.map((id) => this.outline(id, "lit", { "data-lit": id })),
       place !== map.place && this.outline(place, "lit"),
-      shape && svg("g", { class: "hint", transform: `translate(${shape.centre[0]} ${shape.centre[1] - shape.reach - 7})` },
-        hints.map((hint, n) => svg("text", { dy: `${-1.25 * n}em` }, hint))),
+      shape && this.hint(shape, hints),
     );
+  }
+
+  // It stands above its place, unless it would hide the area that the move starts from.
+  /** @param {Shape} shape @param {string[]} lines */
+  hint({ centre: [x, y], reach }, lines) {
+    const { map, gesture } = this.table;
+    const start = map.shapes.get(gesture.held ?? "")?.centre[1] ?? y;
+    const isBelow = map.board?.shape === "areas" && start < y - reach / 2 && [...map.shapes.values()].some(({ centre }) => centre[1] > y + reach);
+    return svg("g", { class: "hint", transform: `translate(${x} ${isBelow ? y + reach : y - reach - 7})` },
+      lines.map((line, n) => svg("text", { dy: `${1.25 * (n + 1 - (isBelow ? 0 : lines.length))}em` }, line)));
   }
 }
