@@ -215,7 +215,7 @@ def test_mutation_lists_what_no_example_notices(chit, write):
 def test_a_mods_file_stands_for_its_game(chit, write):
     mod = write('mod "Ours" for tic-tac-toe\nexample "ours":\n    expect free_squares is empty\n')
     assert "Tic-tac-toe: no mistakes" in chit("check", mod).stdout
-    assert "1 passed, 1 failed" in chit("test", mod).stdout
+    assert "2 passed, 1 failed" in chit("test", mod).stdout
 
 
 def test_a_group_can_accept_what_the_mods_that_it_uses_change(chit, write):
