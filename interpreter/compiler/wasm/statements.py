@@ -86,13 +86,14 @@ class Function(Calls):
                 ast.Name(name) as target,
                 items,
                 [
+                    *reads,
                     ast.If(unwanted, [ast.Continue()], []),
                     ast.Expr(
                         ast.Call(ast.Attribute(ast.Name() as kept, "append"), [ast.Name(item)])
                     ),
                 ],
-            ) if self.definition.is_rule and item == name and _only_reads(unwanted):
-                return self._sifted(target, items, unwanted, kept)
+            ) if self.definition.is_rule and item == name and _only_reads(*reads, unwanted):
+                return self._sifted(target, items, reads, unwanted, kept)
             case ast.For(target, items, body):
                 return self.loop(target, items, lambda: self._block(body), _grows(items, body))
             case ast.While(test, body):
@@ -167,17 +168,24 @@ class Function(Calls):
                 setup += self.assign(part, self.item(items, place - shift))
         return setup
 
-    def _sifted(self, target: ast.Name, items: ast.expr, unwanted: ast.expr, kept: ast.Name) -> str:
+    def _sifted(
+        self,
+        target: ast.Name,
+        items: ast.expr,
+        reads: list[ast.stmt],
+        unwanted: ast.expr,
+        kept: ast.Name,
+    ) -> str:
         """Each item is written down, and only the count depends on the test: nothing branches."""
         found, end = self.value(kept), self.new_local()
         room = self.primitive(blocks.with_room_for, found, self.length(self.value(items)))
         start = self.set(found, room) + self.set(end, self.length(found))
 
         def turn() -> str:
-            place = f"(i32.add {self.word(found)} {end.text})"
+            first, place = self._block(reads), f"(i32.add {self.word(found)} {end.text})"
             step = f"(i32.shl {self.test(self.negated(self.condition(unwanted)))} (i32.const 2))"
             written = f"(i32.store offset=4 {place} {self.word(self.value(target))})"
-            return written + self.set(end, Word(f"(i32.add {end.text} {step})"))
+            return first + written + self.set(end, Word(f"(i32.add {end.text} {step})"))
 
         loop = self.loop(target, items, turn)
         return start + loop + self.set(found, self.primitive(blocks.cut_to, found, end))
@@ -223,10 +231,12 @@ def _grows(items: ast.expr, body: list[ast.stmt]) -> bool:
     return any(node.attr == "append" and ast.unparse(node.value) == items.id for node in nodes)
 
 
-def _only_reads(test: ast.expr) -> bool:
-    """It makes no block, since all that it calls is a field's `get`."""
+def _only_reads(*parts: ast.AST) -> bool:
+    """They make no block and never jump, since all that they call is a field's `get`."""
     return not any(
-        isinstance(node, ast.Tuple)
+        isinstance(node, ast.Tuple | ast.BinOp)
+        or (isinstance(node, ast.stmt) and not isinstance(node, ast.Assign))
         or (isinstance(node, ast.Call) and getattr(node.func, "attr", "") != "get")
-        for node in ast.walk(test)
+        for part in parts
+        for node in ast.walk(part)
     )
