@@ -42,3 +42,12 @@ def test_charts_outlast_the_game():
     assert len(views.position(game, 0)["charts"]["Nations"]) == 1 + len(
         game.sight(0).all_of("Nation")
     )
+
+
+def test_the_line_that_wins_connect_four_is_coloured():
+    game = load("connect-four").start(seed=1)
+    for top in ("d1", "e1", "d1", "e1", "d1", "e1", "d1"):
+        game.choose(top)
+    sight = game.sight(0)
+    coloured = {square.name for square in sight.all_of("Square") if sight.colour(square)}
+    assert coloured == {"d3", "d4", "d5", "d6"}
